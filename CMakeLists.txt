@@ -1,0 +1,76 @@
+cmake_minimum_required(VERSION 3.20)
+# C++ is enabled only to link: SPIRV-Tools and glslang may be static C++ libraries.
+project(wavefuzz VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+
+option(WAVEFUZZ_WERROR "Make warnings errors" OFF)
+option(WAVEFUZZ_SANITIZE "Build with ASan and UBSan" OFF)
+
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wconversion $<$<BOOL:${WAVEFUZZ_WERROR}>:-Werror>)
+if(WAVEFUZZ_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+include_directories(${PROJECT_SOURCE_DIR})
+
+find_package(PkgConfig REQUIRED)
+find_package(SPIRV-Tools REQUIRED CONFIG)
+find_package(SPIRV-Tools-opt REQUIRED CONFIG)
+find_package(Threads REQUIRED)
+find_package(glslang REQUIRED CONFIG)
+find_package(Vulkan REQUIRED)
+find_path(SPIRV_HEADERS spirv/unified1/spirv.h REQUIRED)
+include_directories(SYSTEM ${SPIRV_HEADERS})
+pkg_check_modules(SYSTEM REQUIRED IMPORTED_TARGET
+  jansson libxxhash sqlite3 spirv-cross-c-shared egl)
+add_library(dependencies INTERFACE)
+target_link_libraries(dependencies INTERFACE
+  glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt
+  Vulkan::Vulkan PkgConfig::SYSTEM m)
+
+# A library for each folder, which may use only the folders before it. A folder's commands/
+# holds its program.
+set(below dependencies)
+foreach(folder base program generator oracle backends judge corpus cli triage campaign)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
+  list(FILTER sources EXCLUDE REGEX "/${folder}/commands/")
+  if(sources)
+    add_library(lib${folder} STATIC ${sources})
+    set_target_properties(lib${folder} PROPERTIES PREFIX "")
+    target_link_libraries(lib${folder} PUBLIC ${below})
+    set(below lib${folder})
+  endif()
+endforeach()
+
+function(add_program name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE ${below})
+  set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
+endfunction()
+
+file(GLOB sources CONFIGURE_DEPENDS triage/commands/*.c)
+if(sources)
+  add_program(triage ${sources})
+endif()
+file(GLOB sources CONFIGURE_DEPENDS campaign/commands/*.c)
+if(sources)
+  add_program(wavefuzz ${sources})
+endif()
+
+enable_testing()
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+file(GLOB support CONFIGURE_DEPENDS tests/support/*.c)
+file(GLOB tests CONFIGURE_DEPENDS tests/test_*.c)
+foreach(source ${tests})
+  get_filename_component(name ${source} NAME_WE)
+  add_program(${name} ${source} ${support})
+  target_link_libraries(${name} PRIVATE PkgConfig::CMOCKA)
+  add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()

@@ -1,0 +1,194 @@
+#include "base/base.h"
+
+#include <errno.h>
+#include <stdalign.h>
+#include <stdarg.h>
+#include <sys/stat.h>
+#include <time.h>
+
+void error_set(Error *error, ErrorKind kind, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    error->kind = kind;
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+}
+
+static void *checked(void *memory) {
+    if (!memory) {
+        fputs("wavefuzz: out of memory\n", stderr);
+        abort();
+    }
+    return memory;
+}
+
+static char *format_list(const char *format, va_list arguments) {
+    char *text = NULL;
+    return checked(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
+void error_prefix(Error *error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *context = format_list(format, arguments);
+    va_end(arguments);
+    Error inner = *error;
+    error_set(error, inner.kind, "%s: %s", context, inner.message);
+    free(context);
+}
+
+void *mem_zeroed(size_t count, size_t size) {
+    return checked(calloc(MAX(count, 1), MAX(size, 1)));
+}
+
+void *mem_resize(void *memory, size_t count, size_t size) {
+    return checked(reallocarray(memory, MAX(count, 1), MAX(size, 1)));
+}
+
+void *mem_copy(const void *memory, size_t size) {
+    void *copy = mem_resize(NULL, size, 1);
+    return size ? memcpy(copy, memory, size) : copy;
+}
+
+char *text_format(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = format_list(format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+char *text_copy(const char *text) {
+    return text ? checked(strdup(text)) : NULL;
+}
+
+void text_open(TextStream *stream) {
+    stream->file = checked(open_memstream(&stream->text, &stream->size));
+}
+
+char *text_close(TextStream *stream) {
+    return checked(fclose(stream->file) == 0 ? stream->text : NULL);
+}
+
+struct PoolChunk {
+    struct PoolChunk *next;
+    size_t used;
+    size_t size;
+    alignas(max_align_t) uint8_t data[];
+};
+
+enum {
+    POOL_CHUNK_SIZE = 32 * 1024
+};
+
+void *pool_alloc(Pool *pool, size_t count, size_t size) {
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2) {
+        return checked(NULL);
+    }
+    bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+#ifdef __SANITIZE_ADDRESS__
+    size_t least = 0; // a chunk each, so that the sanitizer sees overruns
+#else
+    size_t least = POOL_CHUNK_SIZE;
+#endif
+    struct PoolChunk *chunk = pool->chunks;
+    if (!chunk || chunk->size - chunk->used < bytes) {
+        size_t chunk_size = MAX(bytes, least);
+        chunk = mem_zeroed(1, sizeof *chunk + chunk_size);
+        chunk->size = chunk_size;
+        chunk->next = pool->chunks;
+        pool->chunks = chunk;
+    }
+    chunk->used += bytes;
+    return chunk->data + chunk->used - bytes;
+}
+
+void pool_free(Pool *pool) {
+    while (pool->chunks) {
+        struct PoolChunk *next = pool->chunks->next;
+        free(pool->chunks);
+        pool->chunks = next;
+    }
+}
+
+void *vec_grow(void *items, size_t *capacity, size_t needed, size_t size) {
+    if (items && needed <= *capacity) {
+        return items;
+    }
+    *capacity = MAX(needed, MAX(*capacity * 2, 8));
+    return mem_resize(items, *capacity, size);
+}
+
+bool file_read(const char *path, size_t limit, Bytes *bytes, Error *error) {
+    *bytes = (Bytes){0};
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        return FAIL(error, ERROR_INPUT, "cannot read %s: %s", path, strerror(errno));
+    }
+    size_t got = 0;
+    do {
+        VEC_RESERVE(bytes, BUFSIZ + 1);
+        got = fread(bytes->items + bytes->count, 1, BUFSIZ, file);
+        bytes->count += got;
+    } while (got == BUFSIZ && bytes->count <= limit);
+    bytes->items[bytes->count] = 0;
+    bool ok = true;
+    if (ferror(file)) {
+        ok = FAIL(error, ERROR_INPUT, "cannot read %s: %s", path, strerror(errno));
+    } else if (bytes->count > limit) {
+        ok = FAIL(error, ERROR_INPUT, "%s is larger than the limit of %zu bytes", path, limit);
+    }
+    fclose(file);
+    if (!ok) {
+        VEC_FREE(bytes);
+    }
+    return ok;
+}
+
+bool file_write(const char *path, const void *data, size_t size, Error *error) {
+    FILE *file = fopen(path, "wbe");
+    if (!file) {
+        return FAIL(error, ERROR_INPUT, "cannot write %s: %s", path, strerror(errno));
+    }
+    bool written = size == 0 || fwrite(data, size, 1, file) == 1;
+    if (fclose(file) != 0 || !written) {
+        return FAIL(error, ERROR_MACHINE, "cannot write %s: %s", path, strerror(errno));
+    }
+    return true;
+}
+
+bool directory_make(const char *path, Error *error) {
+    char *prefix = text_format("%s/", path);
+    int cause = ENOTDIR;
+    for (char *slash = strchr(prefix + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = 0;
+        cause = mkdir(prefix, 0777) != 0 && errno != EEXIST ? errno : ENOTDIR;
+        *slash = '/';
+    }
+    free(prefix);
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode)) {
+        return FAIL(error, ERROR_INPUT, "cannot make the folder %s: %s", path, strerror(cause));
+    }
+    return true;
+}
+
+double clock_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+// SplitMix64 (Steele, Lea and Flood, 2014).
+uint64_t random_next(Random *random) {
+    random->state += 0x9e3779b97f4a7c15U;
+    uint64_t mixed = random->state;
+    mixed = (mixed ^ mixed >> 30) * 0xbf58476d1ce4e5b9U;
+    mixed = (mixed ^ mixed >> 27) * 0x94d049bb133111ebU;
+    return mixed ^ mixed >> 31;
+}
+
+uint32_t random_below(Random *random, uint32_t bound) {
+    return (uint32_t)((random_next(random) >> 32) * bound >> 32);
+}

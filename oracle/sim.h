@@ -1,0 +1,118 @@
+// The simulator: what a case must give, and how sure that is. docs/oracle.md has the rules.
+#pragma once
+
+#include "oracle/coverage.h"
+#include "oracle/trace.h"
+#include "program/reflect.h"
+
+enum {
+    SIM_DEFAULT_SUBGROUP_SIZE = 32,
+    SIM_DEFAULT_STEP_LIMIT = 20 * 1000 * 1000,
+    // lavapipe 22 silently ends loops after about 65,535 iterations, summed over a subgroup.
+    SIM_PROVED_ITERATIONS = 16384,
+};
+
+typedef enum {
+    SIM_FINISHED,
+    SIM_UNDEFINED,   // undefined behaviour: Simulation.stop says which
+    SIM_STEP_LIMIT,  // Simulation.stop says where
+    SIM_UNSUPPORTED, // an instruction or a size that the simulator lacks: see Simulation.message
+} SimOutcome;
+
+// X(enum suffix, name, what happened)
+#define NOTE_KINDS(X) \
+    /* Causes of open words. */ \
+    X(OPEN_TANGLE, "reconvergence", "relies on reconvergence that the mode does not promise") \
+    X(RACE, "race", "races with another invocation's access to the same memory") \
+    X(ATOMIC_ORDER, "atomic-order", "depends on the order of atomic operations") \
+    X(ROUNDING, "rounding", "depends on how floats are rounded") \
+    /* Causes of poison. */ \
+    X(ABSENT_LANE, "inactive-lane", "reads from a lane that is inactive or does not exist") \
+    X(UNINITIALIZED, "uninitialized", "reads a value that was never set") \
+    X(BAD_OPERAND, "operand-range", "has an operand outside the range that defines its result") \
+    X(NOT_FINITE, "not-finite", "meets NaN or infinity, which the float controls leave open") \
+    /* Undefined behaviour. */ \
+    X(POISON_BRANCH, "poison-branch", "branches on an undefined value") \
+    X(POISON_ADDRESS, "poison-address", "addresses memory with an undefined value") \
+    X(OUT_OF_BOUNDS, "out-of-bounds", "accesses memory out of bounds") \
+    X(BAD_DIVISION, "division", "divides by zero, or the signed minimum by -1") \
+    X(BAD_CONVERSION, "conversion", "converts a float that the integer type cannot hold") \
+    X(NOT_UNIFORM, "not-uniform", "has an operand that must be uniform and is not") \
+    X(BAD_CLUSTER, "cluster-size", "has a cluster size that is no power of two up to the subgroup's") \
+    X(BAD_PARTITION, "partition", "is given masks that are not a partition") \
+    X(DIVERGENT_BARRIER, "divergent-barrier", "is a barrier that only part of the workgroup reaches") \
+    X(UNREACHABLE, "unreachable", "executes OpUnreachable") \
+    X(ENDLESS, "endless", "may not end: the loop has no small, exact bound")
+
+typedef enum {
+#define X(suffix, name, text) NOTE_##suffix,
+    NOTE_KINDS(X)
+#undef X
+    NOTE_KIND_COUNT
+} NoteKind;
+
+// Something that an instruction did, with the first invocation seen to do it.
+typedef struct Note {
+    NoteKind kind;
+    uint32_t position; // Inst.position
+    uint32_t workgroup;
+    uint32_t invocation; // LocalInvocationIndex
+    uint32_t subgroup;
+    uint32_t lane;
+    const struct Note *cause; // why its operand was open or poison; a race's other access; or NULL
+} Note;
+
+const char *note_kind_name(NoteKind kind);
+// One sentence without its full stop: place, lane, what happened and its cause. Caller frees.
+ALLOCATOR char *note_describe(const Note *note, const Words *spirv);
+
+// What is known of some bytes of a buffer after the dispatch.
+typedef struct {
+    Certainty certainty;
+    const Note *cause; // of open and poison bytes
+    // For CERTAIN_BOUNDED: the float that holds the byte, and how far off it may be.
+    size_t float_offset;
+    uint32_t float_bits;
+    double tolerance;
+} Knowledge;
+
+typedef struct {
+    // NULL: the case's own or, if it has none, a linear one at its subgroup size or the default.
+    const Layout *layout;
+    bool limit_mode; // judge by `mode` where that is weaker than the module's
+    Reconvergence mode;
+    uint64_t step_limit; // instructions for one workgroup; 0: the default
+    // Not 0: play a device that uses, by this seed, every freedom that the mode leaves. The
+    // result is one permitted outcome, not an oracle: nothing in it is open, and poison is garbage.
+    uint64_t schedule;
+    Coverage *coverage; // if not NULL, the first workgroup's subgroup ops are added to it
+    Trace *trace;       // if not NULL, filled for Trace.workgroup
+} SimOptions;
+
+typedef struct {
+    SimOutcome outcome;
+    const Note *stop;
+    char *message; // for people, unless SIM_FINISHED
+    // NULL: the case is proved defined, terminating and free of races under every reconvergence
+    // that its mode permits. Else the first doubt. Generator and reducer emit only proved cases.
+    const Note *unproved;
+    Reconvergence mode; // as judged
+    Layout layout;      // as simulated
+    Buffers buffers;    // in the case's order; under maximal reconvergence, if SIM_FINISHED
+    uint64_t lane_steps; // instructions executed, summed over lanes
+    struct SimState *state; // private
+} Simulation;
+
+// Fails only where the case is malformed, as when it lacks a buffer that the module uses. The
+// module need not be valid. `options` may be NULL. Only success leaves something to free.
+bool simulate(const Case *test, const SimOptions *options, Simulation *simulation, Error *error);
+void simulation_free(Simulation *simulation);
+Knowledge simulation_byte(const Simulation *simulation, size_t buffer, size_t offset);
+// That of the word's least certain byte.
+Knowledge simulation_word(const Simulation *simulation, size_t buffer, size_t word);
+
+// Runs one function, which takes nothing and returns an integer or a bool, on `lanes` lanes of
+// one subgroup under maximal reconvergence. `results` gets a value for each lane, sign-extended
+// if signed. Anything but a finished run with no poison result is an error. `trace` may be NULL.
+bool simulate_function(const Words *spirv, Id function, uint32_t lanes, int64_t *results,
+                       Trace *trace, Error *error);

@@ -1,0 +1,35 @@
+// One workgroup's run, instruction by instruction, for the reducer and the reports.
+#pragma once
+
+#include "program/types.h"
+
+// Most certain first.
+typedef enum {
+    CERTAIN_EXACT,
+    CERTAIN_BOUNDED, // a float within a known distance; or either zero; or any NaN
+    CERTAIN_OPEN,    // the mode permits other values
+    CERTAIN_POISON,
+} Certainty;
+
+const char *certainty_name(Certainty certainty); // "exact", "bounded", "open", "poison"
+
+// Arrays go by LocalInvocationIndex; results by component * Trace.invocations + that index.
+typedef struct {
+    uint32_t position; // Inst.position
+    Id id;             // 0 where it has no result
+    ValueType type;    // 0 components unless the result is a scalar or a vector
+    bool *active;
+    uint64_t *values;
+    uint8_t *certainties; // of Certainty
+} TraceStep;
+
+typedef struct {
+    uint32_t workgroup; // set by the caller
+    size_t step_limit;  // set by the caller; steps past it are not kept
+    uint32_t invocations;
+    VEC(TraceStep) steps; // phis and terminators too; not labels, merges or variables
+    bool truncated;
+    Pool pool;
+} Trace;
+
+void trace_free(Trace *trace);

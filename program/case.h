@@ -1,0 +1,106 @@
+// A case: a module with all that is needed to dispatch it.
+#pragma once
+
+#include "program/layout.h"
+
+#include <jansson.h>
+
+typedef enum {
+    BUFFER_STORAGE,
+    BUFFER_UNIFORM,
+    BUFFER_STORAGE_TEXEL,
+    BUFFER_UNIFORM_TEXEL,
+    BUFFER_ADDRESSED, // reached only by device address; set, binding and element merely name it
+} BufferKind;
+
+// What a generated case uses a buffer for.
+typedef enum {
+    ROLE_DATA,
+    ROLE_LAYOUT, // build_layout_record fills it, a word for each invocation of the dispatch
+} BufferRole;
+
+typedef struct {
+    uint32_t set;
+    uint32_t binding;
+    uint32_t element; // in an array of buffers
+    BufferKind kind;
+    BufferRole role;
+    ValueType texel; // of a texel buffer: 1, 2 or 4 of u32, i32 or f32
+    // If not 0, workgroup k touches only words [k * slice_words, (k + 1) * slice_words), and
+    // learns k from WorkgroupId.x for no other purpose. So one workgroup can be cut out.
+    uint32_t slice_words;
+    Bytes data; // whole words
+} Buffer;
+
+typedef VEC(Buffer) Buffers;
+
+enum {
+    IN_PUSH_CONSTANTS = -1
+};
+
+// Before the dispatch, a buffer's 64-bit device address is written somewhere.
+typedef struct {
+    uint32_t buffer; // indices into Case.buffers
+    int32_t holder;  // or IN_PUSH_CONSTANTS
+    uint32_t offset; // bytes into the holder
+} AddressPatch;
+
+typedef struct {
+    uint32_t id;   // SpecId
+    uint32_t size; // bytes; 4 for a bool
+    uint64_t bits;
+} SpecConstant;
+
+// The pipeline's subgroup flags.
+typedef struct {
+    uint32_t size; // what the case is meant for; 0: whatever the device gives
+    bool required; // pass `size` as the required subgroup size
+    bool varying;
+    bool full;
+} SubgroupControl;
+
+typedef struct {
+    Words spirv;
+    char *entry; // NULL: the first GLCompute entry point
+    Buffers buffers;
+    Bytes push_constants;
+    VEC(AddressPatch) addresses;
+    VEC(SpecConstant) spec_constants;
+    uint32_t groups[3];
+    SubgroupControl subgroup;
+    Layout layout; // as last seen on the device, if it has run on one
+} Case;
+
+Case case_copy(const Case *test);
+// A copy with another module, which it takes over.
+Case case_with_module(const Case *test, Words spirv);
+void case_free(Case *test);
+uint64_t case_workgroups(const Case *test);
+// The buffer with ROLE_LAYOUT, as an index, or -1.
+int case_layout_buffer(const Case *test);
+
+Buffers buffers_copy(const Buffers *buffers);
+void buffers_free(Buffers *buffers);
+// The index, or -1.
+int buffers_find(const Buffers *buffers, uint32_t set, uint32_t binding, uint32_t element);
+// A storage buffer of zeros in set 0.
+Buffer buffer_zeroed(uint32_t binding, size_t words);
+
+static inline size_t buffer_words(const Buffer *buffer) {
+    return buffer->data.count / 4;
+}
+
+uint32_t buffer_word(const Buffer *buffer, size_t index);
+void buffer_set_word(Buffer *buffer, size_t index, uint32_t word);
+
+typedef struct {
+    char text[40];
+} BufferName;
+
+// As --buffer spells it: [SET.]BINDING[:ELEMENT], without parts that are 0.
+BufferName buffer_name(const Buffer *buffer);
+
+// The stored and transmitted form of a case: versioned JSON that describes it, and one blob with
+// the module, the buffers and the push constants.
+json_t *case_pack(const Case *test, Bytes *blob);
+bool case_unpack(const json_t *description, const Bytes *blob, Case *test, Error *error);

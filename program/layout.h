@@ -1,0 +1,39 @@
+// Which lane of which subgroup each invocation is. Vulkan promises no relation to
+// LocalInvocationIndex, so it is read from the device.
+#pragma once
+
+#include "program/builder.h"
+
+enum {
+    MAX_SUBGROUP_SIZE = 128,
+    MAX_INVOCATIONS = 1024, // in a workgroup
+};
+
+// A word for each invocation, by LocalInvocationIndex: for every workgroup in turn, or for just
+// one where they all agree. {0} is no layout.
+typedef struct {
+    uint32_t invocations; // in a workgroup
+    Words places;
+} Layout;
+
+typedef struct {
+    uint32_t lane;     // bits 0 to 7 of the word
+    uint32_t size;     // bits 8 to 15: SubgroupSize
+    uint32_t subgroup; // bits 16 to 31
+} Place;
+
+// `workgroup` is x + y * groups[0] + z * groups[0] * groups[1].
+Place layout_place(const Layout *layout, uint32_t workgroup, uint32_t invocation);
+// Invocation i is lane i % size of subgroup i / size.
+Layout layout_linear(uint32_t invocations, uint32_t size);
+// A random layout that Vulkan permits. With `full`, it has no more subgroups than it must.
+Layout layout_shuffled(uint32_t invocations, uint32_t size, bool full, Random *random);
+// Takes what build_layout_record wrote. Fails, saying why, where no device may do that.
+bool layout_from_record(const Bytes *record, uint32_t invocations, Layout *layout, Error *error);
+Layout layout_copy(const Layout *layout);
+bool layout_equals(const Layout *a, const Layout *b);
+void layout_free(Layout *layout);
+
+// Stores this invocation's word at `index` of a declare_word_buffer. Without `has_subgroup_id`,
+// subgroups are taken to be runs of LocalInvocationIndex.
+void build_layout_record(Builder *builder, Id buffer, Id index, bool has_subgroup_id);

@@ -1,0 +1,41 @@
+// What a module says about itself: entry point, modes, decorations, names and source lines.
+#pragma once
+
+#include "program/case.h"
+
+// Weakest first: each promises all that those before it do.
+typedef enum {
+    MODE_CORE,
+    MODE_SUBGROUP_UNIFORM,
+    MODE_MAXIMAL,
+    MODE_COUNT,
+} Reconvergence;
+
+const char *reconvergence_name(Reconvergence mode); // "core", "subgroup-uniform", "maximal"
+
+typedef struct {
+    Inst *inst; // the OpEntryPoint
+    Function *function;
+    uint32_t local_size[3]; // after specialization
+    uint32_t invocations;
+    Reconvergence mode;
+    ScalarSet preserved_floats; // those with SignedZeroInfNanPreserve
+} EntryPoint;
+
+// Finds the case's GLCompute entry point in `module`.
+bool reflect_entry(const Module *module, const Case *test, EntryPoint *entry, Error *error);
+// Adds the execution mode and its extension. MODE_CORE adds nothing.
+void declare_reconvergence(Module *module, Id entry_function, Reconvergence mode);
+
+// Whether the decoration is there. `value`, if not NULL, gets its first literal.
+bool reflect_decoration(const Module *module, Id id, SpvDecoration decoration, uint32_t *value);
+bool reflect_member_decoration(const Module *module, Id structure, uint32_t member,
+                               SpvDecoration decoration, uint32_t *value);
+// A scalar constant's bits, or those of an OpSpecConstant, True or False as the case sets it.
+bool reflect_constant(const Module *module, const Case *test, Id id, uint64_t *bits);
+// Its OpName, or NULL; the caller frees it.
+char *reflect_name(const Module *module, Id id);
+
+// Where an instruction is, for people: "shader.comp:12" by the OpLine in force, else the
+// instruction's own text. The caller frees it.
+ALLOCATOR char *reflect_location(const Words *spirv, uint32_t position);

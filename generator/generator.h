@@ -1,0 +1,77 @@
+// Choices to a case: valid, terminating and defined under every reconvergence that its mode
+// permits. docs/generator.md describes the programs.
+#pragma once
+
+#include "generator/tape.h"
+#include "program/reflect.h"
+#include "program/target.h"
+
+// What a program may contain, besides ops and types. Each program draws a random subset (swarm
+// testing), and a campaign can rule some out to steer away from a known bug.
+// X(enum suffix, name, percent of programs that have it)
+#define TRAITS(X)                                 \
+    X(IF, "if", 90)                               \
+    X(SWITCH, "switch", 40)                       \
+    X(FALLTHROUGH, "fallthrough", 50)             \
+    X(LOOP, "loop", 70)                           \
+    X(DIVERGENT_EXIT, "divergent-loop-exit", 85)  \
+    X(LOOP_VALUE, "value-after-loop", 85)         \
+    X(CONTINUE_WORK, "continue-work", 50)         \
+    X(BREAK, "break", 60)                         \
+    X(CONTINUE, "continue", 40)                   \
+    X(RETURN, "early-return", 30)                 \
+    X(CALL, "call", 40)                           \
+    X(WATERFALL, "waterfall", 25)                 \
+    X(OPEN_BRANCH, "open-branch", 15)             \
+    X(CONTROL_HINT, "control-hint", 25)           \
+    X(PHI, "phi", 85)                             \
+    X(VARIABLE, "variable", 55)                   \
+    X(SINGLE_USE, "single-use", 60)               \
+    X(VECTOR, "vector", 50)                       \
+    X(UNDEFINED, "undefined-value", 20)           \
+    X(FLOAT_SPECIAL, "float-special", 40)         \
+    X(LOCAL_ARRAY, "local-array", 20)             \
+    X(SHARED_MEMORY, "shared-memory", 15)         \
+    X(ATOMIC, "atomic", 15)                       \
+    X(PUSH_CONSTANT, "push-constant", 30)         \
+    X(SPEC_CONSTANT, "spec-constant", 25)         \
+    X(MULTI_DIMENSIONAL, "multi-dimensional", 15) \
+    X(PARTIAL_SUBGROUP, "partial-subgroup", 25)   \
+    X(SIZE_CONTROL, "size-control", 40)
+
+typedef enum {
+#define X(suffix, name, percent) TRAIT_##suffix,
+    TRAITS(X)
+#undef X
+    TRAIT_COUNT
+} Trait;
+
+typedef uint32_t TraitSet;
+#define TRAIT_BIT(trait) ((TraitSet)1 << (trait))
+
+const char *trait_name(Trait trait);
+bool trait_from_name(const char *name, Trait *trait);
+
+enum {
+    GENERATOR_MAX_INSTRUCTIONS = 10000,
+    GENERATOR_MAX_WORKGROUPS = 4096,
+};
+
+// Plain data: it may be copied, and sent between processes. Ops, forms and types are narrowed
+// through the Target.
+typedef struct {
+    uint32_t min_instructions; // a program aims for a size in this range
+    uint32_t max_instructions;
+    uint32_t workgroups; // each has its own inputs, and so its own pattern of divergence
+    uint32_t modes;      // 1 << Reconvergence for each; core where the target has none of them
+    TraitSet avoided;
+} GeneratorOptions;
+
+GeneratorOptions generator_defaults(void);
+
+// The tape of program number `index` of the campaign with this seed.
+Bytes generator_tape(uint64_t seed, uint64_t index, const GeneratorOptions *options);
+// A pure function of its arguments. A short tape gives a short program.
+Case generate_from_tape(const Bytes *tape, const Target *target, const GeneratorOptions *options);
+// Both of the above.
+Case generate(uint64_t seed, uint64_t index, const Target *target, const GeneratorOptions *options);

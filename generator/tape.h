@@ -1,0 +1,38 @@
+// The choices that a program is made from. Any bytes are a tape.
+//
+// A tape is a run of fixed-size records. The first TAPE_PLAN_RECORDS choose what holds for the
+// whole program: its mode, workgroup, traits, ops, types and inputs. Each later one makes one
+// statement, and its first choice says which kind. So a mutator that inserts, drops, swaps or
+// changes whole records leaves the other statements' choices where they were.
+#pragma once
+
+#include "base/base.h"
+
+enum {
+    TAPE_RECORD_CHOICES = 16,
+    TAPE_RECORD_BYTES = 2 * TAPE_RECORD_CHOICES, // a choice is 16 bits, low byte first
+    TAPE_PLAN_RECORDS = 4,
+};
+
+typedef struct {
+    const uint8_t *next;
+    size_t records_left;
+    uint8_t record[TAPE_RECORD_BYTES];
+    uint32_t used;   // choices of the record
+    Random overflow; // seeded by the record, for a statement that needs more choices than it has
+} Tape;
+
+// The bytes must outlive the tape. A partial record at their end is ignored.
+Tape tape_open(const uint8_t *bytes, size_t size);
+// Moves to the next record. Past the end it gives false, and the record is all zeros.
+bool tape_advance(Tape *tape);
+// Below `bound`, which is from 1 to 65,536.
+uint32_t tape_below(Tape *tape, uint32_t bound);
+// False for a choice of zero.
+bool tape_chance(Tape *tape, uint32_t percent);
+// An index, with odds by its weight. Some weight is not 0.
+size_t tape_weighted(Tape *tape, const uint32_t *weights, size_t count);
+// The position of one of the set's bits. It is not empty.
+uint32_t tape_member(Tape *tape, uint64_t set);
+// A stream for bulk data, seeded by one choice and the whole record.
+Random tape_stream(Tape *tape);

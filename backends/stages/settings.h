@@ -1,0 +1,49 @@
+// What a user may say about stages besides naming them. A route stores it with its findings.
+#pragma once
+
+#include "backends/stages/quirks.h"
+
+#include <jansson.h>
+
+// X(enum suffix, name)
+#define TRANSLATORS(X) \
+    X(SPIRV_CROSS, "spirv-cross") \
+    X(GLSLANG, "glslang") \
+    X(DXC, "dxc") \
+    X(SPIRV_OPT, "spirv-opt")
+
+typedef enum {
+#define X(suffix, name) TRANSLATOR_##suffix,
+    TRANSLATORS(X)
+#undef X
+    TRANSLATOR_COUNT
+} Translator;
+
+// Also its flag: --spirv-cross 'PATH [FLAG]...'.
+const char *translator_name(Translator translator);
+
+typedef struct {
+    char *name;
+    char *command; // with {in} and {out}
+} Tool;
+
+// {0} is the default: no tools, the linked libraries, every quirk on.
+typedef struct {
+    VEC(Tool) tools;
+    char *executables[TRANSLATOR_COUNT]; // the user's own, with flags; or NULL
+    QuirkSet disabled_quirks;
+} StageSettings;
+
+// These take the values of flags, and check them. A relative path to a program is made absolute.
+// --tool NAME='COMMAND {in} {out}'
+bool stage_settings_add_tool(StageSettings *settings, const char *definition, Error *error);
+bool stage_settings_set_executable(StageSettings *settings, Translator translator,
+                                   const char *command, Error *error);
+// --no-quirk NAME[,NAME]... or "all"
+bool stage_settings_disable_quirks(StageSettings *settings, const char *names, Error *error);
+
+StageSettings stage_settings_copy(const StageSettings *settings);
+void stage_settings_free(StageSettings *settings);
+// An object, empty for the default. Unpacking takes NULL as that.
+json_t *stage_settings_pack(const StageSettings *settings);
+bool stage_settings_unpack(const json_t *description, StageSettings *settings, Error *error);

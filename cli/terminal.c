@@ -1,0 +1,70 @@
+// Output for people and for their shells.
+#include "cli/cli.h"
+
+#include <stdarg.h>
+#include <unistd.h>
+
+bool cli_is_terminal(FILE *stream) {
+    const char *terminal = getenv("TERM");
+    return isatty(fileno(stream)) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+const char *cli_style(FILE *stream, Style style) {
+    static const char *const SEQUENCES[] = {
+        [STYLE_PLAIN] = "\033[0m", [STYLE_BOLD] = "\033[1m",     [STYLE_DIM] = "\033[2m",
+        [STYLE_GOOD] = "\033[32m", [STYLE_WARNING] = "\033[33m", [STYLE_BAD] = "\033[1;31m",
+    };
+    const char *no_color = getenv("NO_COLOR");
+    return cli_is_terminal(stream) && !(no_color && *no_color) ? SEQUENCES[style] : "";
+}
+
+void cli_print(FILE *stream, const char *format, ...) {
+    TextStream text;
+    text_open(&text);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(text.file, format, arguments);
+    va_end(arguments);
+    char *raw = text_close(&text);
+
+    text_open(&text);
+    for (const unsigned char *at = (unsigned char *)raw; *at; at++) {
+        if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0) { // a C1 control, in UTF-8
+            fprintf(text.file, "\\x%02x", *++at);
+        } else if ((*at < ' ' && *at != '\n' && *at != '\t') || *at == 0x7f) {
+            fprintf(text.file, "\\x%02x", *at);
+        } else {
+            fputc(*at, text.file);
+        }
+    }
+    char *safe = text_close(&text);
+    fputs(safe, stream);
+    free(safe);
+    free(raw);
+}
+
+char *cli_shell_word(const char *text) {
+    static const char PLAIN[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%";
+    if (*text && !text[strspn(text, PLAIN)]) {
+        return text_copy(text);
+    }
+    TextStream word;
+    text_open(&word);
+    fputc('\'', word.file);
+    for (; *text; text++) {
+        if (*text == '\'') {
+            fputs("'\\''", word.file);
+        } else {
+            fputc(*text, word.file);
+        }
+    }
+    fputc('\'', word.file);
+    return text_close(&word);
+}
+
+void cli_print_json(json_t *value) {
+    json_dumpf(value, stdout, JSON_REAL_PRECISION(12));
+    putchar('\n');
+    json_decref(value);
+}

@@ -1,0 +1,70 @@
+// An open route. Its stages and its driver run in a worker process, which is replaced when it
+// dies. One thread at a time may use a backend, and only in the process that opened it.
+#pragma once
+
+#include "backends/route.h"
+#include "oracle/compare.h"
+#include "program/target.h"
+
+#include <signal.h>
+
+enum {
+    BACKEND_DEFAULT_TIMEOUT = 20
+};
+
+// {0} gives the defaults.
+typedef struct {
+    // Seconds that one step may compute, or lie blocked. Waiting for a processor does not count.
+    double timeout;
+    // How often a real GPU may hang or be lost, and still be used again.
+    uint32_t max_resets;
+    bool show_output; // let the driver and the tools write to our stderr, rather than capture it
+    // If not NULL: once it is set, the step in flight is abandoned and the call fails.
+    const volatile sig_atomic_t *interrupted;
+} BackendOptions;
+
+typedef struct Backend Backend;
+
+// Finds the device and starts the worker. NULL on failure. `options` may be NULL.
+Backend *backend_open(const Route *route, const BackendOptions *options, Error *error);
+// NULL is fine.
+void backend_close(Backend *backend);
+// The route to store with a finding: with its Device, and the variables that set its size.
+const Route *backend_route(const Backend *backend);
+// What the executor runs, less what the stages cannot translate.
+const Target *backend_target(const Backend *backend);
+
+// Gives a case without a subgroup size the route's, and makes the device run at the case's size:
+// as a required size, or by restarting Mesa's software drivers with another vector width. Where
+// false, `why` names what the route lacks to run the case.
+bool backend_fit(Backend *backend, Case *test, Error *why);
+
+// The code that a step's outcome is due to. Plain data.
+typedef struct {
+    char name[64]; // "spirv-cross", "glslang", a tool's name, or a Device.driver
+    char version[128];
+} Component;
+
+typedef struct {
+    Verdict verdict; // agree if the step finished; else unsupported, rejected, crash or hang
+    Component component;
+    char *message; // unless it finished
+    int signal;    // that killed the worker or a tool, or 0
+    char *frames; // of a crash, innermost first, a line each: "MODULE SYMBOL" or "MODULE +0xOFFSET"
+    char *log;    // the end of what the worker printed during a step that failed, or NULL
+    double seconds;  // inside the code under test
+    Words spirv;     // a stage's output, not validated yet
+    char *source;    // the GLSL or HLSL that a stage went through, or NULL
+    Buffers buffers; // an executor's output, in the case's order
+} StepResult;
+
+void step_result_free(StepResult *result);
+
+// These two run one step, unjudged; most callers want judge/judge.h. They fail only where the
+// backend is of no further use or was interrupted, and then leave nothing to free.
+// `stage` need not be one of the route's.
+bool backend_translate(Backend *backend, const RouteStep *stage, const Case *test,
+                       StepResult *result, Error *error);
+// `source` is that of the last stage, which `gl` runs in place of the module.
+bool backend_execute(Backend *backend, const Case *test, const char *source, StepResult *result,
+                     Error *error);

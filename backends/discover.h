@@ -1,0 +1,25 @@
+// The devices of this machine. Drivers are loaded in workers, never in the calling process.
+#pragma once
+
+#include "backends/backend.h"
+
+typedef struct {
+    const char *executor;
+    uint32_t index;  // as in vulkan:INDEX
+    char route[128]; // a name for it that does not depend on the index, where there is one
+    Device device;
+    Target target;
+} FoundDevice;
+
+typedef struct {
+    VEC(FoundDevice) devices;
+    Settings failures; // by manifest, why a driver gave no device
+} Discovery;
+
+// Adds the devices of one executor, real GPUs first; or with NULL, of every executor.
+void discover_devices(const char *executor, const Settings *environment, Discovery *discovery);
+void discovery_free(Discovery *discovery);
+// Every device, directly and through `glsl`.
+Routes discover_routes(const RouteSettings *settings);
+// The device that a route means: Route.device if that is set, else by the executor's argument.
+bool discover_route_device(const Route *route, Device *device, Error *error);

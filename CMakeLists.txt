@@ -11,7 +11,7 @@ endif()
 option(WAVEFUZZ_WERROR "Make warnings errors" OFF)
 option(WAVEFUZZ_SANITIZE "Build with ASan and UBSan" OFF)
 
-add_compile_definitions(_GNU_SOURCE)
+add_compile_definitions(_GNU_SOURCE WAVEFUZZ_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wconversion $<$<BOOL:${WAVEFUZZ_WERROR}>:-Werror>)
 if(WAVEFUZZ_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
@@ -32,7 +32,7 @@ pkg_check_modules(SYSTEM REQUIRED IMPORTED_TARGET
 add_library(dependencies INTERFACE)
 target_link_libraries(dependencies INTERFACE
   glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt
-  Vulkan::Vulkan PkgConfig::SYSTEM m)
+  Vulkan::Vulkan PkgConfig::SYSTEM Threads::Threads ${CMAKE_DL_LIBS} m)
 
 # A library for each folder, which may use only the folders before it. A folder's commands/
 # holds its program.

@@ -3,8 +3,7 @@
 #pragma once
 
 #include "backends/route.h"
-#include "oracle/compare.h"
-#include "program/target.h"
+#include "backends/stages/stage.h"
 
 #include <signal.h>
 
@@ -39,31 +38,24 @@ const Target *backend_target(const Backend *backend);
 // false, `why` names what the route lacks to run the case.
 bool backend_fit(Backend *backend, Case *test, Error *why);
 
-// The code that a step's outcome is due to. Plain data.
 typedef struct {
-    char name[64]; // "spirv-cross", "glslang", a tool's name, or a Device.driver
-    char version[128];
-} Component;
-
-typedef struct {
-    Verdict verdict; // agree if the step finished; else unsupported, rejected, crash or hang
-    Component component;
-    char *message; // unless it finished
-    int signal;    // that killed the worker or a tool, or 0
+    Verdict verdict;     // agree if the step finished; else unsupported, rejected, crash or hang
+    Component component; // a driver goes by its Device.driver
+    char *message;       // unless it finished
+    int signal;          // that killed the worker or a tool, or 0
     char *frames; // of a crash, innermost first, a line each: "MODULE SYMBOL" or "MODULE +0xOFFSET"
     char *log;    // the end of what the worker printed during a step that failed, or NULL
-    double seconds;  // inside the code under test
-    Words spirv;     // a stage's output, not validated yet
-    char *source;    // the GLSL or HLSL that a stage went through, or NULL
-    Buffers buffers; // an executor's output, in the case's order
+    double seconds;          // inside the code under test
+    Translation translation; // a stage's output; empty if the worker died
+    Buffers buffers;         // an executor's output, in the case's order
 } StepResult;
 
 void step_result_free(StepResult *result);
 
 // These two run one step, unjudged; most callers want judge/judge.h. They fail only where the
 // backend is of no further use or was interrupted, and then leave nothing to free.
-// `stage` need not be one of the route's.
-bool backend_translate(Backend *backend, const RouteStep *stage, const Case *test,
+// `stage` need not be one of the route's; `last` says that the executor takes its output.
+bool backend_translate(Backend *backend, const RouteStep *stage, bool last, const Case *test,
                        StepResult *result, Error *error);
 // `source` is that of the last stage, which `gl` runs in place of the module.
 bool backend_execute(Backend *backend, const Case *test, const char *source, StepResult *result,

@@ -1,9 +1,7 @@
 // A route: the stages that rewrite a program, the executor that runs it, and their settings.
 #pragma once
 
-#include "base/base.h"
-
-#include <jansson.h>
+#include "backends/stages/settings.h"
 
 // NAME or NAME:ARGUMENT.
 typedef struct {
@@ -26,11 +24,9 @@ void settings_free(Settings *settings);
 
 // What the command line gives to all of its routes. {0} is nothing.
 typedef struct {
-    Settings environment;     // of the worker
-    Settings tools;           // --tool NAME=COMMAND
-    Settings executables;     // the user's own build of a translator: COMPONENT=COMMAND
-    Settings disabled_quirks; // the values are empty
-    uint32_t subgroup_size;   // for cases that name none; 0: the device's
+    Settings environment; // of the worker
+    StageSettings stages;
+    uint32_t subgroup_size; // for cases that name none; 0: the device's
 } RouteSettings;
 
 void route_settings_free(RouteSettings *settings);
@@ -59,7 +55,7 @@ typedef struct {
     Device device;
 } Route;
 
-// [STAGE+]...EXECUTOR. `settings` may be NULL; of its tools, only those in use are kept.
+// [STAGE+]...EXECUTOR, where a bare `gl` means `glsl+gl`. `settings` may be NULL.
 bool route_parse(const char *text, const RouteSettings *settings, Route *route, Error *error);
 // As route_parse reads it.
 ALLOCATOR char *route_text(const Route *route);

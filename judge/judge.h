@@ -59,9 +59,8 @@ typedef struct {
     Case input;                 // what it received, with the layout
     char *input_source;         // the GLSL or HLSL that `input` was compiled from, or NULL
     const Simulation *expected; // of `input`, under the mode that the step is held to; or NULL
-    Words output;               // a stage's module, even an invalid one
-    char *output_source;        // a stage's GLSL or HLSL, or NULL
-    const Simulation *produced; // of `output`, or NULL
+    Translation translation;    // what a stage gave: its module, source and command lines
+    const Simulation *produced; // of that module, or NULL
     Buffers actual;             // the executor's, or those of `produced`; empty if there are none
     Comparison comparison;      // of `actual` with `expected`
     uint64_t output_hash;       // equal for exact repeats of a failure, whatever its verdict

@@ -11,7 +11,6 @@ typedef enum {
     LANGUAGE_GLSL,
     LANGUAGE_HLSL,
     LANGUAGE_ASSEMBLY,
-    LANGUAGE_BINARY,
 } Language;
 
 typedef VEC(const char *) Strings;
@@ -19,7 +18,7 @@ typedef VEC(const char *) Strings;
 // {0} compiles "main" to SPIR-V 1.3, with no debug information.
 typedef struct {
     uint32_t version;      // a SPIRV_VERSION; 0: what assembly states, else the oldest that fits
-    const char *entry;     // the HLSL function to compile; it becomes the entry point "main"
+    const char *entry;     // the HLSL function to compile; NULL: "main"
     Strings defines;       // NAME or NAME=VALUE
     Strings include_paths; // searched after the including file's folder
     // If not NULL, the file that the text came from: errors and OpLine name it, and #include

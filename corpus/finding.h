@@ -1,0 +1,97 @@
+// A finding: one bug, with the cases that show it and what users have said about it.
+#pragma once
+
+#include "judge/judge.h"
+
+// A failing case, and enough of its Judgement to explain it on a machine without the driver. What
+// was expected is not kept: simulating `input` under `mode` gives it.
+typedef struct {
+    Case test;
+    Route route;         // all zero where Finding.test_command stands in for one
+    size_t instructions; // module_instruction_count of `test`
+    // The rest are as in Judgement, and zero where they do not apply.
+    Blame blame;
+    char *message;
+    Case input;
+    Reconvergence mode; // that the blamed step is held to
+    char *input_source;
+    Words output;
+    char *output_source;
+    Buffers actual;
+    bool impossible_layout;
+    int signal;
+    char *frames;
+    char *log;
+    uint32_t runs;
+    uint32_t failures;
+    LoweredCheck lowered;
+} Repro;
+
+// These two copy what they keep. The second is for a case that failed a user's test command.
+Repro repro_from_judgement(const Judgement *judgement, const Route *route);
+Repro repro_from_case(const Case *test, const char *blame, const char *message);
+void repro_free(Repro *repro);
+
+// The stored form, in the manner of case_pack.
+json_t *repro_pack(const Repro *repro, Bytes *blob);
+bool repro_unpack(const json_t *description, const Bytes *blob, Repro *repro, Error *error);
+
+enum {
+    FINDING_ID_LENGTH = 12
+};
+
+// Hexadecimal digits of the signature's hash.
+typedef struct {
+    char text[FINDING_ID_LENGTH + 1];
+} FindingId;
+
+FindingId finding_id(const char *signature);
+
+typedef enum {
+    STATUS_OPEN,
+    STATUS_KNOWN,
+    STATUS_FILED,
+    STATUS_DUPLICATE,
+    STATUS_COUNT,
+} FindingStatus;
+
+const char *finding_status_name(FindingStatus status);
+
+// A route on which a finding has shown.
+typedef struct {
+    char *route; // route_text
+    uint64_t hits;
+} Sighting;
+
+// It owns all that it points to.
+typedef struct {
+    FindingId id;
+    Verdict verdict;
+    char *signature;
+    char *title;        // one line
+    char *origin;       // "seed 1, program 27", a starter's name or a user's file; or NULL
+    char *test_command; // the user's own, in place of a route; or NULL
+    json_t *hints;      // for triage/process.h, to recognise the bug and steer away; or NULL
+    Repro original;
+    Repro smallest; // the best so far; {0} until a reduction has given a result
+    bool reduced;   // a reduction ran to its end
+    char *stop;     // why the last reduction stopped, or NULL
+
+    // The store keeps the rest, and ignores them in a finding that it is given.
+    uint64_t hits;
+    VEC(Sighting) sightings;
+    int64_t first_seen; // Unix time
+    int64_t last_seen;
+    FindingStatus status;
+    char *reference; // the URL where filed; the other's id for a duplicate; else NULL
+    char *note;      // the user's, or NULL
+    char *against;   // the route that --against replayed it on, or NULL
+    bool shared;     // it fails there too
+} Finding;
+
+typedef VEC(Finding) Findings;
+
+// The smallest, or else the original.
+const Repro *finding_repro(const Finding *finding);
+void finding_free(Finding *finding);
+void findings_free(Findings *findings);

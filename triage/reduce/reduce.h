@@ -1,0 +1,67 @@
+// Shrinks a failing case for as long as a test says that it fails in the same way.
+#pragma once
+
+#include "oracle/compare.h"
+#include "program/target.h"
+#include "triage/reduce/suspect.h"
+
+typedef enum {
+    TRIAL_SAME,      // the candidate fails as the original did
+    TRIAL_DIFFERENT, // it passes, or fails in another way
+    TRIAL_ERROR,     // the test cannot be run any more
+} TrialResult;
+
+// What a test may tell of a candidate that fails in the same way.
+typedef struct {
+    Layout layout; // as the device had it, or {0}; the reducer takes it over
+    bool has_mismatch;
+    Mismatch mismatch; // a wrong word, which the reducer aims its first cuts at
+} Symptom;
+
+typedef struct {
+    // Sees only candidates that are valid and, if the original was, defined and proved.
+    TrialResult (*run)(void *context, const Case *candidate, Symptom *symptom, Error *error);
+    void *context;
+    const Target *target; // if not NULL, candidates keep within it
+    bool module_only;     // the test reads nothing of a case but its module
+} ReduceTest;
+
+typedef enum {
+    REDUCE_MINIMAL,        // no pass finds anything more
+    REDUCE_TIME_LIMIT,     // ReduceOptions.seconds have passed
+    REDUCE_INTERRUPTED,    // ReduceOptions.interrupted said so
+    REDUCE_NOT_REPRODUCED, // the original does not fail the test
+    REDUCE_TEST_ERROR,     // the test could not go on
+} ReduceStop;
+
+// Completes "stopped because ...".
+const char *reduce_stop_text(ReduceStop stop);
+
+typedef struct {
+    const char *pass;
+    size_t original_instructions;
+    size_t instructions; // of the best case so far
+    size_t candidates;   // made
+    size_t tests;        // those that passed the screen and were run
+    double seconds;
+} ReduceProgress;
+
+// {0} reduces to the end, in silence.
+typedef struct {
+    double seconds; // 0: no limit
+    void (*progress)(void *context, const ReduceProgress *progress); // after each test
+    bool (*interrupted)(void *context);                              // before each candidate
+    void *context;
+} ReduceOptions;
+
+typedef struct {
+    Case best; // the smallest case that failed, or the original; the caller frees it
+    ReduceStop stop;
+    ReduceProgress progress;
+    Suspect suspect; // with REDUCE_MINIMAL
+} Reduction;
+
+// Fails only where the original is no valid module. With REDUCE_TEST_ERROR, `error` says why.
+// `options` may be NULL.
+bool reduce(const Case *original, const ReduceTest *test, const ReduceOptions *options,
+            Reduction *reduction, Error *error);

@@ -15,8 +15,7 @@ typedef struct {
     Case input;
     Reconvergence mode; // that the blamed step is held to
     char *input_source;
-    Words output;
-    char *output_source;
+    Translation translation;
     Buffers actual;
     bool impossible_layout;
     int signal;

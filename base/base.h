@@ -59,38 +59,38 @@ void pool_free(Pool *pool);
 #define POOL_NEW(pool, Type, count) ((Type *)pool_alloc(pool, count, sizeof(Type)))
 
 // A growing array. {0} is an empty one. The macros evaluate `vec` more than once.
-#define VEC(Type) \
-    struct { \
-        Type *items; \
-        size_t count; \
+#define VEC(Type)        \
+    struct {             \
+        Type *items;     \
+        size_t count;    \
         size_t capacity; \
     }
 
 ALLOCATOR void *vec_grow(void *items, size_t *capacity, size_t needed, size_t size);
 
 #define VEC_RESERVE(vec, extra) \
-    ((vec)->items = vec_grow((vec)->items, &(vec)->capacity, (vec)->count + (extra), \
-                             sizeof *(vec)->items))
-#define VEC_PUSH(vec, ...) \
-    do { \
+    ((vec)->items =             \
+         vec_grow((vec)->items, &(vec)->capacity, (vec)->count + (extra), sizeof *(vec)->items))
+#define VEC_PUSH(vec, ...)                                 \
+    do {                                                   \
         __typeof__(*(vec)->items) pushed_ = (__VA_ARGS__); \
-        VEC_RESERVE(vec, 1); \
-        (vec)->items[(vec)->count++] = pushed_; \
+        VEC_RESERVE(vec, 1);                               \
+        (vec)->items[(vec)->count++] = pushed_;            \
     } while (0)
-#define VEC_APPEND(vec, source, length) \
-    do { \
-        size_t appended_ = (length); \
-        if (appended_ > 0) { \
-            VEC_RESERVE(vec, appended_); \
+#define VEC_APPEND(vec, source, length)                                                    \
+    do {                                                                                   \
+        size_t appended_ = (length);                                                       \
+        if (appended_ > 0) {                                                               \
+            VEC_RESERVE(vec, appended_);                                                   \
             memcpy((vec)->items + (vec)->count, source, appended_ * sizeof *(vec)->items); \
-            (vec)->count += appended_; \
-        } \
+            (vec)->count += appended_;                                                     \
+        }                                                                                  \
     } while (0)
 #define VEC_FREE(vec) (free((vec)->items), (vec)->items = NULL, (vec)->count = (vec)->capacity = 0)
 // `item` points at each element in turn.
 // NOLINTBEGIN(bugprone-macro-parentheses): `item` is a declarator.
-#define FOR_EACH(item, vec) \
-    for (__typeof__((vec)->items) item = (vec)->items; \
+#define FOR_EACH(item, vec)                              \
+    for (__typeof__(&*(vec)->items) item = (vec)->items; \
          item && item < (vec)->items + (vec)->count; item++)
 // NOLINTEND(bugprone-macro-parentheses)
 

@@ -4,14 +4,14 @@
 #include "oracle/sim.h"
 
 // X(enum suffix, name, fails the run); mildest first.
-#define VERDICTS(X) \
-    X(UNSUPPORTED, "unsupported", false) \
-    X(AGREE, "agree", false) \
-    X(PORTABILITY, "portability", false) \
-    X(FLAKY, "flaky", true) \
+#define VERDICTS(X)                       \
+    X(UNSUPPORTED, "unsupported", false)  \
+    X(AGREE, "agree", false)              \
+    X(PORTABILITY, "portability", false)  \
+    X(FLAKY, "flaky", true)               \
     X(WRONG_RESULT, "wrong-result", true) \
-    X(REJECTED, "rejected", true) \
-    X(HANG, "hang", true) \
+    X(REJECTED, "rejected", true)         \
+    X(HANG, "hang", true)                 \
     X(CRASH, "crash", true)
 
 typedef enum {

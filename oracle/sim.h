@@ -20,28 +20,30 @@ typedef enum {
 } SimOutcome;
 
 // X(enum suffix, name, what happened)
-#define NOTE_KINDS(X) \
-    /* Causes of open words. */ \
-    X(OPEN_TANGLE, "reconvergence", "relies on reconvergence that the mode does not promise") \
-    X(RACE, "race", "races with another invocation's access to the same memory") \
-    X(ATOMIC_ORDER, "atomic-order", "depends on the order of atomic operations") \
-    X(ROUNDING, "rounding", "depends on how floats are rounded") \
-    /* Causes of poison. */ \
-    X(ABSENT_LANE, "inactive-lane", "reads from a lane that is inactive or does not exist") \
-    X(UNINITIALIZED, "uninitialized", "reads a value that was never set") \
+#define NOTE_KINDS(X)                                                                           \
+    /* Causes of open words. */                                                                 \
+    X(OPEN_TANGLE, "reconvergence", "relies on reconvergence that the mode does not promise")   \
+    X(RACE, "race", "races with another invocation's access to the same memory")                \
+    X(ATOMIC_ORDER, "atomic-order", "depends on the order of atomic operations")                \
+    X(ROUNDING, "rounding", "depends on how floats are rounded")                                \
+    /* Causes of poison. */                                                                     \
+    X(ABSENT_LANE, "inactive-lane", "reads from a lane that is inactive or does not exist")     \
+    X(UNINITIALIZED, "uninitialized", "reads a value that was never set")                       \
     X(BAD_OPERAND, "operand-range", "has an operand outside the range that defines its result") \
-    X(NOT_FINITE, "not-finite", "meets NaN or infinity, which the float controls leave open") \
-    /* Undefined behaviour. */ \
-    X(POISON_BRANCH, "poison-branch", "branches on an undefined value") \
-    X(POISON_ADDRESS, "poison-address", "addresses memory with an undefined value") \
-    X(OUT_OF_BOUNDS, "out-of-bounds", "accesses memory out of bounds") \
-    X(BAD_DIVISION, "division", "divides by zero, or the signed minimum by -1") \
-    X(BAD_CONVERSION, "conversion", "converts a float that the integer type cannot hold") \
-    X(NOT_UNIFORM, "not-uniform", "has an operand that must be uniform and is not") \
-    X(BAD_CLUSTER, "cluster-size", "has a cluster size that is no power of two up to the subgroup's") \
-    X(BAD_PARTITION, "partition", "is given masks that are not a partition") \
-    X(DIVERGENT_BARRIER, "divergent-barrier", "is a barrier that only part of the workgroup reaches") \
-    X(UNREACHABLE, "unreachable", "executes OpUnreachable") \
+    X(NOT_FINITE, "not-finite", "meets NaN or infinity, which the float controls leave open")   \
+    /* Undefined behaviour. */                                                                  \
+    X(POISON_BRANCH, "poison-branch", "branches on an undefined value")                         \
+    X(POISON_ADDRESS, "poison-address", "addresses memory with an undefined value")             \
+    X(OUT_OF_BOUNDS, "out-of-bounds", "accesses memory out of bounds")                          \
+    X(BAD_DIVISION, "division", "divides by zero, or the signed minimum by -1")                 \
+    X(BAD_CONVERSION, "conversion", "converts a float that the integer type cannot hold")       \
+    X(NOT_UNIFORM, "not-uniform", "has an operand that must be uniform and is not")             \
+    X(BAD_CLUSTER, "cluster-size",                                                              \
+      "has a cluster size that is no power of two up to the subgroup's")                        \
+    X(BAD_PARTITION, "partition", "is given masks that are not a partition")                    \
+    X(DIVERGENT_BARRIER, "divergent-barrier",                                                   \
+      "is a barrier that only part of the workgroup reaches")                                   \
+    X(UNREACHABLE, "unreachable", "executes OpUnreachable")                                     \
     X(ENDLESS, "endless", "may not end: the loop has no small, exact bound")
 
 typedef enum {
@@ -96,10 +98,10 @@ typedef struct {
     // NULL: the case is proved defined, terminating and free of races under every reconvergence
     // that its mode permits. Else the first doubt. Generator and reducer emit only proved cases.
     const Note *unproved;
-    Reconvergence mode; // as judged
-    Layout layout;      // as simulated
-    Buffers buffers;    // in the case's order; under maximal reconvergence, if SIM_FINISHED
-    uint64_t lane_steps; // instructions executed, summed over lanes
+    Reconvergence mode;     // as judged
+    Layout layout;          // as simulated
+    Buffers buffers;        // in the case's order; under maximal reconvergence, if SIM_FINISHED
+    uint64_t lane_steps;    // instructions executed, summed over lanes
     struct SimState *state; // private
 } Simulation;
 
@@ -110,6 +112,9 @@ void simulation_free(Simulation *simulation);
 Knowledge simulation_byte(const Simulation *simulation, size_t buffer, size_t offset);
 // That of the word's least certain byte.
 Knowledge simulation_word(const Simulation *simulation, size_t buffer, size_t word);
+
+// The last store or atomic to a byte, as a Note without a kind. False where there was none.
+bool simulation_writer(const Simulation *simulation, size_t buffer, size_t offset, Note *writer);
 
 // Runs one function, which takes nothing and returns an integer or a bool, on `lanes` lanes of
 // one subgroup under maximal reconvergence. `results` gets a value for each lane, sign-extended

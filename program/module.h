@@ -78,14 +78,14 @@ typedef struct {
 
 // The loop body may remove the current element, but not the one after it.
 // NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a declarator.
-#define FOR_EACH_LINKED(Type, item, first) \
+#define FOR_EACH_LINKED(Type, item, first)                                             \
     for (Type *item = (first), *item##_next; item && (item##_next = item->next, true); \
          item = item##_next)
 #define FOR_EACH_INST(inst, list) FOR_EACH_LINKED(Inst, inst, (list)->first)
 #define FOR_EACH_BLOCK(block, function) FOR_EACH_LINKED(Block, block, (function)->first)
 #define FOR_EACH_FUNCTION(function, module) FOR_EACH_LINKED(Function, function, (module)->functions)
 // Every instruction of every block; not the labels.
-#define FOR_EACH_MODULE_INST(inst, module) \
+#define FOR_EACH_MODULE_INST(inst, module)                     \
     for (Inst *inst = module_first_inst(module), *inst##_next; \
          inst && (inst##_next = module_next_inst(inst), true); inst = inst##_next)
 // NOLINTEND(bugprone-macro-parentheses)

@@ -1,0 +1,100 @@
+#include "program/case.h"
+
+static Bytes bytes_copy(const Bytes *bytes) {
+    Bytes copy = {0};
+    VEC_APPEND(&copy, bytes->items, bytes->count);
+    return copy;
+}
+
+Case case_with_module(const Case *test, Words spirv) {
+    Case copy = {
+        .spirv = spirv,
+        .entry = text_copy(test->entry),
+        .buffers = buffers_copy(&test->buffers),
+        .push_constants = bytes_copy(&test->push_constants),
+        .subgroup = test->subgroup,
+        .layout = layout_copy(&test->layout),
+    };
+    VEC_APPEND(&copy.addresses, test->addresses.items, test->addresses.count);
+    VEC_APPEND(&copy.spec_constants, test->spec_constants.items, test->spec_constants.count);
+    memcpy(copy.groups, test->groups, sizeof copy.groups);
+    return copy;
+}
+
+Case case_copy(const Case *test) {
+    Words spirv = {0};
+    VEC_APPEND(&spirv, test->spirv.items, test->spirv.count);
+    return case_with_module(test, spirv);
+}
+
+void case_free(Case *test) {
+    VEC_FREE(&test->spirv);
+    free(test->entry);
+    buffers_free(&test->buffers);
+    VEC_FREE(&test->push_constants);
+    VEC_FREE(&test->addresses);
+    VEC_FREE(&test->spec_constants);
+    layout_free(&test->layout);
+    *test = (Case){0};
+}
+
+uint64_t case_workgroups(const Case *test) {
+    return (uint64_t)test->groups[0] * test->groups[1] * test->groups[2];
+}
+
+int case_layout_buffer(const Case *test) {
+    FOR_EACH (buffer, &test->buffers) {
+        if (buffer->role == ROLE_LAYOUT) {
+            return (int)(buffer - test->buffers.items);
+        }
+    }
+    return -1;
+}
+
+Buffers buffers_copy(const Buffers *buffers) {
+    Buffers copies = {0};
+    FOR_EACH (buffer, buffers) {
+        Buffer copy = *buffer;
+        copy.data = bytes_copy(&buffer->data);
+        VEC_PUSH(&copies, copy);
+    }
+    return copies;
+}
+
+void buffers_free(Buffers *buffers) {
+    FOR_EACH (buffer, buffers) {
+        VEC_FREE(&buffer->data);
+    }
+    VEC_FREE(buffers);
+}
+
+int buffers_find(const Buffers *buffers, uint32_t set, uint32_t binding, uint32_t element) {
+    FOR_EACH (buffer, buffers) {
+        if (buffer->set == set && buffer->binding == binding && buffer->element == element) {
+            return (int)(buffer - buffers->items);
+        }
+    }
+    return -1;
+}
+
+Buffer buffer_zeroed(uint32_t binding, size_t words) {
+    return (Buffer){.binding = binding, .data = {mem_zeroed(words, 4), words * 4, words * 4}};
+}
+
+uint32_t buffer_word(const Buffer *buffer, size_t index) {
+    uint32_t word = 0;
+    memcpy(&word, buffer->data.items + index * 4, 4);
+    return word;
+}
+
+void buffer_set_word(Buffer *buffer, size_t index, uint32_t word) {
+    memcpy(buffer->data.items + index * 4, &word, 4);
+}
+
+BufferName buffer_name(const Buffer *buffer) {
+    BufferName name;
+    // A precision of 0 prints nothing for 0.
+    snprintf(name.text, sizeof name.text, "%.0u%s%u%s%.0u", buffer->set, buffer->set ? "." : "",
+             buffer->binding, buffer->element ? ":" : "", buffer->element);
+    return name;
+}

@@ -1,0 +1,153 @@
+#include "program/layout.h"
+
+enum {
+    SIZE_SHIFT = 8,
+    SUBGROUP_SHIFT = 16,
+};
+
+static uint32_t pack(Place place) {
+    return place.lane | place.size << SIZE_SHIFT | place.subgroup << SUBGROUP_SHIFT;
+}
+
+static Place unpack(uint32_t word) {
+    return (Place){word & 0xff, word >> SIZE_SHIFT & 0xff, word >> SUBGROUP_SHIFT};
+}
+
+Place layout_place(const Layout *layout, uint32_t workgroup, uint32_t invocation) {
+    size_t index = (size_t)workgroup * layout->invocations + invocation;
+    return unpack(layout->places.items[index < layout->places.count ? index : invocation]);
+}
+
+Layout layout_linear(uint32_t invocations, uint32_t size) {
+    Layout layout = {.invocations = invocations};
+    for (uint32_t i = 0; i < invocations; i++) {
+        VEC_PUSH(&layout.places, pack((Place){i % size, size, i / size}));
+    }
+    return layout;
+}
+
+static void shuffle(uint32_t *words, size_t count, Random *random) {
+    for (size_t i = count; i > 1; i--) {
+        size_t other = random_below(random, (uint32_t)i);
+        uint32_t word = words[other];
+        words[other] = words[i - 1];
+        words[i - 1] = word;
+    }
+}
+
+Layout layout_shuffled(uint32_t invocations, uint32_t size, bool full, Random *random) {
+    uint32_t subgroups = (invocations + size - 1) / size;
+    if (!full && subgroups < invocations) {
+        subgroups += random_below(random, 2);
+    }
+    // Put one random lane of each subgroup first, so that none ends up empty, and keep as many of
+    // the other lanes as are needed.
+    Layout layout = layout_linear(subgroups * size, size);
+    uint32_t *places = layout.places.items;
+    for (uint32_t subgroup = 0; subgroup < subgroups; subgroup++) {
+        uint32_t *lanes = places + (size_t)subgroup * size;
+        shuffle(lanes, size, random);
+        uint32_t chosen = lanes[0];
+        lanes[0] = places[subgroup];
+        places[subgroup] = chosen;
+    }
+    shuffle(places + subgroups, layout.places.count - subgroups, random);
+    shuffle(places, invocations, random);
+    layout.invocations = invocations;
+    layout.places.count = invocations;
+    return layout;
+}
+
+static bool check_workgroup(const uint32_t *words, uint32_t invocations, uint32_t size,
+                            uint16_t *owners, Error *error) {
+    for (uint32_t i = 0; i < invocations; i++) {
+        Place place = unpack(words[i]);
+        if (place.size != size) {
+            return FAIL(error, ERROR_INPUT, "SubgroupSize is both %u and %u in one dispatch", size,
+                        place.size);
+        }
+        if (place.lane >= size) {
+            return FAIL(error, ERROR_INPUT, "invocation %u is lane %u of a subgroup of size %u", i,
+                        place.lane, size);
+        }
+        if (place.subgroup >= invocations) {
+            return FAIL(error, ERROR_INPUT, "invocation %u of only %u is in subgroup %u", i,
+                        invocations, place.subgroup);
+        }
+        // An owner left from an earlier workgroup counts only if it has this place here too.
+        uint16_t *owner = &owners[place.subgroup * size + place.lane];
+        if (*owner < i && words[*owner] == words[i]) {
+            return FAIL(error, ERROR_INPUT, "invocations %u and %u are both lane %u of subgroup %u",
+                        *owner, i, place.lane, place.subgroup);
+        }
+        *owner = (uint16_t)i;
+    }
+    return true;
+}
+
+bool layout_from_record(const Bytes *record, uint32_t invocations, Layout *layout, Error *error) {
+    *layout = (Layout){0};
+    size_t row = (size_t)invocations * 4;
+    if (invocations == 0 || invocations > MAX_INVOCATIONS || record->count < row) {
+        return FAIL(error, ERROR_INPUT, "the layout does not cover a workgroup");
+    }
+    size_t rows = record->count / row;
+    if (memcmp(record->items, record->items + row, (rows - 1) * row) == 0) {
+        rows = 1;
+    }
+    uint32_t *words = mem_copy(record->items, rows * row);
+    uint32_t size = unpack(words[0]).size;
+    bool ok = __builtin_popcount(size) == 1 ||
+              FAIL(error, ERROR_INPUT, "SubgroupSize is %u, which is no power of two", size);
+    uint16_t *owners = mem_zeroed((size_t)invocations * size, sizeof *owners);
+    for (size_t i = 0; ok && i < rows; i++) {
+        ok = check_workgroup(words + i * invocations, invocations, size, owners, error);
+    }
+    if (ok) {
+        layout->invocations = invocations;
+        VEC_APPEND(&layout->places, words, rows * invocations);
+    }
+    free(owners);
+    free(words);
+    return ok;
+}
+
+Layout layout_copy(const Layout *layout) {
+    Layout copy = {.invocations = layout->invocations};
+    VEC_APPEND(&copy.places, layout->places.items, layout->places.count);
+    return copy;
+}
+
+bool layout_equals(const Layout *a, const Layout *b) {
+    size_t count = a->places.count;
+    return a->invocations == b->invocations && count == b->places.count &&
+           (count == 0 || memcmp(a->places.items, b->places.items, count * 4) == 0);
+}
+
+void layout_free(Layout *layout) {
+    VEC_FREE(&layout->places);
+    layout->invocations = 0;
+}
+
+void build_layout_record(Builder *builder, Id buffer, Id index, bool has_subgroup_id) {
+    Module *module = builder->module;
+    Id u32 = declare_type(module, TYPE_U32);
+    Id word = build_load_builtin(builder, SpvBuiltInSubgroupLocalInvocationId, TYPE_U32);
+    Id size = build_load_builtin(builder, SpvBuiltInSubgroupSize, TYPE_U32);
+    Id subgroup = build_load_builtin(
+        builder, has_subgroup_id ? SpvBuiltInSubgroupId : SpvBuiltInLocalInvocationIndex, TYPE_U32);
+    if (!has_subgroup_id) {
+        subgroup = BUILD(builder, SpvOpUDiv, u32, ID(subgroup), ID(size));
+    }
+    const struct {
+        Id value;
+        uint32_t shift;
+    } fields[] = {{size, SIZE_SHIFT}, {subgroup, SUBGROUP_SHIFT}};
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        Id shift = declare_u32(module, fields[i].shift);
+        Id field = BUILD(builder, SpvOpShiftLeftLogical, u32, ID(fields[i].value), ID(shift));
+        word = BUILD(builder, SpvOpBitwiseOr, u32, ID(word), ID(field));
+    }
+    Id pointer = build_word_pointer(builder, buffer, index);
+    EMIT(builder, SpvOpStore, ID(pointer), ID(word));
+}

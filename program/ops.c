@@ -1,0 +1,216 @@
+#include "program/ops.h"
+
+#include <math.h>
+
+enum {
+    SCALARS_U32 = 1 << SCALAR_U32,
+    SCALARS_WORD = 1 << SCALAR_U32 | 1 << SCALAR_I32 | 1 << SCALAR_F32,
+};
+
+#define NU(name) SpvOpGroupNonUniform##name
+
+static const GroupOpInfo OPS[] = {
+#define X(suffix, name, opcode, shape, scalars, index, identity, feature, has_scope) \
+    {name,                                                                           \
+     opcode,                                                                         \
+     SHAPE_##shape,                                                                  \
+     SCALARS_##scalars,                                                              \
+     INDEX_##index,                                                                  \
+     IDENTITY_##identity,                                                            \
+     FEATURE_##feature,                                                              \
+     has_scope},
+    GROUP_OPS(X)
+#undef X
+};
+
+static const struct {
+    const char *name;
+    SpvGroupOperation operation;
+} FORMS[FORM_COUNT] = {
+    {"plain", SpvGroupOperationReduce},
+    {"inclusive", SpvGroupOperationInclusiveScan},
+    {"exclusive", SpvGroupOperationExclusiveScan},
+    {"clustered", SpvGroupOperationClusteredReduce},
+    {"partitioned", SpvGroupOperationPartitionedReduceNV},
+    {"partitioned-inclusive", SpvGroupOperationPartitionedInclusiveScanNV},
+    {"partitioned-exclusive", SpvGroupOperationPartitionedExclusiveScanNV},
+};
+
+// What a module declares in order to use a feature's ops.
+static const struct {
+    SpvCapability capability;
+    const char *extension;
+} DECLARATIONS[FEATURE_COUNT] = {
+    [FEATURE_BASIC] = {SpvCapabilityGroupNonUniform, NULL},
+    [FEATURE_VOTE] = {SpvCapabilityGroupNonUniformVote, NULL},
+    [FEATURE_BALLOT] = {SpvCapabilityGroupNonUniformBallot, NULL},
+    [FEATURE_ARITHMETIC] = {SpvCapabilityGroupNonUniformArithmetic, NULL},
+    [FEATURE_SHUFFLE] = {SpvCapabilityGroupNonUniformShuffle, NULL},
+    [FEATURE_SHUFFLE_RELATIVE] = {SpvCapabilityGroupNonUniformShuffleRelative, NULL},
+    [FEATURE_CLUSTERED] = {SpvCapabilityGroupNonUniformClustered, NULL},
+    [FEATURE_QUAD] = {SpvCapabilityGroupNonUniformQuad, NULL},
+    [FEATURE_QUAD_CONTROL] = {SPV_CAPABILITY_QUAD_CONTROL, "SPV_KHR_quad_control"},
+    [FEATURE_ROTATE] = {SpvCapabilityGroupNonUniformRotateKHR, "SPV_KHR_subgroup_rotate"},
+    [FEATURE_ROTATE_CLUSTERED] = {SpvCapabilityGroupNonUniformRotateKHR, "SPV_KHR_subgroup_rotate"},
+    [FEATURE_PARTITIONED] = {SpvCapabilityGroupNonUniformPartitionedNV,
+                             "SPV_NV_shader_subgroup_partitioned"},
+    [FEATURE_KHR_BALLOT] = {SpvCapabilitySubgroupBallotKHR, "SPV_KHR_shader_ballot"},
+    [FEATURE_KHR_VOTE] = {SpvCapabilitySubgroupVoteKHR, "SPV_KHR_subgroup_vote"},
+};
+
+const GroupOpInfo *group_op_info(GroupOp op) {
+    return &OPS[op];
+}
+
+bool group_op_from_name(const char *name, GroupOp *op) {
+    for (GroupOp candidate = 0; candidate < GROUP_OP_COUNT; candidate++) {
+        if (strcmp(name, OPS[candidate].name) == 0) {
+            *op = candidate;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool group_op_takes_vectors(GroupOp op) {
+    const GroupOpInfo *info = &OPS[op];
+    bool generic = info->shape == SHAPE_ALL_EQUAL || info->shape == SHAPE_READ_FIRST ||
+                   info->shape == SHAPE_READ || info->shape == SHAPE_ARITHMETIC ||
+                   info->shape == SHAPE_PARTITION;
+    return generic && info->feature != FEATURE_KHR_BALLOT && info->feature != FEATURE_KHR_VOTE;
+}
+
+uint64_t group_op_identity(GroupOp op, Scalar scalar) {
+    uint32_t bits = scalar_bits(scalar);
+    bool is_float = scalar_is_float(scalar);
+    switch (OPS[op].identity) {
+    case IDENTITY_ONE:
+        return is_float ? float_to_bits(1, bits) : 1;
+    case IDENTITY_ALL_ONES:
+        return bits_mask(bits);
+    case IDENTITY_LARGEST:
+        return is_float ? float_to_bits(INFINITY, bits) : bits_mask(bits) >> 1;
+    case IDENTITY_SMALLEST:
+        return is_float ? float_to_bits(-INFINITY, bits) : (bits_mask(bits) >> 1) + 1;
+    default:
+        return 0;
+    }
+}
+
+FormSet group_op_forms(GroupOp op) {
+    switch (OPS[op].shape) {
+    case SHAPE_ARITHMETIC:
+        return FORM_BIT(FORM_COUNT) - 1;
+    case SHAPE_BIT_COUNT:
+        return FORM_BIT(FORM_PLAIN) | FORM_BIT(FORM_INCLUSIVE) | FORM_BIT(FORM_EXCLUSIVE);
+    default:
+        return FORM_BIT(FORM_PLAIN) | (op == GROUP_ROTATE ? FORM_BIT(FORM_CLUSTERED) : 0);
+    }
+}
+
+const char *group_form_name(GroupForm form) {
+    return FORMS[form].name;
+}
+
+static bool has_operation(const GroupOpInfo *info) {
+    return info->shape == SHAPE_ARITHMETIC || info->shape == SHAPE_BIT_COUNT;
+}
+
+static GroupOp op_of(SpvOp opcode) {
+    switch ((uint32_t)opcode) {
+#define X(suffix, name, opcode, ...) \
+    case (uint32_t)(opcode):         \
+        return GROUP_##suffix;
+        GROUP_OPS(X)
+#undef X
+    default:
+        return GROUP_OP_COUNT;
+    }
+}
+
+bool group_call_read(const Module *module, const Inst *inst, GroupCall *call) {
+    *call = (GroupCall){.op = op_of(inst->op), .type = TYPE_BOOL};
+    if (call->op == GROUP_OP_COUNT) {
+        return false;
+    }
+    const GroupOpInfo *info = &OPS[call->op];
+    if (info->shape == SHAPE_BARRIER) {
+        uint64_t scope = 0;
+        return module_constant(module, inst_word(inst, 0), &scope) && scope == SpvScopeSubgroup;
+    }
+    if (info->shape == SHAPE_ELECT) {
+        return true;
+    }
+    uint32_t next = info->has_scope;
+    if (has_operation(info)) {
+        uint32_t operation = inst_word(inst, next++);
+        while (call->form < FORM_COUNT && FORMS[call->form].operation != operation) {
+            call->form++;
+        }
+    }
+    call->value = inst_word(inst, next++);
+    if (info->index != INDEX_NONE) {
+        call->index = inst_word(inst, next++);
+    }
+    call->grouping = inst_word(inst, next);
+    if (call->op == GROUP_ROTATE && call->grouping) {
+        call->form = FORM_CLUSTERED;
+    }
+    return (group_op_forms(call->op) & FORM_BIT(call->form)) != 0 &&
+           module_value_type(module, module_type_of(module, call->value), &call->type);
+}
+
+ValueType group_call_result_type(const GroupCall *call) {
+    switch (OPS[call->op].shape) {
+    case SHAPE_BALLOT:
+    case SHAPE_PARTITION:
+        return TYPE_BALLOT;
+    case SHAPE_BIT_COUNT:
+    case SHAPE_BIT_FIND:
+        return TYPE_U32;
+    case SHAPE_READ_FIRST:
+    case SHAPE_READ:
+    case SHAPE_ARITHMETIC:
+        return call->type;
+    default:
+        return TYPE_BOOL;
+    }
+}
+
+Feature group_call_feature(const GroupCall *call) {
+    if (call->form == FORM_CLUSTERED) {
+        return call->op == GROUP_ROTATE ? FEATURE_ROTATE_CLUSTERED : FEATURE_CLUSTERED;
+    }
+    return call->form >= FORM_PARTITIONED ? FEATURE_PARTITIONED : OPS[call->op].feature;
+}
+
+Id build_group_call(Builder *builder, const GroupCall *call) {
+    Module *module = builder->module;
+    const GroupOpInfo *info = &OPS[call->op];
+    Feature feature = group_call_feature(call);
+    declare_capability(module, DECLARATIONS[feature].capability);
+    if (DECLARATIONS[feature].extension) {
+        declare_extension(module, DECLARATIONS[feature].extension);
+    }
+    Operand operands[5];
+    size_t count = 0;
+    if (info->has_scope) {
+        operands[count++] = ID(declare_u32(module, SpvScopeSubgroup));
+    }
+    if (info->shape == SHAPE_BARRIER) {
+        Id semantics = declare_u32(module, SpvMemorySemanticsAcquireReleaseMask |
+                                               SpvMemorySemanticsWorkgroupMemoryMask);
+        return BUILD(builder, info->opcode, 0, operands[0], operands[0], ID(semantics));
+    }
+    if (has_operation(info)) {
+        operands[count++] = LITERAL(FORMS[call->form].operation);
+    }
+    const Id ids[] = {call->value, call->index, call->grouping};
+    for (size_t i = 0; i < COUNT_OF(ids); i++) {
+        if (ids[i]) {
+            operands[count++] = ID(ids[i]);
+        }
+    }
+    Id type = declare_type(module, group_call_result_type(call));
+    return build(builder, info->opcode, type, operands, count)->id;
+}

@@ -1,0 +1,186 @@
+// The stored form of a case. The blob is, in order: the module, the push constants, the layout
+// and each buffer, all little-endian. The description gives their sizes.
+#include "program/case.h"
+
+enum {
+    CASE_FORMAT = 1
+};
+
+static const char *const KINDS[] = {"storage", "uniform", "storage-texel", "uniform-texel",
+                                    "addressed"};
+
+#define INTEGER(value) ((json_int_t)(value))
+
+static json_t *pack_buffer(const Buffer *buffer) {
+    return json_pack("{sI sI sI ss sb ss sI sI sI}", "set", INTEGER(buffer->set), "binding",
+                     INTEGER(buffer->binding), "element", INTEGER(buffer->element), "kind",
+                     KINDS[buffer->kind], "records_layout", buffer->role == ROLE_LAYOUT,
+                     "texel_scalar", scalar_name(buffer->texel.scalar), "texel_components",
+                     INTEGER(buffer->texel.components), "slice_words", INTEGER(buffer->slice_words),
+                     "bytes", INTEGER(buffer->data.count));
+}
+
+json_t *case_pack(const Case *test, Bytes *blob) {
+    *blob = (Bytes){0};
+    VEC_APPEND(blob, test->spirv.items, test->spirv.count * 4);
+    VEC_APPEND(blob, test->push_constants.items, test->push_constants.count);
+    VEC_APPEND(blob, test->layout.places.items, test->layout.places.count * 4);
+    json_t *buffers = json_array();
+    FOR_EACH (buffer, &test->buffers) {
+        json_array_append_new(buffers, pack_buffer(buffer));
+        VEC_APPEND(blob, buffer->data.items, buffer->data.count);
+    }
+    json_t *addresses = json_array();
+    FOR_EACH (patch, &test->addresses) {
+        json_array_append_new(addresses,
+                              json_pack("{sI sI sI}", "buffer", INTEGER(patch->buffer), "holder",
+                                        INTEGER(patch->holder), "offset", INTEGER(patch->offset)));
+    }
+    json_t *constants = json_array();
+    FOR_EACH (constant, &test->spec_constants) {
+        json_array_append_new(constants,
+                              json_pack("{sI sI sI}", "id", INTEGER(constant->id), "size",
+                                        INTEGER(constant->size), "bits", INTEGER(constant->bits)));
+    }
+    const SubgroupControl *subgroup = &test->subgroup;
+    return json_pack(
+        "{si ss? sI sI s{sI sI} s[III] s{sI sb sb sb} so so so}", "version", CASE_FORMAT, "entry",
+        test->entry, "spirv_bytes", INTEGER(test->spirv.count * 4), "push_constant_bytes",
+        INTEGER(test->push_constants.count), "layout", "invocations",
+        INTEGER(test->layout.invocations), "bytes", INTEGER(test->layout.places.count * 4),
+        "groups", INTEGER(test->groups[0]), INTEGER(test->groups[1]), INTEGER(test->groups[2]),
+        "subgroup", "size", INTEGER(subgroup->size), "required", subgroup->required, "varying",
+        subgroup->varying, "full", subgroup->full, "buffers", buffers, "addresses", addresses,
+        "spec_constants", constants);
+}
+
+typedef struct {
+    const Bytes *blob;
+    size_t used;
+    const char *bad_field; // the first
+} Unpacker;
+
+static void require(Unpacker *unpacker, bool holds, const char *field) {
+    if (!holds && !unpacker->bad_field) {
+        unpacker->bad_field = field;
+    }
+}
+
+static uint32_t number(Unpacker *unpacker, const json_t *value, const char *field) {
+    json_int_t integer = json_integer_value(value);
+    require(unpacker, json_is_integer(value) && integer >= 0 && integer <= UINT32_MAX, field);
+    return (uint32_t)integer;
+}
+
+static uint32_t member(Unpacker *unpacker, const json_t *object, const char *field) {
+    return number(unpacker, json_object_get(object, field), field);
+}
+
+static const char *text_member(const json_t *object, const char *field) {
+    const char *text = json_string_value(json_object_get(object, field));
+    return text ? text : "";
+}
+
+// The next part of the blob, as a view.
+static Bytes take(Unpacker *unpacker, const json_t *object, const char *field) {
+    size_t size = member(unpacker, object, field);
+    require(unpacker, size <= unpacker->blob->count - unpacker->used, field);
+    if (unpacker->bad_field || size == 0) {
+        return (Bytes){0};
+    }
+    unpacker->used += size;
+    return (Bytes){unpacker->blob->items + unpacker->used - size, size, 0};
+}
+
+static Buffer unpack_buffer(Unpacker *unpacker, const json_t *object) {
+    Buffer buffer = {
+        .set = member(unpacker, object, "set"),
+        .binding = member(unpacker, object, "binding"),
+        .element = member(unpacker, object, "element"),
+        .role = json_is_true(json_object_get(object, "records_layout")) ? ROLE_LAYOUT : ROLE_DATA,
+        .texel.components = member(unpacker, object, "texel_components"),
+        .slice_words = member(unpacker, object, "slice_words"),
+    };
+    const char *kind = text_member(object, "kind");
+    while (buffer.kind < BUFFER_ADDRESSED && strcmp(kind, KINDS[buffer.kind]) != 0) {
+        buffer.kind++;
+    }
+    require(unpacker, strcmp(kind, KINDS[buffer.kind]) == 0, "kind");
+    require(unpacker, scalar_from_name(text_member(object, "texel_scalar"), &buffer.texel.scalar),
+            "texel_scalar");
+    require(unpacker, buffer.texel.components <= 4, "texel_components");
+    Bytes data = take(unpacker, object, "bytes");
+    VEC_APPEND(&buffer.data, data.items, data.count);
+    return buffer;
+}
+
+static AddressPatch unpack_address(Unpacker *unpacker, const json_t *object, const Case *test) {
+    json_int_t holder = json_integer_value(json_object_get(object, "holder"));
+    AddressPatch patch = {member(unpacker, object, "buffer"), (int32_t)holder,
+                          member(unpacker, object, "offset")};
+    size_t room = holder == IN_PUSH_CONSTANTS ? test->push_constants.count : 0;
+    if (holder >= 0 && (size_t)holder < test->buffers.count) {
+        room = test->buffers.items[holder].data.count;
+    }
+    require(unpacker, patch.buffer < test->buffers.count && (size_t)patch.offset + 8 <= room,
+            "addresses");
+    return patch;
+}
+
+static void unpack_lists(Unpacker *unpacker, const json_t *description, Case *test) {
+    size_t index = 0;
+    json_t *item = NULL;
+    json_array_foreach (json_object_get(description, "buffers"), index, item) {
+        VEC_PUSH(&test->buffers, unpack_buffer(unpacker, item));
+    }
+    json_array_foreach (json_object_get(description, "addresses"), index, item) {
+        VEC_PUSH(&test->addresses, unpack_address(unpacker, item, test));
+    }
+    json_array_foreach (json_object_get(description, "spec_constants"), index, item) {
+        SpecConstant constant = {member(unpacker, item, "id"), member(unpacker, item, "size"),
+                                 (uint64_t)json_integer_value(json_object_get(item, "bits"))};
+        require(unpacker, constant.size <= sizeof constant.bits, "spec_constants");
+        VEC_PUSH(&test->spec_constants, constant);
+    }
+}
+
+bool case_unpack(const json_t *description, const Bytes *blob, Case *test, Error *error) {
+    *test = (Case){0};
+    Unpacker unpacker = {.blob = blob};
+    uint32_t version = member(&unpacker, description, "version");
+    if (version > CASE_FORMAT) {
+        return FAIL(error, ERROR_INPUT,
+                    "the case has format %u, from a newer wavefuzz; this one reads up to %d",
+                    version, CASE_FORMAT);
+    }
+    test->entry = text_copy(json_string_value(json_object_get(description, "entry")));
+    Bytes spirv = take(&unpacker, description, "spirv_bytes");
+    VEC_APPEND(&test->spirv, spirv.items, spirv.count / 4);
+    Bytes push = take(&unpacker, description, "push_constant_bytes");
+    VEC_APPEND(&test->push_constants, push.items, push.count);
+    const json_t *layout = json_object_get(description, "layout");
+    uint32_t invocations = member(&unpacker, layout, "invocations");
+    Bytes record = take(&unpacker, layout, "bytes");
+    require(&unpacker,
+            record.count == 0 || layout_from_record(&record, invocations, &test->layout, error),
+            "layout");
+    for (size_t axis = 0; axis < 3; axis++) {
+        const json_t *count = json_array_get(json_object_get(description, "groups"), axis);
+        test->groups[axis] = number(&unpacker, count, "groups");
+    }
+    const json_t *subgroup = json_object_get(description, "subgroup");
+    test->subgroup = (SubgroupControl){
+        .size = member(&unpacker, subgroup, "size"),
+        .required = json_is_true(json_object_get(subgroup, "required")),
+        .varying = json_is_true(json_object_get(subgroup, "varying")),
+        .full = json_is_true(json_object_get(subgroup, "full")),
+    };
+    unpack_lists(&unpacker, description, test);
+    require(&unpacker, unpacker.used == blob->count, "bytes");
+    if (unpacker.bad_field) {
+        case_free(test);
+        return FAIL(error, ERROR_INPUT, "the stored case is damaged: \"%s\" is missing or wrong",
+                    unpacker.bad_field);
+    }
+    return true;
+}

@@ -1,0 +1,20 @@
+// The flags that narrow a campaign to chosen ops, types, modes, traits and program sizes.
+#pragma once
+
+#include "cli/cli.h"
+#include "generator/generator.h"
+
+// Plain data: it may be copied, and sent between processes.
+typedef struct {
+    GeneratorOptions options;
+    uint64_t ops; // 1 << GroupOp for each
+    FormSet forms;
+    ScalarSet scalars;
+} GeneratorSettings;
+
+// Nothing is narrowed.
+GeneratorSettings generator_settings_defaults(void);
+FlagGroup generator_flags(GeneratorSettings *settings);
+// Takes from a route's target what the flags rule out; generate for the result. Fails where that
+// leaves no op or none of the modes, and says which.
+bool generator_narrow(const GeneratorSettings *settings, Target *target, Error *error);

@@ -15,6 +15,8 @@ bool arguments_substitute(Arguments *arguments, const char *placeholder, const c
 // One line, quoted so that a shell or arguments_split gives the same arguments back.
 ALLOCATOR char *arguments_join(const Arguments *arguments);
 void arguments_free(Arguments *arguments);
+// Replaces each `from` in an allocated string, and says whether there was one.
+bool text_replace(char **text, const char *from, const char *to);
 
 typedef enum {
     PROCESS_EXITED,    // `status` is its exit status

@@ -1,0 +1,243 @@
+#include "base/process.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+// Copies one argument to `word`. Gives what follows it, or NULL where a quote stays open.
+static const char *read_argument(const char *at, FILE *word) {
+    char quote = 0;
+    for (; *at && (quote || !isspace((unsigned char)*at)); at++) {
+        if (*at == quote) {
+            quote = 0;
+        } else if (!quote && (*at == '\'' || *at == '"')) {
+            quote = *at;
+        } else if (*at == '\\' && at[1] && (!quote || (quote == '"' && strchr("\"\\$`", at[1])))) {
+            fputc(*++at, word);
+        } else {
+            fputc(*at, word);
+        }
+    }
+    return quote ? NULL : at;
+}
+
+bool arguments_split(const char *command, Arguments *arguments, Error *error) {
+    size_t before = arguments->count;
+    for (const char *at = command; *at;) {
+        if (isspace((unsigned char)*at)) {
+            at++;
+            continue;
+        }
+        TextStream word;
+        text_open(&word);
+        at = read_argument(at, word.file);
+        VEC_PUSH(arguments, text_close(&word));
+        if (!at) {
+            return FAIL(error, ERROR_INPUT, "a quote is not closed in the command: %s", command);
+        }
+    }
+    return arguments->count > before || FAIL(error, ERROR_INPUT, "the command is empty");
+}
+
+void arguments_add(Arguments *arguments, const char *format, ...) {
+    TextStream argument;
+    text_open(&argument);
+    va_list values;
+    va_start(values, format);
+    vfprintf(argument.file, format, values);
+    va_end(values);
+    VEC_PUSH(arguments, text_close(&argument));
+}
+
+bool arguments_substitute(Arguments *arguments, const char *placeholder, const char *value) {
+    bool found = false;
+    FOR_EACH (argument, arguments) {
+        found |= text_replace(argument, placeholder, value);
+    }
+    return found;
+}
+
+bool text_replace(char **text, const char *from, const char *to) {
+    const char *rest = *text;
+    const char *match = strstr(rest, from);
+    if (!match) {
+        return false;
+    }
+    TextStream result;
+    text_open(&result);
+    for (; match; match = strstr(rest, from)) {
+        fwrite(rest, 1, (size_t)(match - rest), result.file);
+        fputs(to, result.file);
+        rest = match + strlen(from);
+    }
+    fputs(rest, result.file);
+    free(*text);
+    *text = text_close(&result);
+    return true;
+}
+
+static bool needs_quotes(const char *argument) {
+    for (const char *at = argument; *at; at++) {
+        if (!isalnum((unsigned char)*at) && !strchr("%+,-./:=@_", *at)) {
+            return true;
+        }
+    }
+    return !*argument;
+}
+
+char *arguments_join(const Arguments *arguments) {
+    TextStream line;
+    text_open(&line);
+    FOR_EACH (argument, arguments) {
+        char *escaped = text_copy(*argument);
+        text_replace(&escaped, "'", "'\\''");
+        const char *quote = needs_quotes(*argument) ? "'" : "";
+        const char *space = argument == arguments->items ? "" : " ";
+        fprintf(line.file, "%s%s%s%s", space, quote, escaped, quote);
+        free(escaped);
+    }
+    return text_close(&line);
+}
+
+void arguments_free(Arguments *arguments) {
+    FOR_EACH (argument, arguments) {
+        free(*argument);
+    }
+    VEC_FREE(arguments);
+}
+
+// In the child. If the program cannot start, errno goes to `failure`.
+static _Noreturn void become_program(char **argv, int output, int failure) {
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    signal(SIGPIPE, SIG_DFL);
+    int input = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    if (input >= 0 && dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
+        dup2(output, STDERR_FILENO) >= 0) {
+        execvp(argv[0], argv);
+    }
+    int cause = errno;
+    _exit(write(failure, &cause, sizeof cause) < 0 ? 126 : 127);
+}
+
+// Gives the child's id, or -1 with errno set.
+static pid_t start_program(const Arguments *arguments, int output) {
+    int failure[2];
+    if (pipe2(failure, O_CLOEXEC) != 0) {
+        return -1;
+    }
+    char **argv = mem_zeroed(arguments->count + 1, sizeof *argv);
+    memcpy(argv, arguments->items, arguments->count * sizeof *argv);
+    pid_t child = fork();
+    if (child == 0) {
+        become_program(argv, output, failure[1]);
+    }
+    int cause = errno;
+    free(argv);
+    close(failure[1]);
+    if (child > 0 && TEMP_FAILURE_RETRY(read(failure[0], &cause, sizeof cause)) > 0) {
+        TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
+        child = -1;
+    }
+    close(failure[0]);
+    errno = cause;
+    return child;
+}
+
+// Waits a moment for output and keeps it. At the end of the stream, `source` stops being watched.
+static bool read_output(struct pollfd *source, int milliseconds, Bytes *output) {
+    if (poll(source, 1, milliseconds) <= 0) {
+        return false;
+    }
+    uint8_t chunk[1 << 16];
+    ssize_t size = read(source->fd, chunk, sizeof chunk);
+    if (size <= 0) {
+        source->fd = -1;
+        return false;
+    }
+    VEC_APPEND(output, chunk, MIN((size_t)size, PROCESS_OUTPUT_LIMIT - output->count));
+    return true;
+}
+
+// Leaves the child unreaped, so that its id still names its group.
+static bool has_ended(pid_t child) {
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+// The stream's end says nothing: the program may close it early, or its children hold it open.
+static ProcessResult watch_program(pid_t child, int stream, double timeout) {
+    double deadline = clock_seconds() + timeout;
+    struct pollfd source = {.fd = stream, .events = POLLIN};
+    Bytes output = {0};
+    bool late = false;
+    while (!late && !has_ended(child)) {
+        read_output(&source, source.fd < 0 ? 1 : 20, &output);
+        late = timeout > 0 && clock_seconds() > deadline && !has_ended(child);
+    }
+    kill(-child, SIGKILL);
+    while (output.count < PROCESS_OUTPUT_LIMIT && read_output(&source, 0, &output)) {
+    }
+    VEC_PUSH(&output, 0);
+    int status = 0;
+    TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+    ProcessResult result = {PROCESS_TIMED_OUT, 0, (char *)output.items};
+    if (!late) {
+        result.end = WIFEXITED(status) ? PROCESS_EXITED : PROCESS_SIGNALLED;
+        result.status = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
+    }
+    return result;
+}
+
+bool process_run(const Arguments *arguments, double timeout, ProcessResult *result, Error *error) {
+    int stream[2];
+    if (pipe2(stream, O_CLOEXEC) != 0) {
+        return FAIL(error, ERROR_MACHINE, "cannot make a pipe: %s", strerror(errno));
+    }
+    pid_t child = start_program(arguments, stream[1]);
+    int cause = errno;
+    close(stream[1]);
+    if (child > 0) {
+        *result = watch_program(child, stream[0], timeout);
+    }
+    close(stream[0]);
+    return child > 0 ||
+           FAIL(error, ERROR_MACHINE, "cannot run %s: %s", arguments->items[0], strerror(cause));
+}
+
+char *scratch_make(Error *error) {
+    const char *parent = getenv("TMPDIR");
+    parent = parent && *parent ? parent : "/tmp";
+    char *directory = text_format("%s/wavefuzz-XXXXXX", parent);
+    if (!mkdtemp(directory)) {
+        error_set(error, ERROR_MACHINE, "cannot make a folder in %s: %s", parent, strerror(errno));
+        free(directory);
+        return NULL;
+    }
+    return directory;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+    (void)status;
+    (void)kind;
+    (void)walk;
+    remove(path);
+    return 0;
+}
+
+void scratch_remove(char *directory) {
+    if (directory) {
+        nftw(directory, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    }
+    free(directory);
+}

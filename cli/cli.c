@@ -8,10 +8,6 @@
 #include <time.h>
 #include <xxhash.h>
 
-#ifndef WAVEFUZZ_VERSION
-#define WAVEFUZZ_VERSION "0.1.0"
-#endif
-
 static char invocation[64] = "wavefuzz";
 static volatile sig_atomic_t interrupted;
 

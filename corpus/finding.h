@@ -31,6 +31,10 @@ Repro repro_from_judgement(const Judgement *judgement, const Route *route);
 Repro repro_from_case(const Case *test, const char *blame, const char *message);
 void repro_free(Repro *repro);
 
+static inline bool repro_has_route(const Repro *repro) {
+    return repro->route.executor.name != NULL;
+}
+
 // The stored form, in the manner of case_pack.
 json_t *repro_pack(const Repro *repro, Bytes *blob);
 bool repro_unpack(const json_t *description, const Bytes *blob, Repro *repro, Error *error);
@@ -55,6 +59,7 @@ typedef enum {
 } FindingStatus;
 
 const char *finding_status_name(FindingStatus status);
+bool finding_status_from_name(const char *name, FindingStatus *status);
 
 // A route on which a finding has shown.
 typedef struct {

@@ -4,6 +4,8 @@
 
 #include "corpus/finding.h"
 
+#define STORE_INDEX_NAME "index.sqlite"
+
 typedef struct Store Store;
 
 typedef enum {
@@ -27,7 +29,7 @@ bool store_select(Store *store, const char *id, Findings *findings, Error *error
 
 // Counts a hit on the original's route. A finding with that id is made if there is none, and else
 // takes over the given one's smallest repro (with title, hints, `reduced` and `stop`) if that is
-// better: reduced to the end where its own is not, or else no larger. `is_new` may be NULL.
+// better: reduced to the end where its own is not, or else smaller. `is_new` may be NULL.
 bool store_add(Store *store, const Finding *finding, bool *is_new, Error *error);
 // After reducing the stored finding `former`: as store_add, but counts no hit. If the id has
 // changed, `former` is renamed or, where the new id is taken, merged with its hits, outputs and
@@ -45,3 +47,5 @@ bool store_add_output(Store *store, uint64_t hash, FindingId id, Error *error);
 // A NULL `note` keeps the one that is there.
 bool store_mark(Store *store, FindingId id, FindingStatus status, const char *reference,
                 const char *note, Error *error);
+// Records whether the finding also shows on the route `against`.
+bool store_label(Store *store, FindingId id, const char *against, bool shared, Error *error);

@@ -1,0 +1,264 @@
+#include "corpus/finding.h"
+
+#include "base/json.h"
+
+#include <inttypes.h>
+#include <xxhash.h>
+
+static const char *const STATUS_NAMES[STATUS_COUNT] = {"open", "known", "filed", "duplicate"};
+static const char *const LOWERED_NAMES[] = {
+    [LOWERED_NOT_TRIED] = "not-tried", [LOWERED_PASSES] = "passes", [LOWERED_FAILS] = "fails"};
+
+const char *finding_status_name(FindingStatus status) {
+    return STATUS_NAMES[status];
+}
+
+bool finding_status_from_name(const char *name, FindingStatus *status) {
+    for (*status = 0; *status < STATUS_COUNT; (*status)++) {
+        if (strcmp(name, STATUS_NAMES[*status]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+FindingId finding_id(const char *signature) {
+    FindingId id;
+    uint64_t hash = XXH3_64bits(signature, strlen(signature));
+    snprintf(id.text, sizeof id.text, "%012" PRIx64, hash >> (64 - 4 * FINDING_ID_LENGTH));
+    return id;
+}
+
+static size_t count_instructions(const Case *test) {
+    Error error;
+    Module *module = module_read(&test->spirv, &error);
+    if (!module) {
+        return 0;
+    }
+    size_t count = module_instruction_count(module);
+    module_free(module);
+    return count;
+}
+
+static Translation translation_copy(const Translation *translation) {
+    Bytes blob = {0};
+    json_t *description = translation_pack(translation, &blob);
+    Translation copy = {0};
+    Error error;
+    translation_unpack(description, &blob, &copy, &error);
+    json_decref(description);
+    VEC_FREE(&blob);
+    return copy;
+}
+
+Repro repro_from_judgement(const Judgement *judgement, const Route *route) {
+    return (Repro){
+        .test = case_copy(&judgement->test),
+        .route = route_copy(route),
+        .instructions = count_instructions(&judgement->test),
+        .blame = judgement->blame,
+        .message = text_copy(judgement->message),
+        .input = case_copy(&judgement->input),
+        .mode = judgement->expected ? judgement->expected->mode : MODE_CORE,
+        .input_source = text_copy(judgement->input_source),
+        .translation = translation_copy(&judgement->translation),
+        .actual = buffers_copy(&judgement->actual),
+        .impossible_layout = judgement->impossible_layout,
+        .signal = judgement->signal,
+        .frames = text_copy(judgement->frames),
+        .log = text_copy(judgement->log),
+        .runs = judgement->runs,
+        .failures = judgement->failures,
+        .lowered = judgement->lowered,
+    };
+}
+
+Repro repro_from_case(const Case *test, const char *blame, const char *message) {
+    Repro repro = {
+        .test = case_copy(test),
+        .instructions = count_instructions(test),
+        .message = text_copy(message),
+        .runs = 1,
+        .failures = 1,
+    };
+    snprintf(repro.blame.component.name, sizeof repro.blame.component.name, "%s", blame);
+    return repro;
+}
+
+void repro_free(Repro *repro) {
+    case_free(&repro->test);
+    route_free(&repro->route);
+    free(repro->message);
+    case_free(&repro->input);
+    free(repro->input_source);
+    translation_free(&repro->translation);
+    buffers_free(&repro->actual);
+    free(repro->frames);
+    free(repro->log);
+    *repro = (Repro){0};
+}
+
+// A part is something with a description and a blob of its own, which lies within the repro's.
+static void add_part(json_t *repro, const char *name, json_t *description, Bytes *part,
+                     Bytes *blob) {
+    json_object_set_new(repro, name,
+                        json_pack("{so sI sI}", "description", description, "offset",
+                                  (json_int_t)blob->count, "size", (json_int_t)part->count));
+    VEC_APPEND(blob, part->items, part->count);
+    VEC_FREE(part);
+}
+
+static void add_case(json_t *repro, const char *name, const Case *test, Bytes *blob) {
+    if (test->spirv.count > 0) {
+        Bytes part = {0};
+        add_part(repro, name, case_pack(test, &part), &part, blob);
+    }
+}
+
+json_t *repro_pack(const Repro *repro, Bytes *blob) {
+    const Blame *blame = &repro->blame;
+    json_t *json =
+        json_pack("{si ss ss sb si si si}", "instructions", (int)repro->instructions, "mode",
+                  reconvergence_name(repro->mode), "lowered", LOWERED_NAMES[repro->lowered],
+                  "impossible_layout", repro->impossible_layout, "signal", repro->signal, "runs",
+                  (int)repro->runs, "failures", (int)repro->failures);
+    json_object_set_new(json, "blame",
+                        json_pack("{so so si sb}", "name", json_text(blame->component.name),
+                                  "version", json_text(blame->component.version), "step",
+                                  (int)blame->step, "executor", blame->executor));
+    json_object_set_new(json, "message", json_text(repro->message));
+    json_object_set_new(json, "input_source", json_text(repro->input_source));
+    json_object_set_new(json, "frames", json_text(repro->frames));
+    json_object_set_new(json, "log", json_text(repro->log));
+    if (repro_has_route(repro)) {
+        json_object_set_new(json, "route", route_to_json(&repro->route));
+    }
+    *blob = (Bytes){0};
+    add_case(json, "case", &repro->test, blob);
+    add_case(json, "input", &repro->input, blob);
+    if (repro->actual.count > 0) {
+        Case after = repro->input;
+        after.buffers = repro->actual;
+        add_case(json, "actual", &after, blob);
+    }
+    Bytes part = {0};
+    add_part(json, "translation", translation_pack(&repro->translation, &part), &part, blob);
+    return json;
+}
+
+// `view` points into `blob`.
+static bool find_part(const json_t *part, const Bytes *blob, Bytes *view, Error *error) {
+    uint64_t offset = (uint64_t)json_integer_value(json_object_get(part, "offset"));
+    uint64_t size = (uint64_t)json_integer_value(json_object_get(part, "size"));
+    if (!part || offset > blob->count || size > blob->count - offset) {
+        return FAIL(error, ERROR_INPUT, "a part of a repro is missing");
+    }
+    *view = (Bytes){.items = blob->items + offset, .count = size};
+    return true;
+}
+
+static bool unpack_case(const json_t *part, const Bytes *blob, Case *test, Error *error) {
+    Bytes view;
+    return find_part(part, blob, &view, error) &&
+           case_unpack(json_object_get(part, "description"), &view, test, error);
+}
+
+static bool unpack_parts(const json_t *json, const Bytes *blob, Repro *repro, Error *error) {
+    const json_t *input = json_object_get(json, "input");
+    const json_t *actual = json_object_get(json, "actual");
+    const json_t *translation = json_object_get(json, "translation");
+    const json_t *route = json_object_get(json, "route");
+    Case after = {0};
+    Bytes view;
+    bool ok = unpack_case(json_object_get(json, "case"), blob, &repro->test, error) &&
+              (!input || unpack_case(input, blob, &repro->input, error)) &&
+              (!actual || unpack_case(actual, blob, &after, error)) &&
+              (!route || route_from_json(route, &repro->route, error)) &&
+              find_part(translation, blob, &view, error) &&
+              translation_unpack(json_object_get(translation, "description"), &view,
+                                 &repro->translation, error);
+    repro->actual = buffers_copy(&after.buffers);
+    case_free(&after);
+    return ok;
+}
+
+static const char *text_field(const json_t *json, const char *name) {
+    return json_string_value(json_object_get(json, name));
+}
+
+static bool field_is(const json_t *json, const char *name, const char *text) {
+    const char *value = text_field(json, name);
+    return value && strcmp(value, text) == 0;
+}
+
+static uint32_t count_field(const json_t *json, const char *name) {
+    return (uint32_t)json_integer_value(json_object_get(json, name));
+}
+
+static Blame unpack_blame(const json_t *json) {
+    Blame blame = {.step = count_field(json, "step"),
+                   .executor = json_is_true(json_object_get(json, "executor"))};
+    const char *name = text_field(json, "name");
+    const char *version = text_field(json, "version");
+    snprintf(blame.component.name, sizeof blame.component.name, "%s", name ? name : "");
+    snprintf(blame.component.version, sizeof blame.component.version, "%s", version ? version : "");
+    return blame;
+}
+
+bool repro_unpack(const json_t *description, const Bytes *blob, Repro *repro, Error *error) {
+    *repro = (Repro){
+        .instructions = count_field(description, "instructions"),
+        .blame = unpack_blame(json_object_get(description, "blame")),
+        .message = text_copy(text_field(description, "message")),
+        .input_source = text_copy(text_field(description, "input_source")),
+        .impossible_layout = json_is_true(json_object_get(description, "impossible_layout")),
+        .signal = (int)count_field(description, "signal"),
+        .frames = text_copy(text_field(description, "frames")),
+        .log = text_copy(text_field(description, "log")),
+        .runs = count_field(description, "runs"),
+        .failures = count_field(description, "failures"),
+    };
+    for (Reconvergence mode = 0; mode < MODE_COUNT; mode++) {
+        repro->mode = field_is(description, "mode", reconvergence_name(mode)) ? mode : repro->mode;
+    }
+    for (LoweredCheck check = 0; check < COUNT_OF(LOWERED_NAMES); check++) {
+        if (field_is(description, "lowered", LOWERED_NAMES[check])) {
+            repro->lowered = check;
+        }
+    }
+    if (!unpack_parts(description, blob, repro, error)) {
+        repro_free(repro);
+        return false;
+    }
+    return true;
+}
+
+const Repro *finding_repro(const Finding *finding) {
+    return finding->smallest.test.spirv.count > 0 ? &finding->smallest : &finding->original;
+}
+
+void finding_free(Finding *finding) {
+    free(finding->signature);
+    free(finding->title);
+    free(finding->origin);
+    free(finding->test_command);
+    json_decref(finding->hints);
+    repro_free(&finding->original);
+    repro_free(&finding->smallest);
+    free(finding->stop);
+    FOR_EACH (sighting, &finding->sightings) {
+        free(sighting->route);
+    }
+    VEC_FREE(&finding->sightings);
+    free(finding->reference);
+    free(finding->note);
+    free(finding->against);
+    *finding = (Finding){0};
+}
+
+void findings_free(Findings *findings) {
+    FOR_EACH (finding, findings) {
+        finding_free(finding);
+    }
+    VEC_FREE(findings);
+}

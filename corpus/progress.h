@@ -1,0 +1,64 @@
+// What each run of `wavefuzz fuzz` in a folder has done, and where the next one goes on.
+#pragma once
+
+#include "corpus/reach.h"
+#include "corpus/store.h"
+
+// The programs of one seed that fall to one machine.
+typedef struct {
+    uint64_t seed;
+    uint32_t shard; // from 0
+    uint32_t shards;
+} Stream;
+
+// How far a stream has been run, in its own count of programs.
+typedef struct {
+    uint64_t next;         // the first that was never handed out
+    VEC(uint64_t) pending; // handed out, but not finished
+} Position;
+
+typedef struct {
+    char *route;                      // route_text
+    char *driver;                     // "lavapipe 22.3.6"; "" for the simulator
+    char *build;                      // Device.build
+    char *set_aside;                  // why the run stopped using it, or NULL
+    bool started;                     // it has run the starter cases
+    uint64_t verdicts[VERDICT_COUNT]; // of generated programs
+    double target_seconds;
+} RouteTally;
+
+typedef VEC(RouteTally) RouteTallies;
+
+uint64_t route_tally_programs(const RouteTally *tally);
+json_t *route_tallies_to_json(const RouteTallies *tallies);
+
+typedef struct {
+    double seconds; // into the run
+    uint64_t programs;
+    uint64_t findings; // in the whole campaign
+} Sample;
+
+// It owns all that it points to.
+typedef struct {
+    double started; // Unix time
+    char *command;
+    Stream stream;
+    Position position;
+    double seconds;
+    uint64_t programs;
+    RouteTallies routes;
+    Reach reach;
+    VEC(Sample) samples; // the store takes them by itself
+} CampaignRun;
+
+typedef VEC(CampaignRun) CampaignRuns;
+
+void campaign_run_free(CampaignRun *run);
+void campaign_runs_free(CampaignRuns *runs);
+
+// Oldest first.
+bool store_runs(Store *store, CampaignRuns *runs, Error *error);
+// Writes, or writes again, the one run that belongs to this opening of the store.
+bool store_save_run(Store *store, const CampaignRun *run, Error *error);
+// Without reading them.
+bool store_count_findings(Store *store, size_t *count, Error *error);

@@ -1,20 +1,29 @@
 // A user's file and the flags that describe its dispatch, as `wavefuzz run` and `triage add` take.
 #pragma once
 
-#include "program/case.h"
-#include "program/source.h"
+#include "cli/cli.h"
+#include "program/resources.h"
 
-// {0} is no flags. The strings are the command line's own.
+// {0} before parsing. The strings are the command line's own.
 typedef struct {
-    SourceOptions source;
-    Strings buffers;
-    Strings push_constants;
-    Strings spec_constants;
-    Strings addresses;
+    const char *entry;
+    Texts defines;
+    Texts include_paths;
+    uint32_t spirv_version;
+    const char *inputs; // a STEM.case.json
+    Texts buffers;
+    const char *push_constants;
+    Texts spec_constants;
+    Texts addresses;
     uint32_t groups[3]; // 0: not given
     SubgroupControl subgroup;
+
+    // What case_from_flags found in the shader, with the buffers that it had to make up.
+    Resources resources;
 } CaseFlags;
 
-// Loads the file, validates it, and gives it every buffer and constant that it uses.
-bool case_from_flags(const char *path, const CaseFlags *flags, Case *test, Error *error);
+FlagGroup case_flags(CaseFlags *flags);
+// Loads the file, validates it, and gives it every buffer and constant that it declares. It says
+// on stderr where it moved a binding. The module need not be a compute shader.
+bool case_from_flags(const char *path, CaseFlags *flags, Case *test, Error *error);
 void case_flags_free(CaseFlags *flags);

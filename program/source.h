@@ -13,16 +13,17 @@ typedef enum {
     LANGUAGE_ASSEMBLY,
 } Language;
 
-typedef VEC(const char *) Strings;
-
 // {0} compiles "main" to SPIR-V 1.3, with no debug information.
 typedef struct {
-    uint32_t version;      // a SPIRV_VERSION; 0: what assembly states, else the oldest that fits
-    const char *entry;     // the HLSL function to compile; NULL: "main"
-    Strings defines;       // NAME or NAME=VALUE
-    Strings include_paths; // searched after the including file's folder
+    uint32_t version;  // a SPIRV_VERSION; 0: what assembly states, else the oldest that fits
+    const char *entry; // the HLSL function to compile; NULL: "main"
+    const char *const *defines; // NAME or NAME=VALUE
+    size_t define_count;
+    const char *const *include_paths; // searched after the including file's folder
+    size_t include_path_count;
     // If not NULL, the file that the text came from: errors and OpLine name it, and #include
-    // works. Else the text is compiled exactly as it stands.
+    // works, and an extension such as .frag gives the stage. Else the text is compiled exactly as
+    // it stands.
     const char *path;
 } SourceOptions;
 

@@ -6,6 +6,7 @@
 #include <glslang/Public/resource_limits_c.h>
 #include <glslang/build_info.h>
 #include <pthread.h>
+#include <strings.h>
 
 #define TEXT_OF(number) #number
 #define VERSION_TEXT(major, minor, patch) TEXT_OF(major) "." TEXT_OF(minor) "." TEXT_OF(patch)
@@ -35,11 +36,31 @@ static glslang_target_client_version_t oldest_vulkan(uint32_t version) {
     return version >= SPIRV_VERSION(4) ? GLSLANG_TARGET_VULKAN_1_2 : GLSLANG_TARGET_VULKAN_1_1;
 }
 
+// No other stage can be dispatched, but a translator's crash on one can still be reduced.
+static glslang_stage_t stage_of(const char *path) {
+    static const struct {
+        const char *extension;
+        glslang_stage_t stage;
+    } stages[] = {
+        {".vert", GLSLANG_STAGE_VERTEX},         {".tesc", GLSLANG_STAGE_TESSCONTROL},
+        {".tese", GLSLANG_STAGE_TESSEVALUATION}, {".geom", GLSLANG_STAGE_GEOMETRY},
+        {".frag", GLSLANG_STAGE_FRAGMENT},       {".task", GLSLANG_STAGE_TASK},
+        {".mesh", GLSLANG_STAGE_MESH},
+    };
+    const char *extension = path ? strrchr(path, '.') : NULL;
+    for (size_t i = 0; extension && i < COUNT_OF(stages); i++) {
+        if (strcasecmp(extension, stages[i].extension) == 0) {
+            return stages[i].stage;
+        }
+    }
+    return GLSLANG_STAGE_COMPUTE;
+}
+
 static char *make_preamble(const SourceOptions *options) {
     TextStream preamble;
     text_open(&preamble);
-    for (size_t i = 0; i < options->defines.count; i++) {
-        const char *define = options->defines.items[i];
+    for (size_t i = 0; i < options->define_count; i++) {
+        const char *define = options->defines[i];
         int length = (int)strcspn(define, "=");
         const char *value = define[length] ? define + length + 1 : "1";
         fprintf(preamble.file, "#define %.*s %s\n", length, define, value);
@@ -48,6 +69,9 @@ static char *make_preamble(const SourceOptions *options) {
 }
 
 static bool fail_with_log(const char *log, Error *error) {
+    if (strstr(log, "Entry point not found")) {
+        return FAIL(error, ERROR_INPUT, "its entry point is not found: name it with --entry");
+    }
     size_t length = strlen(log);
     while (length > 0 && strchr(" \n", log[length - 1])) {
         length--;
@@ -58,13 +82,13 @@ static bool fail_with_log(const char *log, Error *error) {
 static bool generate(glslang_program_t *program, Language language, const char *path, Words *spirv,
                      Error *error) {
     if (path) {
-        glslang_program_set_source_file(program, GLSLANG_STAGE_COMPUTE, path);
+        glslang_program_set_source_file(program, stage_of(path), path);
     }
     glslang_spv_options_t options = {
         .generate_debug_info = path != NULL,
         .disable_optimizer = language != LANGUAGE_HLSL, // it is what legalizes HLSL
     };
-    glslang_program_SPIRV_generate_with_options(program, GLSLANG_STAGE_COMPUTE, &options);
+    glslang_program_SPIRV_generate_with_options(program, stage_of(path), &options);
     const char *log = glslang_program_SPIRV_get_messages(program);
     if (log && (strstr(log, "error: ") || strstr(log, "Missing functionality"))) {
         return fail_with_log(log, error);
@@ -86,7 +110,7 @@ static bool compile(Language language, const char *text, const SourceOptions *op
     }
     glslang_input_t input = {
         .language = hlsl ? GLSLANG_SOURCE_HLSL : GLSLANG_SOURCE_GLSL,
-        .stage = GLSLANG_STAGE_COMPUTE,
+        .stage = stage_of(options->path),
         .client = GLSLANG_CLIENT_VULKAN,
         .client_version = oldest_vulkan(version),
         .target_language = GLSLANG_TARGET_SPV,

@@ -60,12 +60,12 @@ static void number_next_line(Splice *splice, size_t number, const char *path) {
 
 static char *find_include(const Splice *splice, const char *name, const char *includer,
                           FileId *id) {
-    const Strings *folders = &splice->options->include_paths;
+    const SourceOptions *options = splice->options;
     char *own = text_copy(includer);
     const char *beside = dirname(own);
     char *path = NULL;
-    for (size_t i = 0; !path && i <= folders->count; i++) {
-        const char *folder = i == 0 ? beside : folders->items[i - 1];
+    for (size_t i = 0; !path && i <= options->include_path_count; i++) {
+        const char *folder = i == 0 ? beside : options->include_paths[i - 1];
         bool as_named = name[0] == '/' || strcmp(folder, ".") == 0;
         path = as_named ? text_copy(name) : text_format("%s/%s", folder, name);
         struct stat status;
@@ -80,7 +80,7 @@ static char *find_include(const Splice *splice, const char *name, const char *in
     return path;
 }
 
-static bool is_open(Splice *splice, FileId id) {
+static bool is_open(const Splice *splice, FileId id) {
     FOR_EACH (file, &splice->open_files) {
         if (file->device == id.device && file->inode == id.inode) {
             return true;

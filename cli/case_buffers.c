@@ -1,0 +1,304 @@
+#include "cli/case_buffers.h"
+
+#include "cli/contents.h"
+
+#include <ctype.h>
+
+enum {
+    BINDING_LIMIT = 65535,
+    SET_LIMIT = 31,
+    ELEMENT_LIMIT = 1023,
+};
+
+static bool is_named(const char *own, const char *name) {
+    return own && strcmp(own, name) == 0;
+}
+
+static bool find_by_name(const Resources *resources, const char *name, Buffer *buffer,
+                         Error *error) {
+    const Resource *found = NULL;
+    FOR_EACH (resource, &resources->buffers) {
+        if (is_named(resource->name, name) || (!found && is_named(resource->block_name, name))) {
+            found = resource;
+        }
+    }
+    if (!found) {
+        return FAIL(error, ERROR_INPUT, "the shader has no buffer named '%s'", name);
+    }
+    buffer->set = found->set;
+    buffer->binding = found->binding;
+    return true;
+}
+
+static bool parse_part(const char *text, uint32_t most, uint32_t *part, Error *error) {
+    uint64_t number = 0;
+    bool ok = cli_parse_number(text, 0, most, &number, error);
+    *part = (uint32_t)number;
+    return ok;
+}
+
+// [SET.]BINDING[:ELEMENT] or NAME[:ELEMENT], in the first `length` characters.
+static bool parse_name(const Resources *resources, const char *text, size_t length, Buffer *buffer,
+                       Error *error) {
+    char *copy = text_format("%.*s", (int)length, text);
+    char *element = copy;
+    char *name = strsep(&element, ":");
+    *buffer = (Buffer){0};
+    bool ok = !element || parse_part(element, ELEMENT_LIMIT, &buffer->element, error);
+    if (!isdigit((unsigned char)name[0])) {
+        ok = ok && find_by_name(resources, name, buffer, error);
+    } else {
+        ok = ok &&
+             (!strchr(name, '.') ||
+              parse_part(strsep(&name, "."), SET_LIMIT, &buffer->set, error)) &&
+             parse_part(name, BINDING_LIMIT, &buffer->binding, error);
+    }
+    free(copy);
+    return ok;
+}
+
+bool case_buffers_parse(const Resources *resources, const char *text, Buffer *buffer,
+                        Error *error) {
+    const char *equals = strchr(text, '=');
+    if (!equals) {
+        return FAIL(error, ERROR_INPUT, "it takes BUFFER=CONTENTS, as in 0=iota:64");
+    }
+    if (!parse_name(resources, text, (size_t)(equals - text), buffer, error)) {
+        return false;
+    }
+    uint64_t salt = (uint64_t)buffer->set << 48 | (uint64_t)buffer->binding << 32 | buffer->element;
+    return contents_parse(equals + 1, salt, &buffer->data, error);
+}
+
+// Adds an empty one where the case lacks it.
+static uint32_t buffer_index(Case *test, uint32_t set, uint32_t binding, uint32_t element) {
+    int index = buffers_find(&test->buffers, set, binding, element);
+    if (index >= 0) {
+        return (uint32_t)index;
+    }
+    VEC_PUSH(&test->buffers, (Buffer){.set = set, .binding = binding, .element = element});
+    return (uint32_t)test->buffers.count - 1;
+}
+
+static bool has_address(const Case *test, int32_t holder, uint32_t offset) {
+    FOR_EACH (patch, &test->addresses) {
+        if (patch->holder == holder && patch->offset == offset) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void set_address(Case *test, AddressPatch patch) {
+    FOR_EACH (earlier, &test->addresses) {
+        if (earlier->holder == patch.holder && earlier->offset == patch.offset) {
+            *earlier = patch;
+            return;
+        }
+    }
+    VEC_PUSH(&test->addresses, patch);
+}
+
+// Gives each pointer of a block a buffer, which goes by the member's name and the next binding.
+static void add_pointees(Resources *resources, Resource block, int32_t holder, Case *test) {
+    FOR_EACH (pointer, &block.pointers) {
+        if (has_address(test, holder, pointer->offset)) {
+            continue;
+        }
+        Resource pointee = {
+            .name = text_copy(pointer->name),
+            .binding = resources_free_binding(resources, 0),
+            .elements = 1,
+            .kind = BUFFER_ADDRESSED,
+            .size = pointer->pointee,
+        };
+        VEC_PUSH(&resources->buffers, pointee);
+        set_address(test, (AddressPatch){buffer_index(test, 0, pointee.binding, 0), holder,
+                                         pointer->offset});
+    }
+}
+
+static bool add_declared(Resources *resources, Case *test, Error *error) {
+    FOR_EACH (resource, &resources->buffers) {
+        if (resource->elements > ELEMENT_LIMIT + 1 || resource->set > SET_LIMIT ||
+            resource->binding > BINDING_LIMIT) {
+            return FAIL(error, ERROR_INPUT,
+                        "buffer %u.%u is past the limits: set %d, binding %d, element %d",
+                        resource->set, resource->binding, SET_LIMIT, BINDING_LIMIT, ELEMENT_LIMIT);
+        }
+        for (uint32_t element = 0; element < MAX(resource->elements, 1); element++) {
+            buffer_index(test, resource->set, resource->binding, element);
+        }
+    }
+    size_t declared = resources->buffers.count;
+    add_pointees(resources, resources->push_constants, IN_PUSH_CONSTANTS, test);
+    for (size_t i = 0; i < declared; i++) {
+        Resource block = resources->buffers.items[i];
+        add_pointees(resources, block, (int32_t)buffer_index(test, block.set, block.binding, 0),
+                     test);
+    }
+    return true;
+}
+
+static bool add_given(const Resources *resources, const char *text, Case *test, Error *error) {
+    Buffer given;
+    if (!case_buffers_parse(resources, text, &given, error)) {
+        return false;
+    }
+    const Resource *resource = resources_find(resources, given.set, given.binding);
+    if (resource && resource->elements && given.element >= resource->elements) {
+        VEC_FREE(&given.data);
+        return FAIL(error, ERROR_INPUT, "the shader has only %u buffer%s at that binding",
+                    resource->elements, resource->elements == 1 ? "" : "s");
+    }
+    uint32_t index = 0;
+    for (uint32_t element = resource ? 0 : given.element; element <= given.element; element++) {
+        index = buffer_index(test, given.set, given.binding, element);
+    }
+    VEC_FREE(&test->buffers.items[index].data);
+    test->buffers.items[index].data = given.data;
+    test->buffers.items[index].slice_words = 0;
+    return true;
+}
+
+static bool find_buffer(const Resources *resources, const Case *test, const char *text,
+                        size_t length, int32_t *index, Error *error) {
+    Buffer name;
+    if (!parse_name(resources, text, length, &name, error)) {
+        return false;
+    }
+    *index = buffers_find(&test->buffers, name.set, name.binding, name.element);
+    return *index >= 0 || FAIL(error, ERROR_INPUT, "there is no buffer %s: give it with --buffer",
+                               buffer_name(&name).text);
+}
+
+// HOLDER+OFFSET=BUFFER
+static bool add_address(const Resources *resources, const char *text, Case *test, Error *error) {
+    const char *plus = strchr(text, '+');
+    const char *equals = plus ? strchr(plus, '=') : NULL;
+    if (!equals) {
+        return FAIL(error, ERROR_INPUT, "it takes HOLDER+OFFSET=BUFFER, as in push+8=2");
+    }
+    AddressPatch patch = {.holder = IN_PUSH_CONSTANTS};
+    int32_t buffer = 0;
+    char *offset = text_format("%.*s", (int)(equals - plus - 1), plus + 1);
+    bool ok = parse_part(offset, CONTENTS_SIZE_LIMIT, &patch.offset, error) &&
+              find_buffer(resources, test, equals + 1, strlen(equals + 1), &buffer, error) &&
+              (strncmp(text, "push+", 5) == 0 ||
+               find_buffer(resources, test, text, (size_t)(plus - text), &patch.holder, error));
+    free(offset);
+    if (ok) {
+        patch.buffer = (uint32_t)buffer;
+        set_address(test, patch);
+    }
+    return ok;
+}
+
+static bool is_addressed(const Case *test, const Buffer *buffer) {
+    FOR_EACH (patch, &test->addresses) {
+        if (&test->buffers.items[patch->buffer] == buffer) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The most that any view of the binding needs.
+static uint64_t default_size(Resources *resources, const Buffer *buffer, uint64_t length) {
+    uint64_t size = 4;
+    FOR_EACH (view, &resources->buffers) {
+        if (view->set == buffer->set && view->binding == buffer->binding) {
+            size = MAX(size, view->size.fixed + view->size.stride * length);
+            view->guessed |= view->size.stride != 0;
+        }
+    }
+    return size;
+}
+
+static bool complete_buffer(Resources *resources, Buffer *buffer, uint64_t length, uint64_t *budget,
+                            Error *error) {
+    const Resource *resource = resources_find(resources, buffer->set, buffer->binding);
+    buffer->kind = resource->kind;
+    buffer->texel = resource->texel;
+    uint64_t size = buffer->data.count;
+    if (size == 0) {
+        size = default_size(resources, buffer, length);
+    } else if (buffer->kind == BUFFER_UNIFORM) {
+        size = MAX(size, resource->size.fixed);
+    } else if (buffer->kind == BUFFER_STORAGE_TEXEL || buffer->kind == BUFFER_UNIFORM_TEXEL) {
+        size += -size % resource->size.stride;
+    }
+    if (size - buffer->data.count > *budget) {
+        return FAIL(error, ERROR_INPUT,
+                    "buffers of zeros are limited to %d bytes in all: give buffer %s with --buffer",
+                    CONTENTS_SIZE_LIMIT, buffer_name(buffer).text);
+    }
+    *budget -= size - buffer->data.count;
+    contents_pad(&buffer->data, size);
+    return true;
+}
+
+static bool complete_buffers(Resources *resources, const Module *module, Case *test, Error *error) {
+    EntryPoint entry;
+    Error ignored;
+    uint64_t invocations = reflect_entry(module, test, &entry, &ignored) ? entry.invocations : 1;
+    uint64_t length = MAX(DEFAULT_ARRAY_LENGTH, MIN(invocations * case_workgroups(test), 1U << 30));
+    uint64_t budget = CONTENTS_SIZE_LIMIT;
+    FOR_EACH (buffer, &test->buffers) {
+        if (resources_find(resources, buffer->set, buffer->binding)) {
+            if (!complete_buffer(resources, buffer, length, &budget, error)) {
+                return false;
+            }
+            continue;
+        }
+        if (is_addressed(test, buffer)) {
+            buffer->kind = BUFFER_ADDRESSED;
+        } else {
+            cli_warn("the shader does not use buffer %s", buffer_name(buffer).text);
+        }
+        contents_pad(&buffer->data, 0);
+    }
+    return true;
+}
+
+static bool check_addresses(const Case *test, Error *error) {
+    FOR_EACH (patch, &test->addresses) {
+        bool pushed = patch->holder == IN_PUSH_CONSTANTS;
+        const Buffer *holder = pushed ? NULL : &test->buffers.items[patch->holder];
+        size_t size = pushed ? test->push_constants.count : holder->data.count;
+        if (patch->offset % 4 != 0 || patch->offset + sizeof(uint64_t) > size) {
+            return FAIL(error, ERROR_INPUT,
+                        "an address at offset %u does not fit the %zu bytes of %s%s", patch->offset,
+                        size, pushed ? "the push constants" : "buffer ",
+                        pushed ? "" : buffer_name(holder).text);
+        }
+    }
+    return true;
+}
+
+bool case_buffers_fill(CaseFlags *flags, const Module *module, Case *test, Error *error) {
+    Resources *resources = &flags->resources;
+    FOR_EACH (resource, &resources->buffers) {
+        if (resource->moved) {
+            cli_warn(
+                "%s had no binding of its own, and is now buffer %s", resource_name(resource),
+                buffer_name(&(Buffer){.set = resource->set, .binding = resource->binding}).text);
+        }
+    }
+    if (!add_declared(resources, test, error)) {
+        return false;
+    }
+    FOR_EACH (text, &flags->buffers) {
+        if (!add_given(resources, *text, test, error)) {
+            error_prefix(error, "--buffer %.80s", *text);
+            return false;
+        }
+    }
+    FOR_EACH (text, &flags->addresses) {
+        if (!add_address(resources, *text, test, error)) {
+            error_prefix(error, "--address %s", *text);
+            return false;
+        }
+    }
+    return complete_buffers(resources, module, test, error) && check_addresses(test, error);
+}

@@ -1,0 +1,276 @@
+#include "cli/case_flags.h"
+
+#include "cli/case_buffers.h"
+#include "cli/case_files.h"
+#include "cli/contents.h"
+#include "program/source.h"
+
+#include <ctype.h>
+
+enum {
+    GROUP_COUNT_LIMIT = 65535, // the least maxComputeWorkGroupCount (VK, Required Limits)
+    PUSH_CONSTANT_LIMIT = 4096,
+};
+
+static bool flag_groups(const char *text, void *field, Error *error) {
+    uint32_t *groups = field;
+    char *parts = text_copy(text);
+    char *rest = parts;
+    bool ok = true;
+    for (size_t axis = 0; ok && axis < 3; axis++) {
+        uint64_t count = 1;
+        ok = !rest || cli_parse_number(strsep(&rest, ","), 1, GROUP_COUNT_LIMIT, &count, error);
+        groups[axis] = (uint32_t)count;
+    }
+    ok = ok && (!rest || FAIL(error, ERROR_INPUT, "it takes at most three counts"));
+    free(parts);
+    return ok;
+}
+
+static bool flag_subgroup_size(const char *text, void *field, Error *error) {
+    uint64_t size = 0;
+    if (!cli_parse_number(text, 1, MAX_SUBGROUP_SIZE, &size, error)) {
+        return false;
+    }
+    *(uint32_t *)field = (uint32_t)size;
+    return (size & (size - 1)) == 0 || FAIL(error, ERROR_INPUT, "%s is not a power of two", text);
+}
+
+static bool flag_spirv_version(const char *text, void *field, Error *error) {
+    if (strlen(text) != 3 || strncmp(text, "1.", 2) != 0 || text[2] < '3' || text[2] > '6') {
+        return FAIL(error, ERROR_INPUT, "'%s' is not 1.3, 1.4, 1.5 or 1.6", text);
+    }
+    *(uint32_t *)field = SPIRV_VERSION(text[2] - '0');
+    return true;
+}
+
+static bool flag_define(const char *text, void *field, Error *error) {
+    if (strchr(text, '\n') || !(isalpha((unsigned char)text[0]) || text[0] == '_')) {
+        return FAIL(error, ERROR_INPUT, "it takes NAME or NAME=VALUE, on one line");
+    }
+    return flag_texts(text, field, error);
+}
+
+#define FIELD(name) offsetof(CaseFlags, name)
+
+static const Flag FLAGS[] = {
+    {"entry", 0, "NAME", "the entry point, or the HLSL function to compile", flag_text,
+     FIELD(entry)},
+    {"define", 'D', "NAME[=VALUE]", "define a macro", flag_define, FIELD(defines)},
+    {"include", 'I', "DIR", "look for #include files here too", flag_texts, FIELD(include_paths)},
+    {"spirv-version", 0, "1.N", "compile or assemble for this SPIR-V (default: 1.3)",
+     flag_spirv_version, FIELD(spirv_version)},
+    {"groups", 0, "X[,Y,Z]", "how many workgroups (default: 1)", flag_groups, FIELD(groups)},
+    {"subgroup-size", 0, "N", "run at this subgroup size (default: each device's own)",
+     flag_subgroup_size, FIELD(subgroup.size)},
+    {"require-subgroup-size", 0, NULL, "pass that size to the pipeline as its required size",
+     flag_true, FIELD(subgroup.required)},
+    {"varying-subgroups", 0, NULL, "let the driver choose the subgroup size", flag_true,
+     FIELD(subgroup.varying)},
+    {"full-subgroups", 0, NULL, "require full subgroups", flag_true, FIELD(subgroup.full)},
+    {"buffer", 0, "BUFFER=CONTENTS",
+     "BUFFER is [SET.]BINDING[:ELEMENT] or a name in the shader; CONTENTS is zero:WORDS, "
+     "iota:WORDS, random:WORDS[:SEED], @RAW_FILE, TYPE:@TEXT_FILE or values such as "
+     "u32:7,0..31,f32:1.5*8,random*8 (default: zeros)",
+     flag_texts, FIELD(buffers)},
+    {"push", 0, "CONTENTS", "the push constants (default: zeros)", flag_text,
+     FIELD(push_constants)},
+    {"spec", 0, "ID=VALUE", "a specialization constant, by its id or its name", flag_texts,
+     FIELD(spec_constants)},
+    {"address", 0, "HOLDER+OFFSET=BUFFER",
+     "write BUFFER's device address at a byte offset of HOLDER, a buffer or 'push' (default: each "
+     "pointer in a block gets a buffer of its own)",
+     flag_texts, FIELD(addresses)},
+    {"inputs", 0, "FILE.case.json",
+     "start from the dispatch that `wavefuzz gen` or `triage export` wrote (default: the one "
+     "beside the shader, if any)",
+     flag_text, FIELD(inputs)},
+    {0},
+};
+
+FlagGroup case_flags(CaseFlags *flags) {
+    return (FlagGroup){"The shader and its dispatch", FLAGS, flags};
+}
+
+static bool read_inputs(const char *path, const CaseFlags *flags, Case *test, Error *error) {
+    *test = (Case){.groups = {1, 1, 1}};
+    char *inputs = flags->inputs ? text_copy(flags->inputs) : case_files_find(path);
+    bool ok = !inputs || case_files_read(inputs, test, error);
+    if (ok && inputs && !flags->inputs) {
+        cli_warn("taking the dispatch and inputs from %s", inputs);
+    }
+    free(inputs);
+    return ok;
+}
+
+static bool set_dispatch(const CaseFlags *flags, Case *test, Error *error) {
+    if (flags->entry) {
+        free(test->entry);
+        test->entry = text_copy(flags->entry);
+    }
+    if (flags->groups[0]) {
+        memcpy(test->groups, flags->groups, sizeof test->groups);
+    }
+    SubgroupControl *subgroup = &test->subgroup;
+    subgroup->size = flags->subgroup.size ? flags->subgroup.size : subgroup->size;
+    subgroup->required |= flags->subgroup.required;
+    subgroup->varying |= flags->subgroup.varying;
+    subgroup->full |= flags->subgroup.full;
+    if (subgroup->required && !subgroup->size) {
+        return FAIL(error, ERROR_INPUT, "--require-subgroup-size needs --subgroup-size");
+    }
+    if (subgroup->required && subgroup->varying) {
+        return FAIL(error, ERROR_INPUT, "a subgroup size cannot be both required and varying");
+    }
+    return true;
+}
+
+static const Inst *find_spec_constant(const Module *module, const char *name, uint32_t *id) {
+    uint64_t wanted = 0;
+    Error ignored;
+    bool by_id = cli_parse_number(name, 0, UINT32_MAX, &wanted, &ignored);
+    FOR_EACH_INST (inst, &module->sections[SECTION_GLOBALS]) {
+        if (!inst->id || !reflect_decoration(module, inst->id, SpvDecorationSpecId, id)) {
+            continue;
+        }
+        char *own = reflect_name(module, inst->id);
+        bool found = by_id ? *id == wanted : own && strcmp(own, name) == 0;
+        free(own);
+        if (found) {
+            return inst;
+        }
+    }
+    return NULL;
+}
+
+static bool set_spec_constant(const Module *module, const char *text, Case *test, Error *error) {
+    const char *equals = strchr(text, '=');
+    if (!equals) {
+        return FAIL(error, ERROR_INPUT, "it takes ID=VALUE");
+    }
+    char *name = text_format("%.*s", (int)(equals - text), text);
+    SpecConstant constant = {0};
+    const Inst *inst = find_spec_constant(module, name, &constant.id);
+    free(name);
+    ValueType type;
+    if (!inst || !module_value_type(module, inst->type, &type)) {
+        return FAIL(error, ERROR_INPUT, "the shader has no such specialization constant");
+    }
+    constant.size = type.scalar == SCALAR_BOOL ? 4 : scalar_bits(type.scalar) / 8;
+    if (!contents_parse_value(equals + 1, type.scalar, &constant.bits, error)) {
+        return false;
+    }
+    FOR_EACH (earlier, &test->spec_constants) {
+        if (earlier->id == constant.id) {
+            *earlier = constant;
+            return true;
+        }
+    }
+    VEC_PUSH(&test->spec_constants, constant);
+    return true;
+}
+
+static bool set_spec_constants(const CaseFlags *flags, const Module *module, Case *test,
+                               Error *error) {
+    FOR_EACH (text, &flags->spec_constants) {
+        if (!set_spec_constant(module, *text, test, error)) {
+            error_prefix(error, "--spec %s", *text);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool set_push_constants(const CaseFlags *flags, Case *test, Error *error) {
+    const Resource *block = &flags->resources.push_constants;
+    if (flags->push_constants) {
+        VEC_FREE(&test->push_constants);
+        if (!block->variable) {
+            return FAIL(error, ERROR_INPUT, "--push: the shader has no push constants");
+        }
+        if (!contents_parse(flags->push_constants, 0, &test->push_constants, error)) {
+            error_prefix(error, "--push");
+            return false;
+        }
+    }
+    if (MAX(block->size.fixed, test->push_constants.count) > PUSH_CONSTANT_LIMIT) {
+        return FAIL(error, ERROR_INPUT, "push constants are limited to %d bytes",
+                    PUSH_CONSTANT_LIMIT);
+    }
+    contents_pad(&test->push_constants, block->size.fixed);
+    return true;
+}
+
+// Only a valid module can be given its missing bindings, yet without them it is not valid. So a
+// copy is validated, with placeholders.
+static bool validate_unbound(const Words *spirv, Error *error) {
+    Module *module = module_read(spirv, error);
+    if (!module) {
+        return false;
+    }
+    FOR_EACH_INST (inst, &module->sections[SECTION_GLOBALS]) {
+        static const SpvDecoration needed[] = {SpvDecorationDescriptorSet, SpvDecorationBinding};
+        for (size_t i = 0; resource_is_descriptor(inst) && i < COUNT_OF(needed); i++) {
+            if (!reflect_decoration(module, inst->id, needed[i], NULL)) {
+                declare_in(module, SECTION_ANNOTATIONS, SpvOpDecorate,
+                           OPERANDS(ID(inst->id), LITERAL(needed[i]), LITERAL(0)));
+            }
+        }
+    }
+    Words bound = module_write(module);
+    bool ok = spirv_validate(&bound, error);
+    VEC_FREE(&bound);
+    module_free(module);
+    return ok;
+}
+
+static Module *load_module(const char *path, const CaseFlags *flags, Error *error) {
+    SourceOptions options = {
+        .version = flags->spirv_version,
+        .entry = flags->entry,
+        .defines = flags->defines.items,
+        .define_count = flags->defines.count,
+        .include_paths = flags->include_paths.items,
+        .include_path_count = flags->include_paths.count,
+    };
+    Words spirv;
+    if (!source_load(path, &options, &spirv, error)) {
+        return NULL;
+    }
+    Module *module = validate_unbound(&spirv, error) ? module_read(&spirv, error) : NULL;
+    if (!module) {
+        error_prefix(error, "%s is not valid SPIR-V for Vulkan", path);
+    }
+    VEC_FREE(&spirv);
+    return module;
+}
+
+bool case_from_flags(const char *path, CaseFlags *flags, Case *test, Error *error) {
+    Module *module = load_module(path, flags, error);
+    if (!module) {
+        return false;
+    }
+    bool ok = read_inputs(path, flags, test, error) && set_dispatch(flags, test, error) &&
+              set_spec_constants(flags, module, test, error);
+    if (ok) {
+        flags->resources = resources_bind(module, test);
+        VEC_FREE(&test->spirv);
+        test->spirv = module_write(module);
+        ok =
+            set_push_constants(flags, test, error) && case_buffers_fill(flags, module, test, error);
+    }
+    module_free(module);
+    if (!ok) {
+        case_free(test);
+    }
+    return ok;
+}
+
+void case_flags_free(CaseFlags *flags) {
+    VEC_FREE(&flags->defines);
+    VEC_FREE(&flags->include_paths);
+    VEC_FREE(&flags->buffers);
+    VEC_FREE(&flags->spec_constants);
+    VEC_FREE(&flags->addresses);
+    resources_free(&flags->resources);
+}

@@ -1,0 +1,173 @@
+// Gathers the evidence; diagnose_conclude.c weighs it.
+#include "judge/diagnose.h"
+
+#include "judge/diagnose_conclude.h"
+
+static bool is_finished(const Simulation *simulation) {
+    return simulation && simulation->outcome == SIM_FINISHED;
+}
+
+static bool is_stopped(const Simulation *simulation) {
+    return simulation &&
+           (simulation->outcome == SIM_UNDEFINED || simulation->outcome == SIM_STEP_LIMIT);
+}
+
+// One that stopped comes first, since that is what the user must hear about.
+static bool choose_oracle(const Question *question, Diagnosis *diagnosis, Error *error) {
+    FOR_EACH (run, &question->runs) {
+        const Simulation *reference = run->judgement.reference;
+        if (!diagnosis->oracle || (is_stopped(reference) && !is_stopped(diagnosis->oracle))) {
+            diagnosis->oracle = reference;
+        }
+    }
+    if (diagnosis->oracle) {
+        return true;
+    }
+    Simulation simulation;
+    if (!simulate(question->test, &(SimOptions){.step_limit = question->step_limit}, &simulation,
+                  error)) {
+        return false;
+    }
+    diagnosis->oracle = diagnosis->own_oracle = mem_copy(&simulation, sizeof simulation);
+    return true;
+}
+
+static void add_remark(Remarks *remarks, RemarkKind kind, const Note *note,
+                       const Simulation *simulation, const Words *spirv) {
+    FOR_EACH (remark, remarks) {
+        if (remark->note.kind == note->kind && remark->note.position == note->position) {
+            remark->words +=
+                kind == REMARK_OUTPUT && remark->kind == kind && remark->source == simulation;
+            return;
+        }
+    }
+    Remark remark = {kind, *note, simulation, kind == REMARK_OUTPUT, note_describe(note, spirv)};
+    remark.note.cause = NULL;
+    VEC_PUSH(remarks, remark);
+}
+
+static void add_remarks(Remarks *remarks, RemarkKind kind, const Simulation *simulation,
+                        const Words *spirv) {
+    if (kind == REMARK_STOP && is_stopped(simulation)) {
+        add_remark(remarks, kind, simulation->stop, simulation, spirv);
+    }
+    if (!is_finished(simulation)) {
+        return;
+    }
+    if (kind == REMARK_UNPROVED && simulation->unproved) {
+        add_remark(remarks, kind, simulation->unproved, simulation, spirv);
+    }
+    for (size_t buffer = 0; kind == REMARK_OUTPUT && buffer < simulation->buffers.count; buffer++) {
+        for (size_t word = 0; word < buffer_words(&simulation->buffers.items[buffer]); word++) {
+            Knowledge knowledge = simulation_word(simulation, buffer, word);
+            if (knowledge.certainty >= CERTAIN_OPEN && knowledge.cause) {
+                add_remark(remarks, kind, knowledge.cause, simulation, spirv);
+            }
+        }
+    }
+}
+
+static void gather_remarks(const Question *question, Diagnosis *diagnosis) {
+    const Words *spirv = &question->test->spirv;
+    for (RemarkKind kind = REMARK_STOP; kind <= REMARK_UNPROVED; kind++) {
+        add_remarks(&diagnosis->remarks, kind, diagnosis->oracle, spirv);
+        FOR_EACH (run, &question->runs) {
+            if (run->judgement.reference != diagnosis->oracle) {
+                add_remarks(&diagnosis->remarks, kind, run->judgement.reference, spirv);
+            }
+        }
+    }
+}
+
+static size_t count_differences(const Buffers *theirs, const Buffers *ours, Mismatch *first) {
+    size_t count = 0;
+    for (size_t buffer = 0; buffer < ours->count; buffer++) {
+        for (size_t word = 0; word < buffer_words(&ours->items[buffer]); word++) {
+            Mismatch pair = {buffer, word, buffer_word(&theirs->items[buffer], word),
+                             buffer_word(&ours->items[buffer], word)};
+            if (pair.expected != pair.actual && count++ == 0) {
+                *first = pair;
+            }
+        }
+    }
+    return count;
+}
+
+// Runs with other lane layouts may differ with good reason, so they are peers only if they match.
+static void compare_with_peers(const RouteRuns *runs, const RouteRun *run, RouteAnswer *answer) {
+    const Judgement *ours = &run->judgement;
+    FOR_EACH (other, runs) {
+        const Judgement *theirs = &other->judgement;
+        if (other == run || !theirs->unjudged || answer->differing_words > 0) {
+            continue;
+        }
+        Mismatch first = {0};
+        size_t count = count_differences(&theirs->actual, &ours->actual, &first);
+        if (count == 0 || layout_equals(&theirs->test.layout, &ours->test.layout)) {
+            answer->peer = other;
+            answer->differing_words = count;
+            answer->difference = first;
+        }
+    }
+    if (answer->peer && answer->differing_words == 0) {
+        answer->verdict = VERDICT_AGREE;
+    }
+}
+
+static RouteAnswer answer_for(const Question *question, const RouteRun *run) {
+    const Judgement *judgement = &run->judgement;
+    RouteAnswer answer = {.verdict = judgement->verdict};
+    if (judgement->unjudged) {
+        compare_with_peers(&question->runs, run, &answer);
+    }
+    if (!judgement->impossible_layout) {
+        const Simulation *oracle = is_finished(judgement->reference) ? judgement->reference : NULL;
+        answer.fulfilment = expectations_check(&question->expectations, &judgement->actual, oracle);
+    }
+    return answer;
+}
+
+static bool is_worth_sweeping(const Question *question, const Simulation *oracle) {
+    // A generated case records its layout, and so differs under every other.
+    return !question->no_sweep && case_layout_buffer(question->test) < 0 &&
+           (oracle->outcome == SIM_FINISHED || oracle->outcome == SIM_UNDEFINED) &&
+           oracle->lane_steps <= SWEEP_LANE_STEP_LIMIT;
+}
+
+bool diagnose(const Question *question, Diagnosis *diagnosis, Error *error) {
+    *diagnosis = (Diagnosis){0};
+    if (!choose_oracle(question, diagnosis, error)) {
+        return false;
+    }
+    diagnosis->refused = is_stopped(diagnosis->oracle);
+    diagnosis->answers = mem_zeroed(question->runs.count, sizeof(RouteAnswer));
+    for (size_t i = 0; i < question->runs.count; i++) {
+        RouteAnswer answer = answer_for(question, &question->runs.items[i]);
+        diagnosis->answers[i] = answer;
+        diagnosis->verdict = MAX(diagnosis->verdict, answer.verdict);
+        diagnosis->found |= verdict_fails(answer.verdict) || answer.fulfilment.missed > 0 ||
+                            answer.differing_words > 0;
+    }
+    gather_remarks(question, diagnosis);
+    if (is_worth_sweeping(question, diagnosis->oracle)) {
+        diagnosis->sweep = sweep_layouts(question->test, diagnosis->oracle, &question->expectations,
+                                         question->step_limit);
+    }
+    diagnose_conclude(question, diagnosis);
+    return true;
+}
+
+void diagnosis_free(Diagnosis *diagnosis) {
+    FOR_EACH (remark, &diagnosis->remarks) {
+        free(remark->text);
+    }
+    VEC_FREE(&diagnosis->remarks);
+    sweep_free(&diagnosis->sweep);
+    if (diagnosis->own_oracle) {
+        simulation_free(diagnosis->own_oracle);
+    }
+    free(diagnosis->own_oracle);
+    free(diagnosis->answers);
+    free(diagnosis->location);
+    free(diagnosis->sentence);
+}

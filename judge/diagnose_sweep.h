@@ -1,0 +1,45 @@
+// What a shader would give on other devices: the simulator at other subgroup sizes and layouts.
+#pragma once
+
+#include "judge/diagnose_expect.h"
+
+enum {
+    SWEEP_LEAST_SIZE = 4,
+    // Instructions, summed over lanes, beyond which a dispatch is not swept.
+    SWEEP_LANE_STEP_LIMIT = 500 * 1000 * 1000,
+};
+
+typedef enum {
+    ARRANGEMENT_LINEAR,
+    ARRANGEMENT_PERMUTED, // invocations go to lanes in another order
+    ARRANGEMENT_PARTIAL,  // and subgroups lack lanes
+} Arrangement;
+
+// Against the oracle's own run; mildest first.
+typedef enum {
+    SWEPT_SAME,
+    SWEPT_UNKNOWN, // the simulator cannot run it
+    SWEPT_DIFFERENT,
+    SWEPT_POISON,  // a word that was defined is not
+    SWEPT_STOPPED, // undefined behaviour, or the step limit
+} SweptOutcome;
+
+const char *arrangement_name(Arrangement arrangement);
+const char *swept_outcome_name(SweptOutcome outcome);
+
+typedef struct {
+    uint32_t size;
+    Arrangement arrangement;
+    SweptOutcome outcome;
+    Fulfilment fulfilment;
+    char *detail;   // what goes another way; NULL for SWEPT_SAME
+    char *location; // where it first does, or NULL
+} Swept;
+
+typedef VEC(Swept) Sweep;
+
+// `oracle` is the case's simulation, which need not have finished. Linear layouts come first,
+// by rising size; the others have the oracle's size.
+Sweep sweep_layouts(const Case *test, const Simulation *oracle, const Expectations *expectations,
+                    uint64_t step_limit);
+void sweep_free(Sweep *sweep);

@@ -29,17 +29,36 @@ find_path(SPIRV_HEADERS spirv/unified1/spirv.h REQUIRED)
 include_directories(SYSTEM ${SPIRV_HEADERS})
 pkg_check_modules(SYSTEM REQUIRED IMPORTED_TARGET
   jansson libxxhash sqlite3 spirv-cross-c-shared egl)
+# Older SPIRV-Tools has no C interface to its optimizer.
+find_file(SPIRV_TOOLS_HEADER spirv-tools/libspirv.h REQUIRED)
+file(STRINGS ${SPIRV_TOOLS_HEADER} optimizer REGEX spvOptimizerRun)
+if(optimizer)
+  add_compile_definitions(WAVEFUZZ_HAVE_SPV_OPTIMIZER)
+endif()
 add_library(dependencies INTERFACE)
 target_link_libraries(dependencies INTERFACE
   glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt
   Vulkan::Vulkan PkgConfig::SYSTEM Threads::Threads ${CMAKE_DL_LIBS} m)
+
+# A file in a folder named embedded/ is data: #include "ITS/PATH.inc" gives its bytes, each
+# followed by a comma.
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  corpus/* backends/* triage/*)
+list(FILTER embedded INCLUDE REGEX "/embedded/")
+foreach(path ${embedded})
+  file(READ ${path} bytes HEX)
+  string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
+  file(CONFIGURE OUTPUT generated/${path}.inc CONTENT "${bytes}\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+endforeach()
+include_directories(${PROJECT_BINARY_DIR}/generated)
 
 # A library for each folder, which may use only the folders before it. A folder's commands/
 # holds its program.
 set(below dependencies)
 foreach(folder base program generator oracle backends judge corpus cli triage campaign)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
-  list(FILTER sources EXCLUDE REGEX "/${folder}/commands/")
+  list(FILTER sources EXCLUDE REGEX "/${folder}/(commands|(.*/)?embedded)/")
   if(sources)
     add_library(lib${folder} STATIC ${sources})
     set_target_properties(lib${folder} PROPERTIES PREFIX "")

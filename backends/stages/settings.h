@@ -6,10 +6,10 @@
 #include <jansson.h>
 
 // X(enum suffix, name)
-#define TRANSLATORS(X) \
+#define TRANSLATORS(X)            \
     X(SPIRV_CROSS, "spirv-cross") \
-    X(GLSLANG, "glslang") \
-    X(DXC, "dxc") \
+    X(GLSLANG, "glslang")         \
+    X(DXC, "dxc")                 \
     X(SPIRV_OPT, "spirv-opt")
 
 typedef enum {
@@ -41,6 +41,9 @@ bool stage_settings_set_executable(StageSettings *settings, Translator translato
                                    const char *command, Error *error);
 // --no-quirk NAME[,NAME]... or "all"
 bool stage_settings_disable_quirks(StageSettings *settings, const char *names, Error *error);
+
+// NULL where there is none of that name.
+const Tool *stage_settings_tool(const StageSettings *settings, const char *name);
 
 StageSettings stage_settings_copy(const StageSettings *settings);
 void stage_settings_free(StageSettings *settings);

@@ -1,0 +1,124 @@
+// SPIRV-Cross, as the linked library or as the user's executable.
+#include "backends/stages/dialect.h"
+
+#include <spirv_cross_c.h>
+
+enum {
+    GLSL_VERSION = 450
+};
+
+// Model 6.2 brings 16-bit types, but also Load<T> and Store<T>, which glslang cannot read.
+static unsigned shader_model(Dialect dialect) {
+    return dialect == DIALECT_HLSL_DXC ? 62 : 60;
+}
+
+static void set_options(spvc_compiler compiler, Dialect dialect) {
+    spvc_compiler_options options;
+    spvc_compiler_create_compiler_options(compiler, &options);
+    if (dialect & DIALECTS_HLSL) {
+        spvc_compiler_options_set_uint(options, SPVC_COMPILER_OPTION_HLSL_SHADER_MODEL,
+                                       shader_model(dialect));
+        spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_HLSL_ENABLE_16BIT_TYPES,
+                                       dialect == DIALECT_HLSL_DXC);
+    } else {
+        spvc_compiler_options_set_uint(options, SPVC_COMPILER_OPTION_GLSL_VERSION, GLSL_VERSION);
+        spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_ES, false);
+        spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_VULKAN_SEMANTICS,
+                                       dialect == DIALECT_VULKAN);
+    }
+    spvc_compiler_install_compiler_options(compiler, options);
+}
+
+// The same options as set_options gives the library.
+static Filter command_line(const StageCall *call, Dialect dialect, const char *entry) {
+    bool hlsl = dialect & DIALECTS_HLSL;
+    Filter filter =
+        filter_of(call, TRANSLATOR_SPIRV_CROSS, "input.spv", hlsl ? "output.hlsl" : "output.comp");
+    filter_add(&filter, "{in}");
+    filter_add(&filter, hlsl ? "--hlsl --shader-model" : "--no-es --version");
+    arguments_add(&filter.arguments, "%u", hlsl ? shader_model(dialect) : GLSL_VERSION);
+    if (dialect == DIALECT_VULKAN) {
+        filter_add(&filter, "--vulkan-semantics");
+    } else if (dialect == DIALECT_HLSL_DXC) {
+        filter_add(&filter, "--hlsl-enable-16bit-types");
+    }
+    if (entry) {
+        filter_add(&filter, "--stage comp --entry");
+        arguments_add(&filter.arguments, "%s", entry);
+    }
+    filter_add(&filter, "--output {out}");
+    return filter;
+}
+
+static bool decompile_in_process(Dialect dialect, const Words *spirv, const char *entry,
+                                 Translation *translation) {
+    spvc_context context;
+    if (spvc_context_create(&context) != SPVC_SUCCESS) {
+        abort(); // out of memory
+    }
+    spvc_backend backend = dialect & DIALECTS_HLSL ? SPVC_BACKEND_HLSL : SPVC_BACKEND_GLSL;
+    spvc_parsed_ir parsed;
+    spvc_compiler compiler;
+    const char *text = NULL;
+    if (spvc_context_parse_spirv(context, spirv->items, spirv->count, &parsed) == SPVC_SUCCESS &&
+        spvc_context_create_compiler(context, backend, parsed, SPVC_CAPTURE_MODE_TAKE_OWNERSHIP,
+                                     &compiler) == SPVC_SUCCESS &&
+        (!entry || spvc_compiler_set_entry_point(compiler, entry, SpvExecutionModelGLCompute) ==
+                       SPVC_SUCCESS)) {
+        set_options(compiler, dialect);
+        spvc_compiler_compile(compiler, &text);
+    }
+    translation->source = text_copy(text);
+    if (!text) {
+        step_refuse(translation, VERDICT_REJECTED, "%s",
+                    spvc_context_get_last_error_string(context));
+    }
+    spvc_context_destroy(context);
+    return translation->source != NULL;
+}
+
+// SPIRV-Cross has one kind of error, so only its words tell a limit that it owns up to.
+static bool admits_limit(const char *message) {
+    static const char *const ADMISSIONS[] = {
+        "support", "Cannot trivially implement", "cannot be expressed", "requires", "Unimplemented",
+    };
+    for (size_t i = 0; i < COUNT_OF(ADMISSIONS); i++) {
+        if (strstr(message, ADMISSIONS[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool begin(const StageCall *call, Translation *translation) {
+    unsigned major;
+    unsigned minor;
+    unsigned patch;
+    spvc_get_version(&major, &minor, &patch);
+    char *version = text_format("C API %u.%u.%u %s", major, minor, patch,
+                                spvc_get_commit_revision_and_timestamp());
+    bool ok = translator_begin(call, TRANSLATOR_SPIRV_CROSS, version, translation);
+    free(version);
+    return ok;
+}
+
+bool cross_decompile(const StageCall *call, const Words *spirv, const char *entry,
+                     Translation *translation) {
+    Dialect dialect = dialect_of(call);
+    Filter filter = command_line(call, dialect, entry);
+    filter_record(&filter, translation);
+    translation->source_extension = dialect & DIALECTS_HLSL ? "hlsl" : "comp";
+    bool ok = begin(call, translation);
+    if (ok && call->settings->executables[TRANSLATOR_SPIRV_CROSS]) {
+        Bytes text = {0};
+        ok = filter_run(&filter, call, spirv->items, spirv->count * 4, &text, translation);
+        translation->source = (char *)text.items;
+    } else if (ok) {
+        ok = decompile_in_process(dialect, spirv, entry, translation);
+    }
+    if (translation->verdict == VERDICT_REJECTED && admits_limit(translation->message)) {
+        translation->verdict = VERDICT_UNSUPPORTED;
+    }
+    arguments_free(&filter.arguments);
+    return ok;
+}

@@ -1,0 +1,207 @@
+// Translators that are programs of their own.
+#include "backends/stages/steps.h"
+
+#include <unistd.h>
+#include <xxhash.h>
+
+enum {
+    OUTPUT_LIMIT = 64 << 20,
+    PROGRAM_LIMIT = 2000 << 20,
+    VERSION_SECONDS = 20,
+    SHOWN_OUTPUT = 1500,
+};
+
+void filter_add(Filter *filter, const char *line) {
+    Error checked_before;
+    arguments_split(line, &filter->arguments, &checked_before);
+}
+
+Filter filter_of(const StageCall *call, Translator translator, const char *input_name,
+                 const char *output_name) {
+    Filter filter = {.input_name = input_name, .output_name = output_name};
+    const char *own = call->settings->executables[translator];
+    filter_add(&filter, own ? own : translator_name(translator));
+    return filter;
+}
+
+static Arguments with_paths(const Filter *filter, const char *input, const char *output) {
+    Arguments arguments = {0};
+    FOR_EACH (argument, &filter->arguments) {
+        arguments_add(&arguments, "%s", *argument);
+    }
+    arguments_substitute(&arguments, "{in}", input);
+    arguments_substitute(&arguments, "{out}", output);
+    return arguments;
+}
+
+void filter_record(const Filter *filter, Translation *translation) {
+    Arguments arguments = with_paths(filter, filter->input_name, filter->output_name);
+    char *line = arguments_join(&arguments);
+    char *before = translation->command;
+    translation->command = before ? text_format("%s\n%s", before, line) : text_copy(line);
+    free(before);
+    free(line);
+    arguments_free(&arguments);
+}
+
+static bool check_ending(ProcessResult *result, const StageCall *call, const char *folder,
+                         Translation *translation) {
+    // The folder's name is random, and messages are compared.
+    text_replace(&result->output, folder, "");
+    int length = (int)MIN(strlen(result->output), SHOWN_OUTPUT);
+    while (length > 0 && strchr(" \r\n", result->output[length - 1])) {
+        length--;
+    }
+    const char *colon = length > 0 ? ": " : "";
+    if (result->end == PROCESS_TIMED_OUT) {
+        return STEP_FAIL(translation, VERDICT_HANG, "no answer within %g s", call->timeout);
+    }
+    if (result->end == PROCESS_SIGNALLED) {
+        return STEP_FAIL(translation, VERDICT_CRASH, "killed by SIG%s%s%.*s",
+                         sigabbrev_np(result->status), colon, length, result->output);
+    }
+    return result->status == 0 || STEP_FAIL(translation, VERDICT_REJECTED, "exit status %d%s%.*s",
+                                            result->status, colon, length, result->output);
+}
+
+static bool read_result(const char *path, Bytes *output, Translation *translation) {
+    if (access(path, F_OK) != 0) {
+        return STEP_FAIL(translation, VERDICT_REJECTED, "it succeeded but wrote no output file");
+    }
+    Error error;
+    return file_read(path, OUTPUT_LIMIT, output, &error) ||
+           STEP_FAIL(translation, VERDICT_REJECTED, "its output is unreadable or over %d MiB",
+                     OUTPUT_LIMIT >> 20);
+}
+
+bool filter_run(const Filter *filter, const StageCall *call, const void *input, size_t size,
+                Bytes *output, Translation *translation) {
+    Error error;
+    char *scratch = scratch_make(&error);
+    if (!scratch) {
+        return STEP_FAIL(translation, VERDICT_UNSUPPORTED, "%s", error.message);
+    }
+    char *folder = text_format("%s/", scratch);
+    char *input_path = text_format("%s%s", folder, filter->input_name);
+    char *output_path = text_format("%s%s", folder, filter->output_name);
+    Arguments arguments = with_paths(filter, input_path, output_path);
+    ProcessResult result = {0};
+    bool ok = (file_write(input_path, input, size, &error) &&
+               process_run(&arguments, call->timeout, &result, &error)) ||
+              STEP_FAIL(translation, VERDICT_UNSUPPORTED, "%s", error.message);
+    ok = ok && check_ending(&result, call, folder, translation) &&
+         read_result(output_path, output, translation);
+    free(result.output);
+    arguments_free(&arguments);
+    free(output_path);
+    free(input_path);
+    free(folder);
+    scratch_remove(scratch);
+    return ok;
+}
+
+bool filter_run_to_module(const Filter *filter, const StageCall *call, const void *input,
+                          size_t size, Translation *translation) {
+    Bytes output = {0};
+    if (!filter_run(filter, call, input, size, &output, translation)) {
+        return false;
+    }
+    size_t count = output.count / 4;
+    bool whole = count > 0 && output.count % 4 == 0;
+    if (whole) {
+        translation->spirv = (Words){mem_copy(output.items, output.count), count, count};
+    } else {
+        step_refuse(translation, VERDICT_REJECTED,
+                    "its output is invalid: %zu bytes are not a SPIR-V binary", output.count);
+    }
+    VEC_FREE(&output);
+    return whole;
+}
+
+// As execvp finds it, or NULL.
+static char *find_program(const char *name) {
+    if (strchr(name, '/')) {
+        return access(name, X_OK) == 0 ? text_copy(name) : NULL;
+    }
+    for (const char *folders = getenv("PATH"); folders && *folders;) {
+        int length = (int)strcspn(folders, ":");
+        char *path = text_format("%.*s/%s", length, folders, name);
+        if (access(path, X_OK) == 0) {
+            return path;
+        }
+        free(path);
+        folders += length + (folders[length] == ':');
+    }
+    return NULL;
+}
+
+static void ask_version(const char *command, const char *flag, char *version, size_t size) {
+    Arguments arguments = {0};
+    ProcessResult result = {0};
+    Error error;
+    arguments_split(command, &arguments, &error);
+    arguments_add(&arguments, "%s", flag);
+    if (process_run(&arguments, VERSION_SECONDS, &result, &error) && result.end == PROCESS_EXITED &&
+        result.status == 0) {
+        snprintf(version, size, "%.*s", (int)strcspn(result.output, "\r\n"), result.output);
+    }
+    free(result.output);
+    arguments_free(&arguments);
+}
+
+static void hash_program(const char *path, char *version, size_t size) {
+    Bytes program = {0};
+    Error error;
+    if (file_read(path, PROGRAM_LIMIT, &program, &error)) {
+        snprintf(version, size, "build %08x", (uint32_t)XXH3_64bits(program.items, program.count));
+        VEC_FREE(&program);
+    }
+}
+
+const char *program_version(const Arguments *program, const char *flag, Error *error) {
+    // Starting a program costs as much as a translation, so the answers are kept.
+    static _Thread_local struct {
+        uint64_t key;
+        char version[sizeof(((Component *)NULL)->version)];
+    } known[8];
+    static _Thread_local size_t asked;
+    char *path = find_program(program->items[0]);
+    if (!path) {
+        error_set(error, ERROR_MACHINE, "cannot run %s: no such program", program->items[0]);
+        return NULL;
+    }
+    char *command = arguments_join(program);
+    uint64_t key = XXH3_64bits(command, strlen(command));
+    size_t slot = 0;
+    while (slot < COUNT_OF(known) && known[slot].key != key) {
+        slot++;
+    }
+    if (slot == COUNT_OF(known)) {
+        slot = asked++ % COUNT_OF(known);
+        known[slot].key = key;
+        known[slot].version[0] = 0;
+        if (flag) {
+            ask_version(command, flag, known[slot].version, sizeof known[slot].version);
+        }
+        if (!known[slot].version[0]) {
+            hash_program(path, known[slot].version, sizeof known[slot].version);
+        }
+    }
+    free(command);
+    free(path);
+    return known[slot].version;
+}
+
+bool translator_begin(const StageCall *call, Translator translator, const char *linked_version,
+                      Translation *translation) {
+    const char *version = linked_version;
+    Error error;
+    if (call->settings->executables[translator] || !linked_version) {
+        Filter filter = filter_of(call, translator, NULL, NULL);
+        const char *flag = translator == TRANSLATOR_SPIRV_CROSS ? "--revision" : "--version";
+        version = program_version(&filter.arguments, flag, &error);
+        arguments_free(&filter.arguments);
+    }
+    step_begin(call, translation, translator_name(translator), version ? version : "");
+    return version || STEP_FAIL(translation, VERDICT_UNSUPPORTED, "%s", error.message);
+}

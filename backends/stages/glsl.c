@@ -1,0 +1,107 @@
+// SPIRV-Cross to GLSL and glslang back: Vulkan's GLSL, or OpenGL's by one of its paths.
+#include "backends/stages/dialect.h"
+
+enum {
+    NV_WARP_SIZE = 32,    // NV_shader_thread_group's masks are one word
+    MAX_BALLOT_SIZE = 64, // ARB_shader_ballot, on gl_SubGroupSizeARB
+    SCALARS_32_BIT = 1 << SCALAR_U32 | 1 << SCALAR_I32 | 1 << SCALAR_F32,
+};
+
+static bool check(const StageCall *call, Error *error) {
+    return !call->argument || path_from_name(call->argument) ||
+           FAIL(error, ERROR_INPUT, "glsl takes khr, nv, arb or amd, not '%s'", call->argument);
+}
+
+static bool check_context(const StageCall *call, Dialect path, Error *error) {
+    if (path == DIALECTS_OPENGL) {
+        return FAIL(error, ERROR_MACHINE, "this OpenGL driver has no subgroup extensions");
+    }
+    const char *missing = path_missing_extension(path, call->gl_extensions);
+    return !missing || FAIL(error, ERROR_MACHINE, "this OpenGL driver lacks %s", missing);
+}
+
+static bool narrow_sizes(const StageCall *call, Dialect path, Target *target, Error *error) {
+    uint32_t least = path == DIALECT_NV ? NV_WARP_SIZE : 1;
+    uint32_t most = path == DIALECT_NV ? NV_WARP_SIZE : MAX_BALLOT_SIZE;
+    if (!call->gl_extensions && (target->subgroup_size < least || target->subgroup_size > most)) {
+        return FAIL(error, ERROR_MACHINE, "the %s path has subgroups of %s%u lanes, not %u",
+                    call->argument, least == most ? "" : "up to ", most, target->subgroup_size);
+    }
+    target->min_subgroup_size = MAX(target->min_subgroup_size, least);
+    target->max_subgroup_size = MIN(target->max_subgroup_size, most);
+    return true;
+}
+
+// What the twin of a fallback is built from must be there, unless a driver runs the real thing.
+static bool check_twin(const StageCall *call, Dialect path, const Target *target, Error *error) {
+    static const Feature NEEDS[] = {FEATURE_BALLOT, FEATURE_VOTE, FEATURE_SHUFFLE, FEATURE_INT64};
+    for (size_t i = 0; !call->gl_extensions && i < COUNT_OF(NEEDS) - (path == DIALECT_NV); i++) {
+        if (!target_has(target, NEEDS[i])) {
+            return FAIL(error, ERROR_MACHINE, "the %s path needs %s", call->argument,
+                        feature_name(NEEDS[i]));
+        }
+    }
+    return true;
+}
+
+// SPIRV-Cross refuses other ops for OpenGL, even where the driver has them.
+static void narrow_to_opengl(const StageCall *call, Dialect path, Target *target) {
+    FeatureSet kept = FEATURE_BIT(FEATURE_BASIC) | FEATURE_BIT(FEATURE_VOTE) |
+                      FEATURE_BIT(FEATURE_BALLOT) | FEATURE_BIT(FEATURE_PUSH_CONSTANTS) |
+                      FEATURE_BIT(FEATURE_SPEC_CONSTANTS);
+    if (path & (DIALECT_KHR | DIALECT_NV)) {
+        kept |= FEATURE_BIT(FEATURE_ARITHMETIC);
+        kept |= quirk_is_active(call, QUIRK_NV_WARP_ID) ? 0 : FEATURE_BIT(FEATURE_SUBGROUP_ID);
+    } else {
+        kept |= FEATURE_BIT(FEATURE_KHR_BALLOT);
+        kept |= path == DIALECT_ARB ? FEATURE_BIT(FEATURE_KHR_VOTE) : 0;
+    }
+    if (call->gl_extensions) {
+        target->features |= kept;
+    }
+    target->features &= kept | FEATURE_BIT(FEATURE_INT64) | FEATURE_BIT(FEATURE_FLOAT64) |
+                        FEATURE_BIT(FEATURE_REQUIRED_SIZE) | FEATURE_BIT(FEATURE_VARYING_SIZE) |
+                        FEATURE_BIT(FEATURE_FULL_SUBGROUPS);
+    ScalarSet doubles = quirk_is_active(call, QUIRK_DOUBLE_OVERLOADS) ? 0 : SCALAR_BIT(SCALAR_F64);
+    for (GroupOp op = 0; op < GROUP_OP_COUNT; op++) {
+        bool offered = group_op_info(op)->shape != SHAPE_ARITHMETIC || op == GROUP_IADD ||
+                       op == GROUP_IMUL || op == GROUP_FADD || op == GROUP_FMUL;
+        target->ops[op].scalars &= offered ? SCALARS_BOOL | SCALARS_32_BIT | doubles : 0;
+    }
+}
+
+static bool narrow(const StageCall *call, Target *target, Error *error) {
+    Dialect dialect = dialect_of(call);
+    if (call->gl_extensions && !check_context(call, dialect, error)) {
+        return false;
+    }
+    if (dialect & DIALECTS_FALLBACK && (!check_twin(call, dialect, target, error) ||
+                                        !narrow_sizes(call, dialect, target, error))) {
+        return false;
+    }
+    if (dialect & DIALECTS_OPENGL) {
+        narrow_to_opengl(call, dialect, target);
+    } else if (!target_has(target, FEATURE_INT64)) {
+        target->features &= ~FEATURE_BIT(FEATURE_KHR_BALLOT); // ballotARB gives a uint64_t
+    }
+    source_narrow(call, target);
+    return probe_stage(call, target, error);
+}
+
+static void translate(const StageCall *call, const Case *test, Translation *translation) {
+    source_translate(call, test, translation);
+    if (call->gl_extensions && translation->source) {
+        char *forced = path_force(dialect_of(call), call->gl_extensions, translation->source);
+        free(translation->source);
+        translation->source = forced;
+    }
+}
+
+const Stage GLSL_STAGE = {
+    .name = "glsl",
+    .usage = "glsl[:khr|nv|arb|amd]",
+    .summary = "SPIRV-Cross to GLSL and glslang back; with a path, or before gl, OpenGL's GLSL",
+    .check = check,
+    .narrow = narrow,
+    .translate = translate,
+};

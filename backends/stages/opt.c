@@ -1,0 +1,168 @@
+// spirv-opt: its two recipes, and lists of passes.
+#include "backends/stages/steps.h"
+
+#include <ctype.h>
+#include <spirv-tools/libspirv.h>
+#include <xxhash.h>
+
+// Those that must keep the meaning of any compute shader, and that SPIRV-Tools 2023.1 has.
+static const char *const PASSES[] = {
+    "ccp",
+    "cfg-cleanup",
+    "code-sink",
+    "combine-access-chains",
+    "compact-ids",
+    "convert-local-access-chains",
+    "copy-propagate-arrays",
+    "eliminate-dead-branches",
+    "eliminate-dead-code-aggressive",
+    "eliminate-dead-const",
+    "eliminate-dead-functions",
+    "eliminate-dead-inserts",
+    "eliminate-local-single-block",
+    "eliminate-local-single-store",
+    "fold-spec-const-op-composite",
+    "if-conversion",
+    "inline-entry-points-exhaustive",
+    "local-redundancy-elimination",
+    "loop-fission=16",
+    "loop-fusion=64",
+    "loop-invariant-code-motion",
+    "loop-peeling",
+    "loop-unroll",
+    "loop-unroll-partial=2",
+    "loop-unswitch",
+    "merge-blocks",
+    "merge-return",
+    "private-to-local",
+    "reduce-load-size",
+    "redundancy-elimination",
+    "remove-duplicates",
+    "scalar-replacement",
+    "simplify-instructions",
+    "ssa-rewrite",
+    "strength-reduction",
+    "unify-const",
+    "vector-dce",
+};
+
+enum {
+    MAX_RANDOM_PASSES = 12
+};
+
+static bool check(const StageCall *call, Error *error) {
+    bool item_begun = !call->argument;
+    for (const char *at = call->argument; at && *at; at++) {
+        if (*at == ',' ? !item_begun : !isalnum((unsigned char)*at) && !strchr("-=._", *at)) {
+            item_begun = false;
+            break;
+        }
+        item_begun = *at != ',';
+    }
+    return item_begun || FAIL(error, ERROR_INPUT,
+                              "opt takes -O, -Os, random or passes with commas between, not '%s'",
+                              call->argument);
+}
+
+// The module is the seed, so a case meets the same passes in every run.
+static char *choose_passes(const char *argument, const Words *spirv) {
+    if (argument && strcmp(argument, "random") != 0) {
+        return text_copy(argument);
+    }
+    Random random = {XXH3_64bits(spirv->items, spirv->count * 4)};
+    if (!argument && random_below(&random, 2)) {
+        return text_copy(random_below(&random, 2) ? "-O" : "-Os");
+    }
+    TextStream list;
+    text_open(&list);
+    for (uint32_t left = 1 + random_below(&random, MAX_RANDOM_PASSES); left > 0; left--) {
+        fprintf(list.file, "%s%s", PASSES[random_below(&random, COUNT_OF(PASSES))],
+                left > 1 ? "," : "");
+    }
+    return text_close(&list);
+}
+
+static void add_pass_flags(const char *passes, Arguments *arguments) {
+    char *list = text_copy(passes);
+    char *rest = list;
+    for (const char *pass; (pass = strsep(&rest, ","));) {
+        const char *dashes = pass[0] == '-' ? "" : pass[0] == 'O' ? "-" : "--";
+        arguments_add(arguments, "%s%s", dashes, pass);
+    }
+    free(list);
+}
+
+#ifdef WAVEFUZZ_HAVE_SPV_OPTIMIZER
+#define LINKED_VERSION spirv_tools_version()
+
+// The message consumer takes no context.
+static _Thread_local char first_error[1024];
+
+static void keep_error(spv_message_level_t level, const char *source,
+                       const spv_position_t *position, const char *message) {
+    (void)source;
+    (void)position;
+    if (level <= SPV_MSG_ERROR && !first_error[0]) {
+        snprintf(first_error, sizeof first_error, "%s", message);
+    }
+}
+
+static bool optimize_in_process(const Words *spirv, Translation *translation) {
+    Arguments flags = {0};
+    add_pass_flags(translation->argument, &flags);
+    spv_optimizer_t *optimizer = spvOptimizerCreate(SPV_ENV_UNIVERSAL_1_6);
+    spv_optimizer_options options = spvOptimizerOptionsCreate();
+    spvOptimizerOptionsSetRunValidator(options, false);
+    spvOptimizerSetMessageConsumer(optimizer, keep_error);
+    first_error[0] = 0;
+    spv_binary binary = NULL;
+    bool ok =
+        spvOptimizerRegisterPassesFromFlags(optimizer, (const char **)flags.items, flags.count) &&
+        spvOptimizerRun(optimizer, spirv->items, spirv->count, &binary, options) == SPV_SUCCESS;
+    if (ok) {
+        VEC_APPEND(&translation->spirv, binary->code, binary->wordCount);
+    }
+    spvBinaryDestroy(binary);
+    spvOptimizerOptionsDestroy(options);
+    spvOptimizerDestroy(optimizer);
+    arguments_free(&flags);
+    return ok || STEP_FAIL(translation, VERDICT_REJECTED, "%s",
+                           first_error[0] ? first_error : "a pass failed without a message");
+}
+#else
+#define LINKED_VERSION NULL
+#endif
+
+static bool optimize(const StageCall *call, const Filter *filter, const Words *spirv,
+                     Translation *translation) {
+#ifdef WAVEFUZZ_HAVE_SPV_OPTIMIZER
+    if (!call->settings->executables[TRANSLATOR_SPIRV_OPT]) {
+        return optimize_in_process(spirv, translation);
+    }
+#endif
+    return filter_run_to_module(filter, call, spirv->items, spirv->count * 4, translation);
+}
+
+static void translate(const StageCall *call, const Case *test, Translation *translation) {
+    translation->argument = choose_passes(call->argument, &test->spirv);
+    Filter filter = filter_of(call, TRANSLATOR_SPIRV_OPT, "input.spv", "output.spv");
+    arguments_add(&filter.arguments, "--scalar-block-layout");
+    add_pass_flags(translation->argument, &filter.arguments);
+    filter_add(&filter, "{in} -o {out}");
+    filter_record(&filter, translation);
+    if (translator_begin(call, TRANSLATOR_SPIRV_OPT, LINKED_VERSION, translation) &&
+        optimize(call, &filter, &test->spirv, translation)) {
+        step_validate(translation);
+    }
+    arguments_free(&filter.arguments);
+}
+
+const Stage OPT_STAGE = {
+    .name = "opt",
+    .usage = "opt[:-O|-Os|random|PASS,...]",
+    .summary = "spirv-opt; by default each program draws -O, -Os or a random list of passes",
+    .list_argument = true,
+    .check = check,
+    .narrow = probe_stage,
+    .translate = translate,
+};

@@ -1,0 +1,176 @@
+// SPIRV-Cross's desktop GLSL chooses among KHR, NV, ARB and AMD code by the extensions that the
+// driver defines. This file makes that choice for it.
+#include "backends/stages/dialect.h"
+
+#include <ctype.h>
+
+// In the order in which SPIRV-Cross prefers them.
+static const struct {
+    const char *name;
+    Dialect path;
+} PATHS[] = {{"khr", DIALECT_KHR}, {"nv", DIALECT_NV}, {"amd", DIALECT_AMD}, {"arb", DIALECT_ARB}};
+
+typedef struct {
+    const char *name;
+    Dialect paths;
+    bool gives_types; // other code than the fallbacks tests for it, so it is never hidden
+} Extension;
+
+// AMD_gcn_shader has votes but no lane id, so the AMD path takes the rest from ARB's.
+static const Extension EXTENSIONS[] = {
+    {"GL_KHR_shader_subgroup", DIALECT_KHR, false},
+    {"GL_NV_shader_thread_group", DIALECT_NV, false},
+    {"GL_NV_shader_thread_shuffle", DIALECT_NV, false},
+    {"GL_NV_gpu_shader5", DIALECT_NV, true},
+    {"GL_AMD_gcn_shader", DIALECT_AMD, false},
+    {"GL_AMD_gpu_shader_int64", DIALECT_AMD, true},
+    {"GL_ARB_shader_ballot", DIALECT_ARB | DIALECT_AMD, false},
+    {"GL_ARB_shader_group_vote", DIALECT_ARB, false},
+};
+
+Dialect path_from_name(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(PATHS); i++) {
+        if (strcmp(name, PATHS[i].name) == 0) {
+            return PATHS[i].path;
+        }
+    }
+    return 0;
+}
+
+static bool context_has(const char *extensions, const char *name) {
+    for (const char *at = extensions; (at = strstr(at, name)); at++) {
+        char after = at[strlen(name)];
+        if (after == 0 || after == ' ') {
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *path_missing_extension(Dialect path, const char *extensions) {
+    for (size_t i = 0; i < COUNT_OF(EXTENSIONS); i++) {
+        if (EXTENSIONS[i].paths & path && !context_has(extensions, EXTENSIONS[i].name)) {
+            return EXTENSIONS[i].name;
+        }
+    }
+    return NULL;
+}
+
+Dialect path_of_context(const char *extensions) {
+    for (size_t i = 0; i < COUNT_OF(PATHS); i++) {
+        if (!path_missing_extension(PATHS[i].path, extensions)) {
+            return PATHS[i].path;
+        }
+    }
+    return DIALECTS_OPENGL;
+}
+
+// KHR_shader_subgroup has a macro for each part, such as GL_KHR_shader_subgroup_vote.
+static const Extension *extension_named(const char *word, size_t length) {
+    for (size_t i = 0; i < COUNT_OF(EXTENSIONS); i++) {
+        size_t size = strlen(EXTENSIONS[i].name);
+        if (length >= size && strncmp(word, EXTENSIONS[i].name, size) == 0 &&
+            (length == size || EXTENSIONS[i].paths == DIALECT_KHR)) {
+            return &EXTENSIONS[i];
+        }
+    }
+    return NULL;
+}
+
+typedef struct {
+    Dialect path;
+    const char *extensions; // the driver's; NULL for the twin
+    FILE *out;
+} Rewriter;
+
+// A compiler with KHR_shader_subgroup may know its names even where the extension is not enabled,
+// as NVIDIA's does, and refuse the fallbacks' definitions of them.
+static bool clashes(const Rewriter *rewriter, const char *word) {
+    bool khr_name = strncmp(word, "gl_Subgroup", 11) == 0 ||
+                    strncmp(word, "gl_NumSubgroups", 15) == 0 ||
+                    (strncmp(word, "subgroup", 8) == 0 && isupper((unsigned char)word[8]));
+    return khr_name &&
+           (!rewriter->extensions || context_has(rewriter->extensions, EXTENSIONS[0].name));
+}
+
+static void rewrite_word(const Rewriter *rewriter, const char *word, size_t length, bool tested) {
+    const Extension *extension = tested ? extension_named(word, length) : NULL;
+    if (extension && extension->paths & rewriter->path) {
+        if (!rewriter->extensions) {
+            fputs("VULKAN", rewriter->out); // always defined
+            return;
+        }
+    } else if (extension) {
+        if (!rewriter->extensions ||
+            (!extension->gives_types && context_has(rewriter->extensions, extension->name))) {
+            fputs("HIDDEN_", rewriter->out);
+        }
+    } else if (clashes(rewriter, word)) {
+        fputs("fallback_", rewriter->out);
+    }
+    fwrite(word, 1, length, rewriter->out);
+}
+
+// A vendor's built-ins come to the twin only where the text asks for them, as on a driver.
+static bool rewrite_extension_line(const Rewriter *rewriter, const char *line, size_t length) {
+    static const char DIRECTIVE[] = "#extension ";
+    if (rewriter->extensions || strncmp(line, DIRECTIVE, strlen(DIRECTIVE)) != 0) {
+        return false;
+    }
+    const char *name = line + strlen(DIRECTIVE);
+    const Extension *extension = extension_named(name, strcspn(name, " :\n"));
+    if (extension && extension->paths & rewriter->path) {
+        fprintf(rewriter->out, "#define ENABLED_%s", extension->name);
+    } else if (extension && memmem(line, length, "require", 7)) {
+        fprintf(rewriter->out, "#error this path lacks %s", extension->name);
+    }
+    return extension != NULL;
+}
+
+static void rewrite_line(const Rewriter *rewriter, const char *line, size_t length) {
+    if (rewrite_extension_line(rewriter, line, length)) {
+        return;
+    }
+    bool tested = strncmp(line, "#if", 3) == 0 || strncmp(line, "#elif", 5) == 0;
+    for (size_t at = 0; at < length;) {
+        size_t end = at;
+        while (isalnum((unsigned char)line[end]) || line[end] == '_') {
+            end++;
+        }
+        if (end == at) {
+            fputc(line[at++], rewriter->out);
+        } else {
+            rewrite_word(rewriter, line + at, end - at, tested);
+            at = end;
+        }
+    }
+}
+
+// Lines keep their numbers, so that a compiler's messages fit the original text.
+static char *rewrite(Dialect path, const char *extensions, const char *text) {
+    TextStream result;
+    text_open(&result);
+    Rewriter rewriter = {path, extensions, result.file};
+    bool needs_builtins = !extensions;
+    const char *line = text;
+    for (int number = 1; *line; number++) {
+        size_t length = strcspn(line, "\n");
+        if (needs_builtins && length > 0 && *line != '#') {
+            write_vendor_builtins(result.file, text);
+            fprintf(result.file, "#line %d\n", number);
+            needs_builtins = false;
+        }
+        rewrite_line(&rewriter, line, length);
+        fputc('\n', result.file);
+        line += length + (line[length] == '\n');
+    }
+    return text_close(&result);
+}
+
+char *path_force(Dialect path, const char *extensions, const char *text) {
+    return path == DIALECT_KHR ? text_copy(text) : rewrite(path, extensions, text);
+}
+
+char *path_twin(Dialect path, const char *text) {
+    return rewrite(path, NULL, text);
+}

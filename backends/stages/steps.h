@@ -1,0 +1,56 @@
+// Shared among the stages: the steps that a translation is made of. Each step that gives false has
+// left its verdict and message in the translation.
+#pragma once
+
+#include "backends/stages/stage.h"
+#include "base/process.h"
+
+extern const Stage GLSL_STAGE;
+extern const Stage HLSL_STAGE;
+extern const Stage OPT_STAGE;
+extern const Stage LOWER_STAGE;
+extern const Stage SCALARIZE_STAGE;
+extern const Stage TOOL_STAGE;
+
+// From here on, failures are this component's.
+void step_begin(const StageCall *call, Translation *translation, const char *name,
+                const char *version);
+void step_refuse(Translation *translation, Verdict verdict, const char *format, ...) PRINTF_LIKE(3);
+#define STEP_FAIL(...) (step_refuse(__VA_ARGS__), false)
+// NULL where the module cannot be read.
+Module *step_read(const Words *spirv, Translation *translation);
+// Whether Translation.spirv is valid.
+bool step_validate(Translation *translation);
+
+// Tries the stage on tiny programs. It fails where even an empty one does, as with a mistyped flag,
+// and takes from the target the newer features that this build of the translator lacks.
+bool probe_stage(const StageCall *call, Target *target, Error *error);
+
+// A program that turns one file into another.
+typedef struct {
+    Arguments arguments; // with {in} and {out}
+    const char *input_name;
+    const char *output_name;
+} Filter;
+
+// Starts with the user's executable and flags, or else the translator's usual name.
+Filter filter_of(const StageCall *call, Translator translator, const char *input_name,
+                 const char *output_name);
+// Adds the arguments of a line that is known to be well formed.
+void filter_add(Filter *filter, const char *line);
+// Adds its line to Translation.command.
+void filter_record(const Filter *filter, Translation *translation);
+// A NUL follows the output, uncounted.
+bool filter_run(const Filter *filter, const StageCall *call, const void *input, size_t size,
+                Bytes *output, Translation *translation);
+// The output becomes Translation.spirv.
+bool filter_run_to_module(const Filter *filter, const StageCall *call, const void *input,
+                          size_t size, Translation *translation);
+// What the program prints for `flag`; without a flag or an answer, a hash of its file. NULL where
+// there is no such program. The string lasts until this thread's next call.
+const char *program_version(const Arguments *program, const char *flag, Error *error);
+
+// As step_begin, for the user's executable if there is one, else for the linked library. Without
+// `linked_version`, the usual executable stands in for the library.
+bool translator_begin(const StageCall *call, Translator translator, const char *linked_version,
+                      Translation *translation);

@@ -1,0 +1,37 @@
+// A user's own command from SPIR-V to SPIR-V.
+#include "backends/stages/steps.h"
+
+static Filter tool_filter(const StageCall *call) {
+    Filter filter = {.input_name = "input.spv", .output_name = "output.spv"};
+    filter_add(&filter, stage_settings_tool(call->settings, call->name)->command);
+    return filter;
+}
+
+static bool narrow(const StageCall *call, Target *target, Error *error) {
+    (void)target;
+    Filter filter = tool_filter(call);
+    bool found = program_version(&filter.arguments, NULL, error) != NULL;
+    arguments_free(&filter.arguments);
+    return found;
+}
+
+static void translate(const StageCall *call, const Case *test, Translation *translation) {
+    Filter filter = tool_filter(call);
+    Error reported_by_the_run;
+    const char *version = program_version(&filter.arguments, NULL, &reported_by_the_run);
+    step_begin(call, translation, call->name, version ? version : "");
+    filter_record(&filter, translation);
+    if (filter_run_to_module(&filter, call, test->spirv.items, test->spirv.count * 4,
+                             translation)) {
+        step_validate(translation);
+    }
+    arguments_free(&filter.arguments);
+}
+
+const Stage TOOL_STAGE = {
+    .name = "tool",
+    .usage = "NAME",
+    .summary = "a command given as --tool NAME='COMMAND {in} {out}'",
+    .narrow = narrow,
+    .translate = translate,
+};

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "backends/route.h"
-#include "backends/stages/stage.h"
 
 #include <signal.h>
 
@@ -37,6 +36,17 @@ const Target *backend_target(const Backend *backend);
 // as a required size, or by restarting Mesa's software drivers with another vector width. Where
 // false, `why` names what the route lacks to run the case.
 bool backend_fit(Backend *backend, Case *test, Error *why);
+// As backend_target, but with the sizes that the device has since the last backend_fit.
+const Target *backend_fitted_target(const Backend *backend);
+// False once a real GPU has hung or been lost more often than `max_resets`, on any backend.
+bool backend_usable(const Backend *backend, Error *why);
+// Whether the quirk changes what any of the stages does.
+bool backend_uses_quirk(const Backend *backend, Quirk quirk);
+
+// What a driver is blamed as.
+Component device_component(const Device *device);
+// Whether backend_fit can get that subgroup size from a device with that target.
+bool device_offers_size(const Device *device, const Target *target, uint32_t size);
 
 typedef struct {
     Verdict verdict;     // agree if the step finished; else unsupported, rejected, crash or hang
@@ -44,7 +54,7 @@ typedef struct {
     char *message;       // unless it finished
     int signal;          // that killed the worker or a tool, or 0
     char *frames; // of a crash, innermost first, a line each: "MODULE SYMBOL" or "MODULE +0xOFFSET"
-    char *log;    // the end of what the worker printed during a step that failed, or NULL
+    char *log;    // the end of what the worker printed during the step, or NULL
     double seconds;          // inside the code under test
     Translation translation; // a stage's output; empty if the worker died
     Buffers buffers;         // an executor's output, in the case's order

@@ -1,7 +1,7 @@
 // A route: the stages that rewrite a program, the executor that runs it, and their settings.
 #pragma once
 
-#include "backends/stages/settings.h"
+#include "backends/stages/stage.h"
 
 // NAME or NAME:ARGUMENT.
 typedef struct {
@@ -20,6 +20,7 @@ typedef VEC(Setting) Settings;
 void settings_set(Settings *settings, const char *name, const char *value);
 // NULL where it is not set.
 const char *settings_get(const Settings *settings, const char *name);
+Settings settings_copy(const Settings *settings);
 void settings_free(Settings *settings);
 
 // What the command line gives to all of its routes. {0} is nothing.
@@ -61,6 +62,8 @@ bool route_parse(const char *text, const RouteSettings *settings, Route *route, 
 ALLOCATOR char *route_text(const Route *route);
 Route route_copy(const Route *route);
 void route_free(Route *route);
+// For the functions of stage.h that run nothing: it has no real `gl_extensions`.
+StageCall route_stage_call(const Route *route, size_t index);
 // Drops the stages after the first `count`, and makes `sim` the executor.
 void route_truncate(Route *route, size_t count);
 

@@ -1,4 +1,4 @@
-// An executor runs a case on a device. All but `find_manifests` is called in a worker.
+// An executor runs a case on a device. All but `check` and `find_manifests` is called in a worker.
 #pragma once
 
 #include "backends/backend.h"
@@ -16,7 +16,11 @@ typedef struct {
     const char *name;
     const char *summary;
     const char *remedy; // how to get a device, for a machine that has none
-    bool runs_glsl;     // it takes the `glsl` stage's desktop GLSL, not SPIR-V
+    bool simulated;     // it takes any subgroup size, and lays out its lanes as Case.layout says
+    // If not NULL, checks the route's argument, where there is one.
+    bool (*check)(const char *argument, Error *error);
+    // For an executor that runs the `glsl` stage's desktop GLSL in place of the module, else NULL.
+    const char *(*gl_extensions)(void *state);
     // For an executor with drivers, else NULL: their manifests, and the variables that make the
     // loader use just one. The list of variables ends with NULL.
     void (*find_manifests)(const Settings *environment, Paths *manifests);
@@ -41,3 +45,11 @@ const Executor *executor_at(size_t index);
 // Adds a test's or a benchmark's own executor. A worker is the same program started again, without
 // its main, so call this from a function with __attribute__((constructor)).
 void executor_register(const Executor *executor);
+
+// An executor calls this between compiling and dispatching, so that a slow compiler is not taken
+// for a hung device.
+void executor_dispatching(void);
+// Sets Device.driver to the first word of `name`, in lower case.
+void device_set_driver(Device *device, const char *name);
+// Sets Device.version to the first number with a dot in `text`, if there is one.
+bool device_set_version(Device *device, const char *text);

@@ -57,7 +57,7 @@ __attribute__((destructor)) static void clean_up(void) {
     VEC_FREE(&kept_strings);
 }
 
-static const char *keep(char *text) {
+const char *keep_text(char *text) {
     VEC_PUSH(&kept_strings, text);
     return text;
 }
@@ -76,7 +76,7 @@ const char *scratch_path(const char *format, ...) {
     va_start(arguments, format);
     vfprintf(path.file, format, arguments);
     va_end(arguments);
-    return keep(text_close(&path));
+    return keep_text(text_close(&path));
 }
 
 const char *scratch_file(const char *name, const char *text) {
@@ -87,7 +87,7 @@ const char *scratch_file(const char *name, const char *text) {
 }
 
 const char *built_program(const char *name) {
-    return keep(text_format("%s/%s", PROGRAM_DIRECTORY, name));
+    return keep_text(text_format("%s/%s", PROGRAM_DIRECTORY, name));
 }
 
 static char *read_text(const char *path) {

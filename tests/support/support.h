@@ -24,6 +24,8 @@ _Noreturn void fail_because(const char *file, int line, const char *format, ...)
 #define assert_contains(text, part) check_contains(text, part, __FILE__, __LINE__)
 void check_contains(const char *text, const char *part, const char *file, int line);
 
+// Takes over a string, and frees it when the test program ends.
+const char *keep_text(char *text);
 // A path in a folder that is removed when the test program ends. So is the string.
 const char *scratch_path(const char *format, ...) PRINTF_LIKE(1);
 // Writes a file there, and gives its path.

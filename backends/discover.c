@@ -1,0 +1,277 @@
+#include "backends/discover.h"
+
+#include "backends/executors/manifests.h"
+#include "backends/worker.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <unistd.h>
+
+// One manifest's devices. Asking takes a process for each, so the answers are kept.
+typedef struct {
+    char *key;
+    VEC(FoundDevice) devices;
+    char *failure; // or NULL
+} Listing;
+
+static VEC(Listing) listings;
+static pthread_mutex_t listings_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void ask_workers(const Executor *executor, Route *route, Listing *listing) {
+    uint32_t count = 1;
+    for (uint32_t ordinal = 0; ordinal < count; ordinal++) {
+        route->device.ordinal = ordinal;
+        Greeting greeting;
+        worker_stop(worker_start(route, &(BackendOptions){0}, &greeting));
+        count = MAX(count, greeting.device_count);
+        if (greeting.opened) {
+            VEC_PUSH(&listing->devices, (FoundDevice){.executor = executor->name,
+                                                      .device = greeting.device,
+                                                      .target = greeting.target});
+        } else if (!listing->failure) {
+            listing->failure = text_copy(greeting.error.message);
+        }
+    }
+}
+
+static Listing find_listing(const Executor *executor, const char *manifest,
+                            const Settings *environment) {
+    Route route;
+    Error error;
+    route_parse(executor->name, &(RouteSettings){.environment = *environment}, &route, &error);
+    snprintf(route.device.manifest, sizeof route.device.manifest, "%s", manifest);
+    json_t *json = route_to_json(&route);
+    Listing listing = {.key = json_dumps(json, 0)};
+    json_decref(json);
+
+    pthread_mutex_lock(&listings_lock);
+    bool known = false;
+    FOR_EACH (old, &listings) {
+        if (!known && strcmp(old->key, listing.key) == 0) {
+            free(listing.key);
+            listing = *old;
+            known = true;
+        }
+    }
+    if (!known) {
+        ask_workers(executor, &route, &listing);
+        VEC_PUSH(&listings, listing);
+    }
+    pthread_mutex_unlock(&listings_lock);
+    route_free(&route);
+    return listing;
+}
+
+static void add_manifest(const Executor *executor, const char *manifest,
+                         const Settings *environment, Discovery *discovery) {
+    if (*manifest && access(manifest, R_OK) != 0) {
+        settings_set(&discovery->failures, manifest, strerror(errno));
+        return;
+    }
+    Listing listing = find_listing(executor, manifest, environment);
+    VEC_APPEND(&discovery->devices, listing.devices.items, listing.devices.count);
+    if (listing.failure) {
+        settings_set(&discovery->failures, *manifest ? manifest : executor->name, listing.failure);
+    }
+}
+
+static bool matches_name(const Device *device, const char *part) {
+    char *release = text_format("%s-%s", device->driver, device->version);
+    bool matches = strcasestr(release, part) || strcasestr(device->name, part) ||
+                   strcasestr(device->info, part);
+    free(release);
+    return matches;
+}
+
+// By driver and version, unless that would mean an earlier device.
+static void name_device(FoundDevice *devices, uint32_t index) {
+    FoundDevice *found = &devices[index];
+    char *name = text_format("%s-%s", found->device.driver, found->device.version);
+    bool taken = false;
+    for (uint32_t i = 0; i < index; i++) {
+        taken |= matches_name(&devices[i].device, name);
+    }
+    found->index = index;
+    if (taken) {
+        snprintf(found->route, sizeof found->route, "%s:%u", found->executor, index);
+    } else {
+        snprintf(found->route, sizeof found->route, "%s:%s", found->executor, name);
+    }
+    free(name);
+}
+
+static void add_executor(const Executor *executor, const Settings *environment,
+                         Discovery *discovery) {
+    size_t first = discovery->devices.count;
+    if (!executor->find_manifests) {
+        add_manifest(executor, "", environment, discovery);
+        if (discovery->devices.count > first) {
+            FoundDevice *found = &discovery->devices.items[first];
+            snprintf(found->route, sizeof found->route, "%s", executor->name);
+        }
+        return;
+    }
+    Paths manifests = {0};
+    executor->find_manifests(environment, &manifests);
+    Discovery unsorted = {.failures = discovery->failures};
+    FOR_EACH (manifest, &manifests) {
+        add_manifest(executor, *manifest, environment, &unsorted);
+    }
+    paths_free(&manifests);
+    discovery->failures = unsorted.failures;
+    for (int hardware = 1; hardware >= 0; hardware--) {
+        FOR_EACH (found, &unsorted.devices) {
+            if (found->device.hardware == hardware) {
+                uint32_t index = (uint32_t)(discovery->devices.count - first);
+                VEC_PUSH(&discovery->devices, *found);
+                name_device(discovery->devices.items + first, index);
+            }
+        }
+    }
+    VEC_FREE(&unsorted.devices);
+}
+
+void discover_devices(const char *executor, const Settings *environment, Discovery *discovery) {
+    const Settings none = {0};
+    for (size_t i = 0; executor_at(i); i++) {
+        if (!executor || strcmp(executor, executor_at(i)->name) == 0) {
+            add_executor(executor_at(i), environment ? environment : &none, discovery);
+        }
+    }
+}
+
+void discovery_free(Discovery *discovery) {
+    VEC_FREE(&discovery->devices);
+    settings_free(&discovery->failures);
+}
+
+Routes discover_routes(const RouteSettings *settings) {
+    static const char *const PREFIXES[] = {"", "glsl+"};
+    Discovery discovery = {0};
+    discover_devices(NULL, settings ? &settings->environment : NULL, &discovery);
+    Routes routes = {0};
+    FOR_EACH (found, &discovery.devices) {
+        bool needs_glsl = executor_find(found->executor)->gl_extensions;
+        for (size_t i = needs_glsl; i < COUNT_OF(PREFIXES); i++) {
+            char *text = text_format("%s%s", PREFIXES[i], found->route);
+            Route route;
+            Error error;
+            if (route_parse(text, settings, &route, &error)) {
+                route.device = found->device;
+                VEC_PUSH(&routes, route);
+            }
+            free(text);
+        }
+    }
+    discovery_free(&discovery);
+    return routes;
+}
+
+// The best stand-in for a device that was used before, perhaps on another machine; or NULL.
+static const FoundDevice *find_again(const Discovery *discovery, const Device *old) {
+    const FoundDevice *best = NULL;
+    int best_score = -1;
+    FOR_EACH (found, &discovery->devices) {
+        const Device *device = &found->device;
+        int score = 4 * (strcmp(device->version, old->version) == 0) +
+                    2 * (strcmp(device->name, old->name) == 0) + (device->ordinal == old->ordinal);
+        if (strcmp(device->driver, old->driver) == 0 && score > best_score) {
+            best = found;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+static const FoundDevice *find_named(const Discovery *discovery, const char *argument) {
+    bool is_index = argument && !argument[strspn(argument, "0123456789")];
+    FOR_EACH (found, &discovery->devices) {
+        if (!argument || (is_index ? strtoull(argument, NULL, 10) == found->index
+                                   : matches_name(&found->device, argument))) {
+            return found;
+        }
+    }
+    return NULL;
+}
+
+static void explain_absence(const Executor *executor, const Discovery *discovery,
+                            const char *wanted, Error *error) {
+    TextStream text;
+    text_open(&text);
+    if (discovery->devices.count) {
+        fprintf(text.file, "no %s device matches '%s'; there is", executor->name, wanted);
+        FOR_EACH (found, &discovery->devices) {
+            fprintf(text.file, "%s %s", found->index ? "," : "", found->route);
+        }
+    } else {
+        fprintf(text.file, "this machine has no %s device; %s", executor->name, executor->remedy);
+        FOR_EACH (failure, &discovery->failures) {
+            fprintf(text.file, "\n  %s: %s", failure->name, failure->value);
+        }
+    }
+    char *message = text_close(&text);
+    error_set(error, ERROR_MACHINE, "%s", message);
+    free(message);
+}
+
+static bool is_path(const char *argument) {
+    const char *extension = argument ? strrchr(argument, '.') : NULL;
+    return argument && (argument[0] == '/' || argument[0] == '.' ||
+                        (extension && strcasecmp(extension, ".json") == 0));
+}
+
+static const FoundDevice *find_by_path(const Executor *executor, const Route *route,
+                                       Discovery *discovery, Error *error) {
+    const char *argument = route->executor.argument;
+    char *path = manifest_absolute(argument);
+    add_manifest(executor, path, &route->settings.environment, discovery);
+    if (discovery->devices.count == 0) {
+        error_set(error, ERROR_MACHINE, "the driver manifest %s gives no device: %s", argument,
+                  settings_get(&discovery->failures, path));
+    }
+    free(path);
+    return discovery->devices.count ? discovery->devices.items : NULL;
+}
+
+static const FoundDevice *find_device(const Executor *executor, const Route *route,
+                                      Discovery *discovery, Error *error) {
+    const Settings *environment = &route->settings.environment;
+    const Device *old = &route->device;
+    const char *argument = route->executor.argument;
+    if (!old->driver[0] && is_path(argument)) {
+        return find_by_path(executor, route, discovery, error);
+    }
+    // One who sets the loader's variable for a replay wants the driver that it names.
+    bool redirected =
+        !is_path(argument) && manifest_override(executor->manifest_variables, environment);
+    if (old->driver[0] && !redirected) {
+        add_manifest(executor, old->manifest, environment, discovery);
+        const FoundDevice *same = find_again(discovery, old);
+        if (same) {
+            return same;
+        }
+        discovery_free(discovery);
+    }
+    add_executor(executor, environment, discovery);
+    const FoundDevice *found =
+        old->driver[0] ? find_again(discovery, old) : find_named(discovery, argument);
+    if (!found) {
+        explain_absence(executor, discovery, old->driver[0] ? old->driver : argument, error);
+    }
+    return found;
+}
+
+bool discover_route_device(const Route *route, Device *device, Error *error) {
+    const Executor *executor = executor_find(route->executor.name);
+    if (!executor->find_manifests) {
+        *device = (Device){0};
+        return true;
+    }
+    Discovery discovery = {0};
+    const FoundDevice *found = find_device(executor, route, &discovery, error);
+    if (found) {
+        *device = found->device;
+    }
+    discovery_free(&discovery);
+    return found != NULL;
+}

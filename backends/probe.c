@@ -1,0 +1,153 @@
+#include "backends/probe.h"
+
+#include "backends/executors/executor.h"
+
+enum {
+    PROBES_KEPT = 256
+};
+
+ProbeKey probe_key(const Backend *backend, const Case *test, const Module *module,
+                   const EntryPoint *entry) {
+    const SubgroupControl *subgroup = &test->subgroup;
+    return (ProbeKey){
+        .local_size = {entry->local_size[0], entry->local_size[1], entry->local_size[2]},
+        .size = subgroup->size ? subgroup->size : backend_fitted_target(backend)->subgroup_size,
+        .required = subgroup->required,
+        .varying = subgroup->varying,
+        .full = subgroup->full,
+        .version = module->version >= SPIRV_VERSION(6) ? SPIRV_VERSION(6) : SPIRV_VERSION(3),
+    };
+}
+
+uint32_t probe_invocations(const ProbeKey *key) {
+    return key->local_size[0] * key->local_size[1] * key->local_size[2];
+}
+
+bool probe_size_may_vary(const ProbeKey *key) {
+    return !key->required && (key->varying || key->version >= SPIRV_VERSION(6));
+}
+
+bool probe_read_record(const Backend *backend, const ProbeKey *key, const Bytes *record,
+                       Layout *layout, Error *why) {
+    uint32_t invocations = probe_invocations(key);
+    if (!layout_from_record(record, invocations, layout, why)) {
+        return false;
+    }
+    const Target *target = backend_fitted_target(backend);
+    uint32_t size = layout_place(layout, 0, 0).size;
+    bool in_range = size >= target->min_subgroup_size && size <= target->max_subgroup_size;
+    bool ok =
+        size == key->size || (probe_size_may_vary(key) && in_range) ||
+        FAIL(why, ERROR_INPUT, "SubgroupSize is %u, where the device promises %u", size, key->size);
+    for (uint32_t i = 0; ok && key->full && i < invocations; i++) {
+        uint32_t subgroup = layout_place(layout, 0, i).subgroup;
+        ok = subgroup * size < invocations ||
+             FAIL(why, ERROR_INPUT, "invocation %u is in subgroup %u, so not all can be full", i,
+                  subgroup);
+    }
+    if (!ok) {
+        layout_free(layout);
+    }
+    return ok;
+}
+
+static Case make_probe(const ProbeKey *key, bool has_subgroup_id) {
+    Builder builder = builder_new_shader(key->version, key->local_size);
+    Id buffer = declare_word_buffer(builder.module, 0);
+    Id index = build_load_builtin(&builder, SpvBuiltInLocalInvocationIndex, TYPE_U32);
+    build_layout_record(&builder, buffer, index, has_subgroup_id);
+    build(&builder, SpvOpReturn, 0, NULL, 0);
+    Case test = {
+        .spirv = module_write(builder.module),
+        .groups = {1, 1, 1},
+        .subgroup = {key->size, key->required, key->varying, key->full},
+    };
+    module_free(builder.module);
+    Buffer record = buffer_zeroed(0, probe_invocations(key));
+    record.role = ROLE_LAYOUT;
+    VEC_PUSH(&test.buffers, record);
+    return test;
+}
+
+// The route's stages are under test, so the probe skips them; but `gl` needs its GLSL.
+static bool run_probe(Backend *backend, Probe *probe, double *seconds, Error *error) {
+    const Route *route = backend_route(backend);
+    StepResult result = {.verdict = VERDICT_AGREE};
+    if (executor_find(route->executor.name)->gl_extensions) {
+        const RouteStep *glsl = &route->stages.items[route->stages.count - 1];
+        if (!backend_translate(backend, glsl, true, &probe->test, &result, error)) {
+            return false;
+        }
+        *seconds += result.seconds;
+        probe->source = text_copy(result.translation.source);
+    }
+    if (result.verdict == VERDICT_AGREE) {
+        step_result_free(&result);
+        if (!backend_execute(backend, &probe->test, probe->source, &result, error)) {
+            return false;
+        }
+        *seconds += result.seconds;
+    }
+    Error why;
+    if (result.verdict != VERDICT_AGREE) {
+        probe->problem = text_format("%s: %s", result.component.name, result.message);
+    } else if (!probe_read_record(backend, &probe->key, &result.buffers.items[0].data,
+                                  &probe->test.layout, &why)) {
+        probe->problem = text_copy(why.message);
+    }
+    probe->record = buffers_copy(&result.buffers);
+    step_result_free(&result);
+    return true;
+}
+
+static void probe_free(Probe *probe) {
+    case_free(&probe->test);
+    free(probe->source);
+    buffers_free(&probe->record);
+    free(probe->problem);
+}
+
+static Probe *find_probe(Backend *backend, const ProbeKey *key) {
+    FOR_EACH (probe, backend_probes(backend)) {
+        if (memcmp(&probe->key, key, sizeof *key) == 0) {
+            return probe;
+        }
+    }
+    return NULL;
+}
+
+const Probe *probe_layout(Backend *backend, const ProbeKey *key, double *seconds, Error *error) {
+    Probe *known = find_probe(backend, key);
+    if (known && known->record.count) {
+        return known;
+    }
+    bool has_subgroup_id = target_has(backend_fitted_target(backend), FEATURE_SUBGROUP_ID);
+    Probe probe = {.key = *key, .test = make_probe(key, has_subgroup_id)};
+    if (!run_probe(backend, &probe, seconds, error)) {
+        probe_free(&probe);
+        return NULL;
+    }
+    if (known) {
+        probe_free(known);
+        *known = probe;
+        return known;
+    }
+    Probes *probes = backend_probes(backend);
+    if (probes->count == PROBES_KEPT) {
+        probes_free(probes);
+    }
+    VEC_PUSH(probes, probe);
+    return &probes->items[probes->count - 1];
+}
+
+const Layout *probe_known_layout(Backend *backend, const ProbeKey *key) {
+    const Probe *probe = find_probe(backend, key);
+    return probe && !probe->problem ? &probe->test.layout : NULL;
+}
+
+void probes_free(Probes *probes) {
+    FOR_EACH (probe, probes) {
+        probe_free(probe);
+    }
+    VEC_FREE(probes);
+}

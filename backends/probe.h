@@ -1,0 +1,46 @@
+// Asks a device how it lays out its lanes, with a shader that does nothing else.
+#pragma once
+
+#include "backends/backend.h"
+#include "program/reflect.h"
+
+// All that a driver is expected to choose a layout by. It has no padding.
+typedef struct {
+    uint32_t local_size[3];
+    uint32_t size; // the case's, else the device's
+    uint32_t required;
+    uint32_t varying;
+    uint32_t full;
+    uint32_t version; // SPIR-V 1.3, or 1.6, which implies the two flags
+} ProbeKey;
+
+// `test` has been through backend_fit.
+ProbeKey probe_key(const Backend *backend, const Case *test, const Module *module,
+                   const EntryPoint *entry);
+
+uint32_t probe_invocations(const ProbeKey *key);
+// Whether the driver may choose any size that the device has.
+bool probe_size_may_vary(const ProbeKey *key);
+// As layout_from_record; the size, and with `full` the count of subgroups, must also suit the key.
+bool probe_read_record(const Backend *backend, const ProbeKey *key, const Bytes *record,
+                       Layout *layout, Error *why);
+
+typedef struct {
+    ProbeKey key;
+    Case test;      // with the layout, if there is one
+    char *source;   // what `gl` ran, or NULL
+    Buffers record; // empty where the probe did not run
+    char *problem;  // why it did not run, or why the layout is impossible; else NULL
+} Probe;
+
+typedef VEC(Probe) Probes;
+
+// Runs the probe, unless it has run before. The result lasts until the next call. NULL where the
+// backend failed. `seconds` grows by the time in the code under test.
+const Probe *probe_layout(Backend *backend, const ProbeKey *key, double *seconds, Error *error);
+// NULL where no probe has given a layout for that key.
+const Layout *probe_known_layout(Backend *backend, const ProbeKey *key);
+
+// Where the backend keeps them.
+Probes *backend_probes(Backend *backend);
+void probes_free(Probes *probes);

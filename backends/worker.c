@@ -1,0 +1,322 @@
+#include "backends/worker.h"
+
+#include "backends/executors/executor.h"
+#include "backends/stopwatch.h"
+#include "base/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    LOG_TAIL = 4096,
+    OPEN_SECONDS = 60,
+    CLOSE_SECONDS = 2,
+    // A stage lies blocked while its programs run, and times each of them itself.
+    PROGRAMS_IN_A_STAGE = 4,
+};
+
+struct Worker {
+    pid_t process; // 0 once it has been reaped
+    int socket;
+    int log; // -1 where the output is shown
+    WorkerStatus *status;
+    BackendOptions options;
+    char *gl_extensions;
+    // The call in flight.
+    Stopwatch stopwatch;
+    double limit;
+    double blocked_weight;
+    bool timed_out;
+};
+
+static Arguments make_environment(const Route *route) {
+    Settings settings = {0};
+    settings_set(&settings, "MESA_SHADER_CACHE_DISABLE", "true");
+    settings_set(&settings, "__GL_SHADER_DISK_CACHE", "0");
+    settings_set(&settings, "NODEVICE_SELECT", "1"); // Mesa's layer would reorder the devices
+    FOR_EACH (variable, &route->settings.environment) {
+        settings_set(&settings, variable->name, variable->value);
+    }
+    const char *const *names = executor_find(route->executor.name)->manifest_variables;
+    for (; names && *names; names++) {
+        settings_set(&settings, *names, route->device.manifest);
+    }
+    Arguments environment = {0};
+    for (char **inherited = environ; *inherited; inherited++) {
+        char *name = text_format("%.*s", (int)strcspn(*inherited, "="), *inherited);
+        if (!settings_get(&settings, name)) {
+            arguments_add(&environment, "%s", *inherited);
+        }
+        free(name);
+    }
+    FOR_EACH (variable, &settings) {
+        arguments_add(&environment, "%s=%s", variable->name, variable->value);
+    }
+    VEC_PUSH(&environment, NULL);
+    settings_free(&settings);
+    return environment;
+}
+
+// Gives an errno.
+static int spawn(Worker *worker, const Route *route, int socket, int status) {
+    // Copies above the worker's own descriptors, so that placing one cannot replace another.
+    int sources[] = {fcntl(socket, F_DUPFD_CLOEXEC, WORKER_STATUS + 1),
+                     fcntl(status, F_DUPFD_CLOEXEC, WORKER_STATUS + 1)};
+    int output = worker->log >= 0 ? worker->log : STDERR_FILENO;
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, sources[0], WORKER_SOCKET);
+    posix_spawn_file_actions_adddup2(&actions, sources[1], WORKER_STATUS);
+
+    // A process group of its own keeps Ctrl-C from looking like a crash.
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK |
+                                              POSIX_SPAWN_SETSIGDEF);
+    sigset_t signals;
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    sigfillset(&signals);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+
+    Arguments environment = make_environment(route);
+    char *arguments[] = {"wavefuzz-worker", WORKER_FLAG, NULL};
+    int failure = posix_spawn(&worker->process, "/proc/self/exe", &actions, &attributes, arguments,
+                              environment.items);
+    arguments_free(&environment);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    close(sources[0]);
+    close(sources[1]);
+    return failure;
+}
+
+static bool launch(Worker *worker, const Route *route, Error *error) {
+    int sockets[2] = {-1, -1};
+    int status = memfd_create("wavefuzz-status", MFD_CLOEXEC);
+    bool ok = status >= 0 && ftruncate(status, sizeof(WorkerStatus)) == 0 &&
+              socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0 &&
+              fcntl(sockets[0], F_SETFL, O_NONBLOCK) == 0;
+    worker->socket = sockets[0];
+    if (ok) {
+        void *page =
+            mmap(NULL, sizeof(WorkerStatus), PROT_READ | PROT_WRITE, MAP_SHARED, status, 0);
+        ok = page != MAP_FAILED;
+        worker->status = ok ? page : NULL;
+    }
+    if (ok && !worker->options.show_output) {
+        worker->log = memfd_create("wavefuzz-log", MFD_CLOEXEC);
+        ok = worker->log >= 0 && fcntl(worker->log, F_SETFL, O_APPEND) == 0;
+    }
+    int failure = ok ? spawn(worker, route, sockets[1], status) : errno;
+    close(sockets[1]);
+    close(status);
+    if (!ok || failure) {
+        return FAIL(error, ERROR_MACHINE, "cannot start a worker: %s", strerror(failure));
+    }
+    return true;
+}
+
+static bool interrupted(const Worker *worker) {
+    return worker->options.interrupted && *worker->options.interrupted;
+}
+
+static bool has_exited(const Worker *worker) {
+    siginfo_t child = {0};
+    return waitid(P_PID, (id_t)worker->process, &child, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+           child.si_pid != 0;
+}
+
+static bool wait_for_worker(void *context, short events) {
+    Worker *worker = context;
+    struct pollfd socket = {.fd = worker->socket, .events = events};
+    while (poll(&socket, 1, STOPWATCH_PERIOD_MS) < 1) {
+        Stopwatch *stopwatch = &worker->stopwatch;
+        stopwatch_sample(stopwatch);
+        double spent = stopwatch->computed + stopwatch->blocked * worker->blocked_weight;
+        worker->timed_out = spent > worker->limit && !worker->status->signal;
+        if (worker->timed_out || interrupted(worker) || has_exited(worker)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static Channel begin_call(Worker *worker, Request request, double limit) {
+    worker->stopwatch = stopwatch_start(worker->process);
+    worker->limit = limit;
+    worker->blocked_weight = request == REQUEST_TRANSLATE ? 1.0 / PROGRAMS_IN_A_STAGE : 1;
+    worker->timed_out = false;
+    return (Channel){worker->socket, wait_for_worker, worker};
+}
+
+// Gives the wait status.
+static int kill_and_reap(Worker *worker) {
+    int status = 0;
+    kill(-worker->process, SIGKILL);
+    while (waitpid(worker->process, &status, 0) < 0 && errno == EINTR) {
+    }
+    worker->process = 0;
+    return status;
+}
+
+static char *take_log(const Worker *worker) {
+    struct stat file;
+    if (worker->log < 0 || fstat(worker->log, &file) != 0 || file.st_size == 0) {
+        return NULL;
+    }
+    char *log = mem_zeroed(LOG_TAIL + 1, 1);
+    if (pread(worker->log, log, LOG_TAIL, MAX(file.st_size - LOG_TAIL, 0)) < 0 ||
+        ftruncate(worker->log, 0) != 0) {
+        free(log);
+        return NULL;
+    }
+    return log;
+}
+
+// An assertion's text, or the like, is the last thing that a dying process prints.
+static void add_last_words(char **message, const char *log) {
+    const char *end = log ? log + strlen(log) : NULL;
+    while (end > log && end[-1] == '\n') {
+        end--;
+    }
+    if (end > log) {
+        const char *newline = memrchr(log, '\n', (size_t)(end - log));
+        const char *line = newline ? newline + 1 : log;
+        char *longer = text_format("%s: %.*s", *message, (int)(end - line), line);
+        free(*message);
+        *message = longer;
+    }
+}
+
+static void describe_death(const Worker *worker, int wait_status, StepResult *result) {
+    const WorkerStatus *status = worker->status;
+    result->component = status->component;
+    if (worker->timed_out) {
+        result->verdict = VERDICT_HANG;
+        result->message =
+            text_format("%s did not end within %g s",
+                        status->dispatching ? "the dispatch" : "compiling", worker->limit);
+        return;
+    }
+    result->verdict = VERDICT_CRASH;
+    result->signal = status->signal;
+    if (!result->signal && WIFSIGNALED(wait_status)) {
+        result->signal = WTERMSIG(wait_status);
+    }
+    if (result->signal) {
+        result->message =
+            text_format("died of signal %d (%s)", result->signal, strsignal(result->signal));
+    } else {
+        result->message = text_format("exited with status %d", WEXITSTATUS(wait_status));
+    }
+    if (!result->signal || result->signal == SIGABRT) {
+        add_last_words(&result->message, result->log);
+    }
+    if (status->frames[0]) {
+        result->frames = text_format("%.*s", (int)sizeof status->frames, status->frames);
+    }
+}
+
+CallEnd worker_call(Worker *worker, Message *request, Message *reply, StepResult *result) {
+    Request kind = request->envelope.request;
+    double timeout =
+        worker->options.timeout > 0 ? worker->options.timeout : BACKEND_DEFAULT_TIMEOUT;
+    request->envelope.timeout = timeout;
+    worker->status->component = result->component;
+    worker->status->dispatching = false;
+    double start = clock_seconds();
+    Channel channel = begin_call(worker, kind, kind == REQUEST_OPEN ? OPEN_SECONDS : timeout);
+    *reply = (Message){0};
+    if (channel_send(&channel, request) && channel_receive(&channel, reply)) {
+        result->log = take_log(worker);
+        return CALL_ANSWERED;
+    }
+    int wait_status = kill_and_reap(worker);
+    if (interrupted(worker)) {
+        return CALL_INTERRUPTED;
+    }
+    result->seconds = clock_seconds() - start;
+    result->log = take_log(worker);
+    describe_death(worker, wait_status, result);
+    return worker->timed_out && worker->status->dispatching ? CALL_DEVICE_HUNG : CALL_DIED;
+}
+
+static void greet(Worker *worker, const Route *route, Greeting *greeting) {
+    Message request = {.envelope.request = REQUEST_OPEN, .head = route_to_json(route)};
+    Message reply;
+    StepResult result = {0};
+    CallEnd end = worker_call(worker, &request, &reply, &result);
+    if (end == CALL_ANSWERED && reply.blob.count == sizeof *greeting) {
+        memcpy(greeting, reply.blob.items, sizeof *greeting);
+        worker->gl_extensions = text_copy(reply.text);
+    } else if (end == CALL_INTERRUPTED) {
+        error_set(&greeting->error, ERROR_MACHINE, "interrupted");
+    } else if (result.verdict == VERDICT_CRASH) {
+        error_set(&greeting->error, ERROR_MACHINE, "the worker %s, opening the device",
+                  result.message);
+    } else {
+        error_set(&greeting->error, ERROR_MACHINE, "the device did not open within %d s",
+                  OPEN_SECONDS);
+    }
+    step_result_free(&result);
+    message_free(&reply);
+    message_free(&request);
+}
+
+Worker *worker_start(const Route *route, const BackendOptions *options, Greeting *greeting) {
+    *greeting = (Greeting){0};
+    Worker *worker = mem_zeroed(1, sizeof *worker);
+    worker->log = -1;
+    worker->options = *options;
+    if (launch(worker, route, &greeting->error)) {
+        greet(worker, route, greeting);
+    }
+    if (!greeting->opened) {
+        worker_stop(worker);
+        return NULL;
+    }
+    return worker;
+}
+
+bool worker_alive(Worker *worker) {
+    if (worker->process && has_exited(worker)) {
+        kill_and_reap(worker);
+    }
+    return worker->process != 0;
+}
+
+const char *worker_gl_extensions(const Worker *worker) {
+    return worker->gl_extensions;
+}
+
+void worker_stop(Worker *worker) {
+    if (!worker) {
+        return;
+    }
+    if (worker->process) {
+        // A driver gets the chance to let go of its device in good order.
+        Channel channel = begin_call(worker, REQUEST_CLOSE, CLOSE_SECONDS);
+        if (channel_send(&channel, &(Message){.envelope.request = REQUEST_CLOSE})) {
+            wait_for_worker(worker, POLLIN);
+        }
+        kill_and_reap(worker);
+    }
+    if (worker->status) {
+        munmap(worker->status, sizeof *worker->status);
+    }
+    close(worker->socket);
+    close(worker->log);
+    free(worker->gl_extensions);
+    free(worker);
+}

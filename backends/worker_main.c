@@ -1,0 +1,226 @@
+// The inside of a worker: it opens one device, then runs stages and cases until it is told to stop.
+#include "backends/crash.h"
+#include "backends/executors/executor.h"
+
+#include <fcntl.h>
+#include <link.h>
+#include <poll.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+// A worker that has grown by this much is taken to leak, and is replaced.
+static const long GROWTH_LIMIT_KIB = 1024L * 1024;
+
+typedef struct {
+    Route route;
+    const Executor *executor;
+    void *state;
+    Target target; // the executor's own
+    long opened_kib;
+} Server;
+
+static WorkerStatus *status;
+
+void executor_dispatching(void) {
+    if (status) {
+        status->dispatching = true;
+    }
+}
+
+static void announce(void *context, const Component *component) {
+    (void)context;
+    status->component = *component;
+}
+
+static long peak_kib(void) {
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss;
+}
+
+static int add_library(struct dl_phdr_info *library, size_t size, void *sum) {
+    (void)size;
+    struct stat file;
+    if (stat(library->dlpi_name, &file) == 0) {
+        int64_t facts[] = {file.st_size, file.st_mtime};
+        *(uint64_t *)sum += XXH3_64bits(facts, sizeof facts);
+    }
+    return 0;
+}
+
+// A sum, so that the difference of two calls covers just the libraries loaded in between.
+static uint64_t hash_libraries(void) {
+    uint64_t sum = 0;
+    dl_iterate_phdr(add_library, &sum);
+    return sum;
+}
+
+static StageCall stage_call(const Server *server, const char *name, const char *argument, bool last,
+                            double timeout) {
+    bool before_gl = last && server->executor->gl_extensions;
+    return (StageCall){
+        .name = name,
+        .argument = argument,
+        .settings = &server->route.settings.stages,
+        .gl_extensions = before_gl ? server->executor->gl_extensions(server->state) : NULL,
+        .timeout = timeout,
+        .announce = announce,
+    };
+}
+
+static bool open_route(Server *server, const Message *request, Greeting *greeting) {
+    Route *route = &server->route;
+    if (!route_from_json(request->head, route, &greeting->error)) {
+        return false;
+    }
+    Device *device = &greeting->device;
+    device->ordinal = route->device.ordinal;
+    memcpy(device->manifest, route->device.manifest, sizeof device->manifest);
+    server->executor = executor_find(route->executor.name);
+    server->target = target_everything();
+    uint64_t libraries = hash_libraries();
+    server->state = server->executor->open(route->executor.argument, device, &server->target,
+                                           &greeting->device_count, &greeting->error);
+    if (!server->state) {
+        return false;
+    }
+    if (server->executor->find_manifests) {
+        snprintf(device->build, sizeof device->build, "%016llx",
+                 (unsigned long long)(hash_libraries() - libraries));
+    }
+    server->opened_kib = peak_kib();
+    greeting->target = server->target;
+    for (size_t i = route->stages.count; i-- > 0;) {
+        const RouteStep *step = &route->stages.items[i];
+        StageCall call = stage_call(server, step->name, step->argument,
+                                    i + 1 == route->stages.count, request->envelope.timeout);
+        if (!stage_narrow(&call, &greeting->target, &greeting->error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void translate(const Server *server, const Message *request, const Case *test,
+                      Message *reply) {
+    const json_t *head = request->head;
+    StageCall call =
+        stage_call(server, json_string_value(json_object_get(head, "stage")),
+                   json_string_value(json_object_get(head, "argument")),
+                   json_is_true(json_object_get(head, "last")), request->envelope.timeout);
+    Translation translation = stage_translate(&call, test);
+    reply->envelope.verdict = translation.verdict;
+    reply->head = translation_pack(&translation, &reply->blob);
+    translation_free(&translation);
+}
+
+static void execute(const Server *server, const Message *request, Case *test, Message *reply) {
+    static const Verdict VERDICT_OF[] = {
+        [RUN_FINISHED] = VERDICT_AGREE,
+        [RUN_UNSUPPORTED] = VERDICT_UNSUPPORTED,
+        [RUN_REJECTED] = VERDICT_REJECTED,
+        [RUN_LOST] = VERDICT_CRASH,
+    };
+    Error why = {0};
+    RunOutcome outcome = RUN_UNSUPPORTED;
+    // The backend has checked the route's input, but a stage's output may need more.
+    bool checked = server->route.stages.count == 0 || server->executor->gl_extensions;
+    if (checked || target_runs(&server->target, test, &why)) {
+        outcome = server->executor->run(server->state, test, request->text, &why);
+    }
+    reply->envelope.verdict = VERDICT_OF[outcome];
+    reply->envelope.retire = outcome == RUN_LOST;
+    if (outcome != RUN_FINISHED) {
+        reply->text = text_copy(why.message);
+        return;
+    }
+    FOR_EACH (buffer, &test->buffers) {
+        VEC_APPEND(&reply->blob, buffer->data.items, buffer->data.count);
+    }
+}
+
+static void run_step(const Server *server, const Message *request, Message *reply) {
+    Case test;
+    Error error;
+    if (!case_unpack(json_object_get(request->head, "case"), &request->blob, &test, &error)) {
+        reply->envelope.verdict = VERDICT_UNSUPPORTED;
+        reply->text = text_copy(error.message);
+        return;
+    }
+    double start = clock_seconds();
+    if (request->envelope.request == REQUEST_TRANSLATE) {
+        translate(server, request, &test, reply);
+    } else {
+        execute(server, request, &test, reply);
+    }
+    reply->envelope.seconds = clock_seconds() - start;
+    reply->envelope.retire |= peak_kib() - server->opened_kib > GROWTH_LIMIT_KIB;
+    case_free(&test);
+}
+
+// However the backend's process ends, its end of the socket closes. PR_SET_PDEATHSIG would fire
+// when the thread that started us ends, and would spare the rest of our process group.
+static void *die_with_backend(void *unused) {
+    struct pollfd socket = {.fd = WORKER_SOCKET, .events = POLLRDHUP};
+    while (poll(&socket, 1, -1) < 1) {
+    }
+    kill(0, SIGKILL);
+    return unused;
+}
+
+static _Noreturn void serve(void) {
+    status = mmap(NULL, sizeof *status, PROT_READ | PROT_WRITE, MAP_SHARED, WORKER_STATUS, 0);
+    pthread_t watcher;
+    if (status == MAP_FAILED || getpgrp() != getpid() ||
+        pthread_create(&watcher, NULL, die_with_backend, NULL) != 0) {
+        _exit(ERROR_INPUT);
+    }
+    closefrom(WORKER_STATUS);
+    fcntl(WORKER_SOCKET, F_SETFD, FD_CLOEXEC);
+    prctl(PR_SET_NAME, "wavefuzz-worker");
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0}); // a campaign may crash a driver all night
+    crash_catch(status);
+
+    Channel channel = {.socket = WORKER_SOCKET};
+    Server server = {0};
+    Message request;
+    while (channel_receive(&channel, &request) && request.envelope.request != REQUEST_CLOSE) {
+        Message reply = {0};
+        if (request.envelope.request == REQUEST_OPEN) {
+            Greeting greeting = {0};
+            greeting.opened = open_route(&server, &request, &greeting);
+            VEC_APPEND(&reply.blob, &greeting, sizeof greeting);
+            if (greeting.opened && server.executor->gl_extensions) {
+                reply.text = text_copy(server.executor->gl_extensions(server.state));
+            }
+        } else if (server.state) {
+            run_step(&server, &request, &reply);
+        }
+        fflush(NULL);
+        channel_send(&channel, &reply);
+        message_free(&reply);
+        message_free(&request);
+    }
+    if (server.state) {
+        server.executor->close(server.state);
+    }
+    fflush(NULL);
+    _exit(0); // drivers' exit handlers and leaks are not under test
+}
+
+// Programs are linked with --wrap=main, so each of them, tests too, can be its own worker.
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker chose these names.
+int __real_main(int argc, char **argv);
+
+int __wrap_main(int argc, char **argv) {
+    if (argc == 2 && strcmp(argv[1], WORKER_FLAG) == 0) {
+        serve();
+    }
+    return __real_main(argc, argv);
+}
+// NOLINTEND(bugprone-reserved-identifier)

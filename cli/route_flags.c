@@ -1,0 +1,138 @@
+#include "cli/route_flags.h"
+
+#include "backends/discover.h"
+#include "base/process.h"
+
+static bool parse_variable(const char *text, void *field, Error *error) {
+    const char *equals = strchr(text, '=');
+    if (!equals || equals == text) {
+        return FAIL(error, ERROR_INPUT, "'%s' is not NAME=VALUE", text);
+    }
+    char *name = text_format("%.*s", (int)(equals - text), text);
+    settings_set(field, name, equals + 1);
+    free(name);
+    return true;
+}
+
+static bool parse_tool(const char *text, void *field, Error *error) {
+    return stage_settings_add_tool(field, text, error);
+}
+
+static bool parse_quirks(const char *text, void *field, Error *error) {
+    return stage_settings_disable_quirks(field, text, error);
+}
+
+#define X(suffix, name)                                                                \
+    static bool parse_##suffix(const char *text, void *field, Error *error) {          \
+        return stage_settings_set_executable(field, TRANSLATOR_##suffix, text, error); \
+    }
+TRANSLATORS(X)
+#undef X
+
+#define STAGES offsetof(RouteFlags, settings.stages)
+
+// clang-format off
+static const Flag FLAGS[] = {
+    {"backend", 'b', "ROUTE",
+     "[STAGE+]...EXECUTOR, such as vulkan:0 or glsl+sim; may be repeated; `wavefuzz backends` "
+     "lists the parts", flag_texts, offsetof(RouteFlags, routes)},
+    {"env", 0, "NAME=VALUE", "set a variable for drivers and tools; findings store it",
+     parse_variable, offsetof(RouteFlags, settings.environment)},
+    {"tool", 0, "NAME='COMMAND {in} {out}'", "define a stage that reads and writes a SPIR-V file",
+     parse_tool, STAGES},
+#define X(suffix, name) \
+    {name, 0, "'PATH [FLAG]...'", "use your own " name " in the stages", parse_##suffix, STAGES},
+    TRANSLATORS(X)
+#undef X
+    {"no-quirk", 0, "NAME,...", "do not work around these known defects, or `all`", parse_quirks,
+     STAGES},
+    {"timeout", 0, "SECONDS",
+     "a step that computes or is blocked for longer is a hang (default 20)", flag_duration,
+     offsetof(RouteFlags, options.timeout)},
+    {"max-resets", 0, "N", "go on using a real GPU after N hangs or lost devices (default 0)",
+     flag_u32, offsetof(RouteFlags, options.max_resets)},
+    {0},
+};
+// clang-format on
+
+FlagGroup route_flags(RouteFlags *flags) {
+    return (FlagGroup){"Routes", FLAGS, flags};
+}
+
+bool route_flags_resolve(const RouteFlags *flags, Routes *routes, Error *error) {
+    *routes = flags->routes.count ? (Routes){0} : discover_routes(&flags->settings);
+    FOR_EACH (text, &flags->routes) {
+        Route route;
+        if (!route_parse(*text, &flags->settings, &route, error)) {
+            routes_free(routes);
+            return false;
+        }
+        VEC_PUSH(routes, route);
+    }
+    return routes->count > 0 || FAIL(error, ERROR_MACHINE, "no worker could be started");
+}
+
+static void replace_text(char **text, const char *replacement) {
+    if (replacement) {
+        free(*text);
+        *text = text_copy(replacement);
+    }
+}
+
+void route_flags_apply(const RouteFlags *flags, Route *route) {
+    FOR_EACH (variable, &flags->settings.environment) {
+        settings_set(&route->settings.environment, variable->name, variable->value);
+    }
+    const StageSettings *given = &flags->settings.stages;
+    StageSettings *stored = &route->settings.stages;
+    FOR_EACH (tool, &given->tools) {
+        FOR_EACH (old, &stored->tools) {
+            replace_text(&old->command, strcmp(old->name, tool->name) == 0 ? tool->command : NULL);
+        }
+    }
+    for (Translator translator = 0; translator < TRANSLATOR_COUNT; translator++) {
+        replace_text(&stored->executables[translator], given->executables[translator]);
+    }
+    stored->disabled_quirks |= given->disabled_quirks;
+    if (flags->settings.subgroup_size) {
+        route->settings.subgroup_size = flags->settings.subgroup_size;
+    }
+}
+
+static void add_stage_flags(const StageSettings *stages, Arguments *words) {
+    FOR_EACH (tool, &stages->tools) {
+        arguments_add(words, "--tool");
+        arguments_add(words, "%s=%s", tool->name, tool->command);
+    }
+    for (Translator translator = 0; translator < TRANSLATOR_COUNT; translator++) {
+        if (stages->executables[translator]) {
+            arguments_add(words, "--%s", translator_name(translator));
+            arguments_add(words, "%s", stages->executables[translator]);
+        }
+    }
+    for (Quirk quirk = 0; quirk < QUIRK_COUNT; quirk++) {
+        if (stages->disabled_quirks & QUIRK_BIT(quirk)) {
+            arguments_add(words, "--no-quirk");
+            arguments_add(words, "%s", quirk_info(quirk)->name);
+        }
+    }
+}
+
+char *route_flags_text(const Route *route) {
+    Arguments words = {0};
+    arguments_add(&words, "-b");
+    VEC_PUSH(&words, route_text(route));
+    FOR_EACH (variable, &route->settings.environment) {
+        arguments_add(&words, "--env");
+        arguments_add(&words, "%s=%s", variable->name, variable->value);
+    }
+    add_stage_flags(&route->settings.stages, &words);
+    char *text = arguments_join(&words);
+    arguments_free(&words);
+    return text;
+}
+
+void route_flags_free(RouteFlags *flags) {
+    VEC_FREE(&flags->routes);
+    route_settings_free(&flags->settings);
+}

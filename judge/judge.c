@@ -1,0 +1,311 @@
+// The way along a route: screen the case, then run and judge each step until one goes wrong.
+#include "judge/judge_trial.h"
+
+#include <xxhash.h>
+
+static bool layout_suits(const Trial *trial, const Layout *layout, uint32_t invocations) {
+    if (layout->places.count == 0 || layout->invocations != invocations) {
+        return false;
+    }
+    const Target *target = backend_fitted_target(trial->backend);
+    uint32_t size = layout_place(layout, 0, 0).size;
+    uint32_t wanted = trial->judgement->test.subgroup.size;
+    return wanted ? size == wanted
+                  : size >= target->min_subgroup_size && size <= target->max_subgroup_size;
+}
+
+// The layout to simulate first. If the device then shows another, the simulation is repeated.
+static bool predict_layout(Trial *trial) {
+    Case *test = &trial->judgement->test;
+    ProbeKey key;
+    if (!trial_probe_key(trial, test, &key)) {
+        return false;
+    }
+    bool has_device = !trial->executor->simulated && trial->options->stage_limit == 0;
+    if (has_device && case_layout_buffer(test) < 0 &&
+        !probe_layout(trial->backend, &key, &trial->judgement->target_seconds, trial->error)) {
+        return false;
+    }
+    const Layout *known = has_device ? probe_known_layout(trial->backend, &key) : NULL;
+    uint32_t invocations = probe_invocations(&key);
+    if (known || !layout_suits(trial, &test->layout, invocations)) {
+        layout_free(&test->layout);
+        test->layout = known ? layout_copy(known) : layout_linear(invocations, key.size);
+    }
+    return true;
+}
+
+// Leaves a message where the case must go no further.
+static bool screen(Trial *trial, Coverage *coverage) {
+    Judgement *judgement = trial->judgement;
+    const Simulation *reference = trial->options->screened;
+    if (!reference || coverage || !layout_equals(&reference->layout, &judgement->test.layout)) {
+        reference = trial_simulate(trial, &judgement->test, (SimOptions){.coverage = coverage},
+                                   trial->error);
+    }
+    if (!reference) {
+        return false;
+    }
+    judgement->reference = judgement->expected = reference;
+    judgement->input = case_copy(&judgement->test);
+    bool proved_only = trial->options->proved_only;
+    if (reference->outcome != SIM_FINISHED &&
+        (reference->outcome != SIM_UNSUPPORTED || proved_only)) {
+        judgement->message = text_copy(reference->message);
+    } else if (proved_only && reference->unproved) {
+        char *doubt = note_describe(reference->unproved, &judgement->test.spirv);
+        judgement->message = text_format("the case is not proved defined: %s", doubt);
+        free(doubt);
+    }
+    judgement->refused = judgement->message != NULL;
+    return true;
+}
+
+static bool attempt_step(Trial *trial, size_t step, Attempt *attempt) {
+    bool ok = step < trial->stage_count ? attempt_stage(trial, step, attempt)
+                                        : attempt_executor(trial, attempt);
+    trial->judgement->target_seconds += ok ? attempt->result.seconds : 0;
+    return ok;
+}
+
+// Runs a step, and again if it fails. `first` gets the attempt that counts.
+static bool confirm_step(Trial *trial, size_t step, Attempt *first) {
+    Judgement *judgement = trial->judgement;
+    if (!attempt_step(trial, step, first)) {
+        return false;
+    }
+    StepResult *result = &first->result;
+    judgement->runs = 1;
+    judgement->failures = verdict_fails(result->verdict);
+    bool rerun = judgement->failures && !first->impossible && !trial->options->no_reruns;
+    int reruns = !rerun ? 0 : result->verdict == VERDICT_HANG ? 1 : JUDGE_DEFAULT_RERUNS;
+    for (int i = 0; i < reruns && backend_usable(trial->backend, &(Error){0}); i++) {
+        Attempt again;
+        if (!attempt_step(trial, step, &again)) {
+            step_result_free(result);
+            return false;
+        }
+        // A neighbour on the GPU or the kernel's killer can cause these two, so they must repeat.
+        if ((result->verdict == VERDICT_HANG || result->signal == SIGKILL) &&
+            again.result.verdict != result->verdict) {
+            step_result_free(result);
+            *first = again;
+            judgement->failures = verdict_fails(result->verdict);
+            break;
+        }
+        judgement->runs += again.result.verdict != VERDICT_UNSUPPORTED;
+        judgement->failures += verdict_fails(again.result.verdict);
+        step_result_free(&again.result);
+    }
+    if (result->verdict == VERDICT_WRONG_RESULT && judgement->failures < judgement->runs) {
+        result->verdict = VERDICT_FLAKY;
+    }
+    return true;
+}
+
+// A stage has passed, and its output is the next step's input.
+static void advance(Trial *trial, size_t step, Attempt *attempt) {
+    Judgement *judgement = trial->judgement;
+    Translation *translation = &attempt->result.translation;
+    Words *spirv = &judgement->input.spirv;
+    if (step == 0) {
+        trial->first_stage_idle =
+            spirv->count == translation->spirv.count &&
+            memcmp(spirv->items, translation->spirv.items, spirv->count * 4) == 0;
+    }
+    trial->open_words_changed |= attempt->result.verdict == VERDICT_PORTABILITY;
+    VEC_FREE(spirv);
+    *spirv = translation->spirv;
+    translation->spirv = (Words){0};
+    free(judgement->input_source);
+    judgement->input_source = text_copy(translation->source);
+    judgement->expected = attempt->produced;
+    step_result_free(&attempt->result);
+}
+
+static uint64_t hash_failure(const Judgement *judgement) {
+    if (judgement->comparison.wrong_words) {
+        return judgement->comparison.hash;
+    }
+    const char *text = judgement->frames ? judgement->frames : judgement->message;
+    return XXH3_64bits_withSeed(text, strlen(text), judgement->verdict);
+}
+
+static void show_probe(Judgement *judgement, const Probe *probe) {
+    judgement->impossible_layout = true;
+    judgement->expected = NULL;
+    case_free(&judgement->input);
+    judgement->input = case_copy(&probe->test);
+    free(judgement->input_source);
+    judgement->input_source = text_copy(probe->source);
+    buffers_free(&judgement->actual);
+    judgement->actual = buffers_copy(&probe->record);
+}
+
+// The step's attempt becomes the judgement.
+static void adopt(Trial *trial, size_t step, Attempt *attempt) {
+    Judgement *judgement = trial->judgement;
+    StepResult *result = &attempt->result;
+    judgement->verdict = result->verdict;
+    judgement->message = result->message;
+    judgement->blame = (Blame){result->component, step, step == trial->stage_count};
+    judgement->refused = attempt->refused;
+    judgement->unjudged = attempt->unjudged;
+    judgement->expected = attempt->expected;
+    judgement->translation = result->translation;
+    judgement->produced = attempt->produced;
+    bool produced = attempt->produced && attempt->produced->outcome == SIM_FINISHED;
+    judgement->actual = produced ? buffers_copy(&attempt->produced->buffers) : result->buffers;
+    judgement->comparison = attempt->comparison;
+    judgement->signal = result->signal;
+    judgement->frames = result->frames;
+    judgement->log = result->log;
+    if (attempt->impossible) {
+        show_probe(judgement, attempt->impossible);
+    }
+    if (judgement->verdict == VERDICT_AGREE && trial->open_words_changed) {
+        judgement->verdict = VERDICT_PORTABILITY;
+        judgement->message = text_copy("a stage changed open words");
+    }
+    if (verdict_fails(judgement->verdict)) {
+        judgement->output_hash = hash_failure(judgement);
+    }
+}
+
+// Where the device did not use the predicted layout, the cases and the reference follow it.
+static bool settle_layout(Trial *trial) {
+    Judgement *judgement = trial->judgement;
+    const Simulation *expected = judgement->expected;
+    if (!expected || expected->layout.places.count == 0 ||
+        layout_equals(&expected->layout, &judgement->test.layout)) {
+        return true;
+    }
+    layout_free(&judgement->test.layout);
+    layout_free(&judgement->input.layout);
+    judgement->test.layout = layout_copy(&expected->layout);
+    judgement->input.layout = layout_copy(&expected->layout);
+    judgement->reference = trial->stage_count == 0 ? expected
+                                                   : trial_simulate(trial, &judgement->test,
+                                                                    (SimOptions){0}, trial->error);
+    return judgement->reference != NULL;
+}
+
+static bool follow_route(Trial *trial) {
+    size_t limit = trial->options->stage_limit;
+    size_t last =
+        limit && trial->stage_count ? MIN(limit, trial->stage_count) - 1 : trial->stage_count;
+    for (size_t step = 0;; step++) {
+        Attempt attempt;
+        if (!confirm_step(trial, step, &attempt)) {
+            return false;
+        }
+        Verdict verdict = attempt.result.verdict;
+        if (step == last || (verdict != VERDICT_AGREE && verdict != VERDICT_PORTABILITY)) {
+            adopt(trial, step, &attempt);
+            return settle_layout(trial);
+        }
+        advance(trial, step, &attempt);
+    }
+}
+
+static bool run_trial(Trial *trial, const Case *test) {
+    Judgement *judgement = trial->judgement;
+    *judgement = (Judgement){.verdict = VERDICT_UNSUPPORTED, .test = case_copy(test)};
+    judgement->blame =
+        (Blame){device_component(&backend_route(trial->backend)->device), trial->stage_count, true};
+    Error why;
+    bool ok = backend_usable(trial->backend, trial->error);
+    Coverage *coverage = trial->options->coverage ? mem_zeroed(1, sizeof *coverage) : NULL;
+    if (ok && !backend_fit(trial->backend, &judgement->test, &why)) {
+        judgement->message = text_copy(why.message);
+    } else if (ok) {
+        ok = predict_layout(trial) && screen(trial, coverage) &&
+             (judgement->refused || follow_route(trial));
+    }
+    if (ok && coverage && judgement->comparison.verdict != VERDICT_UNSUPPORTED) {
+        coverage_add(trial->options->coverage, coverage);
+    }
+    free(coverage);
+    if (!ok) {
+        judgement_free(judgement);
+    }
+    return ok;
+}
+
+static LoweredCheck check_lowered(const Trial *original) {
+    Judgement *failure = original->judgement;
+    VEC(RouteStep) stages = {0};
+    VEC_PUSH(&stages, (RouteStep){"lower", NULL});
+    VEC_APPEND(&stages, original->stages, original->stage_count);
+    Judgement lowered;
+    Trial trial = {
+        .backend = original->backend,
+        .executor = original->executor,
+        .options = &(JudgeOptions){.no_reruns = true, .step_limit = original->options->step_limit},
+        .stages = stages.items,
+        .stage_count = stages.count,
+        .judgement = &lowered,
+        .error = &(Error){0},
+    };
+    bool ran = run_trial(&trial, &failure->test);
+    VEC_FREE(&stages);
+    if (!ran) {
+        return LOWERED_NOT_TRIED;
+    }
+    LoweredCheck check = LOWERED_NOT_TRIED;
+    if (!trial.first_stage_idle && lowered.blame.executor &&
+        lowered.comparison.verdict != VERDICT_UNSUPPORTED) {
+        // A pass says nothing unless the word that was wrong could have been wrong again.
+        const Mismatch *first = &failure->comparison.first;
+        Certainty certainty =
+            simulation_word(lowered.expected, first->buffer, first->word).certainty;
+        if (verdict_fails(lowered.verdict)) {
+            check = LOWERED_FAILS;
+        } else if (certainty <= CERTAIN_BOUNDED) {
+            check = LOWERED_PASSES;
+        }
+    }
+    failure->target_seconds += lowered.target_seconds;
+    judgement_free(&lowered);
+    return check;
+}
+
+bool judge(Backend *backend, const Case *test, const JudgeOptions *options, Judgement *judgement,
+           Error *error) {
+    const Route *route = backend_route(backend);
+    Trial trial = {
+        .backend = backend,
+        .executor = executor_find(route->executor.name),
+        .options = options ? options : &(JudgeOptions){0},
+        .stages = route->stages.items,
+        .stage_count = route->stages.count,
+        .judgement = judgement,
+        .error = error,
+    };
+    if (!run_trial(&trial, test)) {
+        return false;
+    }
+    if (trial.options->try_lowered && judgement->verdict == VERDICT_WRONG_RESULT &&
+        judgement->blame.executor && !judgement->impossible_layout &&
+        stage_find(&route->settings.stages, "lower")) {
+        judgement->lowered = check_lowered(&trial);
+    }
+    return true;
+}
+
+void judgement_free(Judgement *judgement) {
+    free(judgement->message);
+    case_free(&judgement->test);
+    case_free(&judgement->input);
+    free(judgement->input_source);
+    translation_free(&judgement->translation);
+    buffers_free(&judgement->actual);
+    free(judgement->frames);
+    free(judgement->log);
+    FOR_EACH (simulation, &judgement->simulations) {
+        simulation_free(*simulation);
+        free(*simulation);
+    }
+    VEC_FREE(&judgement->simulations);
+    *judgement = (Judgement){0};
+}

@@ -1,0 +1,168 @@
+// Judges the executor against the module that it received, at the layout that it used.
+#include "judge/judge_trial.h"
+
+// Makes Attempt.expected a simulation at that layout.
+static bool expect_at(Trial *trial, const Layout *layout, Attempt *attempt) {
+    if (attempt->expected->outcome == SIM_FINISHED &&
+        !layout_equals(&attempt->expected->layout, layout)) {
+        attempt->expected = trial_simulate(trial, &trial->judgement->input,
+                                           (SimOptions){.layout = layout}, trial->error);
+    }
+    return attempt->expected != NULL;
+}
+
+static bool expect_at_probe(Trial *trial, const ProbeKey *key, Attempt *attempt) {
+    const Probe *probe =
+        probe_layout(trial->backend, key, &trial->judgement->target_seconds, trial->error);
+    if (!probe) {
+        return false;
+    }
+    if (probe->problem && probe->record.count) {
+        attempt->impossible = probe;
+        attempt_conclude(attempt, VERDICT_WRONG_RESULT, "impossible lane layout: %s",
+                         probe->problem);
+    } else if (probe->problem) {
+        attempt_conclude(attempt, VERDICT_UNSUPPORTED, "the lane layout is unknown: %s",
+                         probe->problem);
+    }
+    return probe->problem || expect_at(trial, &probe->test.layout, attempt);
+}
+
+// A record that cannot be true is either the device's layout, which the probe then shows too, or
+// the work of a miscompiled store, which then is an ordinary wrong result.
+static bool expect_at_record(Trial *trial, const ProbeKey *key, const Bytes *record,
+                             Attempt *attempt) {
+    Layout layout;
+    Error why;
+    if (!probe_read_record(trial->backend, key, record, &layout, &why)) {
+        return expect_at_probe(trial, key, attempt);
+    }
+    // Ask the probe once, so that the next case's first simulation has the right layout.
+    bool ok = layout_equals(&layout, &attempt->expected->layout) ||
+              probe_layout(trial->backend, key, &trial->judgement->target_seconds, trial->error);
+    ok = ok && expect_at(trial, &layout, attempt);
+    layout_free(&layout);
+    return ok;
+}
+
+// Where the size may vary, a driver may choose another for this shader than for the probe.
+static void try_other_sizes(Trial *trial, const ProbeKey *key, Attempt *attempt) {
+    const Target *target = backend_fitted_target(trial->backend);
+    if (!probe_size_may_vary(key) || target->min_subgroup_size == target->max_subgroup_size) {
+        return;
+    }
+    for (uint32_t size = MAX(target->min_subgroup_size, 1); size <= target->max_subgroup_size;
+         size *= 2) {
+        Layout layout = layout_linear(attempt->expected->layout.invocations, size);
+        Error ignored;
+        const Simulation *other = trial_simulate(trial, &trial->judgement->input,
+                                                 (SimOptions){.layout = &layout}, &ignored);
+        layout_free(&layout);
+        if (other && other->outcome == SIM_FINISHED &&
+            !verdict_fails(compare_outputs(other, &attempt->result.buffers).verdict)) {
+            attempt->expected = other;
+            return;
+        }
+    }
+}
+
+// Why the simulator cannot vouch for the expectation, or NULL. Unless each step could be checked,
+// a difference might be a translator's doing.
+static const char *find_doubt(const Trial *trial, const Attempt *attempt) {
+    if (trial->judgement->reference->outcome != SIM_FINISHED) {
+        return trial->judgement->reference->message;
+    }
+    return attempt->expected->outcome != SIM_FINISHED ? attempt->expected->message : NULL;
+}
+
+static void judge_buffers(Trial *trial, const ProbeKey *probed, Attempt *attempt) {
+    const char *doubt = find_doubt(trial, attempt);
+    if (!doubt && trial->options->proved_only && attempt->expected->unproved &&
+        trial->stage_count == 0) {
+        doubt = "the case is not proved defined at the device's lane layout";
+    }
+    if (doubt) {
+        attempt->unjudged = true;
+        attempt_conclude(attempt, VERDICT_UNSUPPORTED, "it ran, but cannot be judged: %s", doubt);
+        return;
+    }
+    Comparison comparison = compare_outputs(attempt->expected, &attempt->result.buffers);
+    if (probed && verdict_fails(comparison.verdict)) {
+        try_other_sizes(trial, probed, attempt);
+        comparison = compare_outputs(attempt->expected, &attempt->result.buffers);
+    }
+    attempt_compare(attempt, comparison);
+}
+
+// Plain `sim` would only repeat the judge's own simulation.
+static void stand_in_for_sim(const Trial *trial, Attempt *attempt) {
+    StepResult *result = &attempt->result;
+    result->component = device_component(&backend_route(trial->backend)->device);
+    result->seconds = trial->simulated_seconds;
+    const char *doubt = find_doubt(trial, attempt);
+    if (doubt) {
+        attempt_conclude(attempt, VERDICT_UNSUPPORTED, "%s", doubt);
+    } else {
+        result->verdict = attempt->comparison.verdict = VERDICT_AGREE;
+        result->buffers = buffers_copy(&attempt->expected->buffers);
+    }
+}
+
+// Before a case without a record runs: it must be defined at the layout that it will meet.
+static bool prepare(Trial *trial, const ProbeKey *key, Attempt *attempt) {
+    if (!expect_at_probe(trial, key, attempt)) {
+        return false;
+    }
+    SimOutcome outcome = attempt->expected->outcome;
+    if (outcome == SIM_UNDEFINED || outcome == SIM_STEP_LIMIT) {
+        attempt->refused = true;
+        attempt_conclude(attempt, VERDICT_UNSUPPORTED, "%s", attempt->expected->message);
+    }
+    return true;
+}
+
+static bool run_on_device(Trial *trial, Attempt *attempt) {
+    const Judgement *judgement = trial->judgement;
+    StepResult *result = &attempt->result;
+    ProbeKey key = {0};
+    int record = case_layout_buffer(&judgement->input);
+    bool has_device = !trial->executor->simulated;
+    bool probed = has_device && record < 0;
+    if ((has_device && !trial_probe_key(trial, &judgement->input, &key)) ||
+        (probed && !prepare(trial, &key, attempt))) {
+        return false;
+    }
+    if (result->message) {
+        result->component = device_component(&backend_route(trial->backend)->device);
+        return true;
+    }
+    if (!backend_execute(trial->backend, &judgement->input, judgement->input_source, result,
+                         trial->error)) {
+        return false;
+    }
+    if (result->verdict == VERDICT_HANG && find_doubt(trial, attempt)) {
+        attempt_conclude(attempt, VERDICT_UNSUPPORTED, "%s, but the shader may be endless: %s",
+                         result->message, find_doubt(trial, attempt));
+    }
+    if (result->verdict == VERDICT_AGREE && has_device && record >= 0 &&
+        !expect_at_record(trial, &key, &result->buffers.items[record].data, attempt)) {
+        return false;
+    }
+    if (result->verdict == VERDICT_AGREE) {
+        judge_buffers(trial, probed ? &key : NULL, attempt);
+    }
+    return true;
+}
+
+bool attempt_executor(Trial *trial, Attempt *attempt) {
+    *attempt = (Attempt){.expected = trial->judgement->expected};
+    if (trial->executor == &SIM_EXECUTOR && !backend_route(trial->backend)->executor.argument) {
+        stand_in_for_sim(trial, attempt);
+        return true;
+    }
+    if (!run_on_device(trial, attempt)) {
+        step_result_free(&attempt->result);
+        return false;
+    }
+    return true;
+}

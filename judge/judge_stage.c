@@ -1,0 +1,89 @@
+// Judges a stage by simulating its output against its input.
+#include "judge/judge_trial.h"
+
+enum {
+    // A translation may rightly take more instructions than its input.
+    STEP_LIMIT_SLACK = 8
+};
+
+// A stage that drops a reconvergence mode is held only to the mode that is left.
+static bool weaken_expectation(Trial *trial, Attempt *attempt) {
+    Reconvergence mode = attempt->produced->mode;
+    if (mode >= attempt->expected->mode) {
+        return true;
+    }
+    bool was_proved = !attempt->expected->unproved;
+    attempt->expected =
+        trial_simulate(trial, &trial->judgement->input,
+                       (SimOptions){.limit_mode = true, .mode = mode}, trial->error);
+    if (!attempt->expected) {
+        return false;
+    }
+    bool in_doubt = trial->options->proved_only && was_proved && attempt->expected->unproved;
+    if (attempt->expected->outcome != SIM_FINISHED || in_doubt) {
+        attempt_conclude(attempt, VERDICT_UNSUPPORTED,
+                         "it keeps only %s reconvergence, under which the case may be undefined",
+                         reconvergence_name(mode));
+    }
+    return true;
+}
+
+static void judge_output(const Trial *trial, Attempt *attempt) {
+    const Simulation *produced = attempt->produced;
+    if (produced->outcome == SIM_FINISHED) {
+        attempt_compare(attempt, compare_simulations(attempt->expected, produced));
+    } else if (produced->outcome == SIM_UNSUPPORTED) {
+        return; // the executor's output is still worth having
+    } else if (trial->judgement->reference->unproved ||
+               (attempt->expected != trial->judgement->expected && attempt->expected->unproved)) {
+        attempt_conclude(attempt, VERDICT_UNSUPPORTED,
+                         "the case is not proved defined, and its translation is not defined: %s",
+                         produced->message);
+    } else {
+        attempt_conclude(attempt, VERDICT_WRONG_RESULT, "its output %s: %s",
+                         produced->outcome == SIM_UNDEFINED ? "has undefined behaviour"
+                                                            : "does not end",
+                         produced->message);
+    }
+}
+
+bool attempt_stage(Trial *trial, size_t stage, Attempt *attempt) {
+    const Judgement *judgement = trial->judgement;
+    *attempt = (Attempt){.expected = judgement->expected};
+    StepResult *result = &attempt->result;
+    if (!backend_translate(trial->backend, &trial->stages[stage], stage + 1 == trial->stage_count,
+                           &judgement->input, result, trial->error)) {
+        return false;
+    }
+    if (result->verdict != VERDICT_AGREE) {
+        return true;
+    }
+    Words spirv = {0};
+    VEC_APPEND(&spirv, result->translation.spirv.items, result->translation.spirv.count);
+    Case output = case_with_module(&judgement->input, spirv);
+    uint64_t limit =
+        trial->options->step_limit ? trial->options->step_limit : SIM_DEFAULT_STEP_LIMIT;
+    limit = MIN(limit, UINT64_MAX / STEP_LIMIT_SLACK) * STEP_LIMIT_SLACK;
+    Error why;
+    attempt->produced = trial_simulate(trial, &output, (SimOptions){.step_limit = limit}, &why);
+    case_free(&output);
+
+    bool input_known = attempt->expected->outcome == SIM_FINISHED;
+    if (!attempt->produced) {
+        attempt_conclude(attempt, input_known ? VERDICT_REJECTED : VERDICT_UNSUPPORTED,
+                         "its output does not fit the input's dispatch: %s", why.message);
+    } else if (input_known) {
+        if (!weaken_expectation(trial, attempt)) {
+            step_result_free(result);
+            return false;
+        }
+        if (result->verdict == VERDICT_AGREE) {
+            judge_output(trial, attempt);
+        }
+    } else if (attempt->produced->outcome == SIM_UNDEFINED ||
+               attempt->produced->outcome == SIM_STEP_LIMIT) {
+        attempt_conclude(attempt, VERDICT_UNSUPPORTED, "the translation cannot be run: %s",
+                         attempt->produced->message);
+    }
+    return true;
+}

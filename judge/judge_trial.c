@@ -1,0 +1,60 @@
+#include "judge/judge_trial.h"
+
+#include <stdarg.h>
+
+const Simulation *trial_simulate(Trial *trial, const Case *test, SimOptions options, Error *error) {
+    if (options.step_limit == 0) {
+        options.step_limit = trial->options->step_limit;
+    }
+    Simulation *simulation = mem_zeroed(1, sizeof *simulation);
+    double start = clock_seconds();
+    if (!simulate(test, &options, simulation, error)) {
+        free(simulation);
+        return NULL;
+    }
+    trial->simulated_seconds = clock_seconds() - start;
+    VEC_PUSH(&trial->judgement->simulations, simulation);
+    return simulation;
+}
+
+bool trial_probe_key(const Trial *trial, const Case *test, ProbeKey *key) {
+    Module *module = module_read(&test->spirv, trial->error);
+    EntryPoint entry;
+    bool ok = module && reflect_entry(module, test, &entry, trial->error);
+    if (ok) {
+        *key = probe_key(trial->backend, test, module, &entry);
+    }
+    module_free(module);
+    return ok;
+}
+
+void attempt_conclude(Attempt *attempt, Verdict verdict, const char *format, ...) {
+    TextStream message;
+    text_open(&message);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(message.file, format, arguments);
+    va_end(arguments);
+    free(attempt->result.message);
+    attempt->result.message = text_close(&message);
+    attempt->result.verdict = verdict;
+}
+
+void attempt_compare(Attempt *attempt, Comparison comparison) {
+    attempt->comparison = comparison;
+    if (comparison.verdict == VERDICT_AGREE) {
+        return;
+    }
+    bool wrong = comparison.verdict == VERDICT_WRONG_RESULT;
+    size_t count = wrong ? comparison.wrong_words : comparison.open_words;
+    const Mismatch *first = &comparison.first;
+    BufferName name = buffer_name(&attempt->expected->buffers.items[first->buffer]);
+    // A stage may also turn a word undefined, and leave its bits as they were.
+    bool same_bits = first->actual == first->expected;
+    char *actual = same_bits ? text_copy("undefined") : text_format("0x%08x", first->actual);
+    attempt_conclude(attempt, comparison.verdict,
+                     "%zu %s word%s: word %zu of buffer %s is %s, not 0x%08x", count,
+                     wrong ? "exact" : "open", count == 1 ? " differs" : "s differ", first->word,
+                     name.text, actual, first->expected);
+    free(actual);
+}

@@ -1,0 +1,42 @@
+// Private to the judge: one case on its way along a route.
+#pragma once
+
+#include "backends/executors/executor.h"
+#include "backends/probe.h"
+#include "judge/judge.h"
+
+// The judgement's `input`, `input_source` and `expected` are those of the step that comes next.
+typedef struct {
+    Backend *backend;
+    const Executor *executor;
+    const JudgeOptions *options;
+    const RouteStep *stages;
+    size_t stage_count;
+    Judgement *judgement;
+    Error *error;
+    bool open_words_changed;  // by a stage
+    bool first_stage_idle;    // it gave its input back
+    double simulated_seconds; // of the latest simulation
+} Trial;
+
+// One run of one step. The judgement takes over the one that counts.
+typedef struct {
+    StepResult result; // its verdict and message are the judged ones
+    const Simulation *expected;
+    const Simulation *produced;
+    Comparison comparison;
+    bool refused;
+    bool unjudged;
+    const Probe *impossible; // the probe whose layout is impossible, or NULL
+} Attempt;
+
+// The judgement owns the simulation. NULL where the case is malformed.
+const Simulation *trial_simulate(Trial *trial, const Case *test, SimOptions options, Error *error);
+bool trial_probe_key(const Trial *trial, const Case *test, ProbeKey *key);
+void attempt_conclude(Attempt *attempt, Verdict verdict, const char *format, ...) PRINTF_LIKE(3);
+// Takes the verdict from a comparison with Attempt.expected.
+void attempt_compare(Attempt *attempt, Comparison comparison);
+
+// These fail as `judge` does.
+bool attempt_stage(Trial *trial, size_t stage, Attempt *attempt);
+bool attempt_executor(Trial *trial, Attempt *attempt);

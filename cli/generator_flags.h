@@ -7,9 +7,9 @@
 // Plain data: it may be copied, and sent between processes.
 typedef struct {
     GeneratorOptions options;
-    uint64_t ops; // 1 << GroupOp for each
-    FormSet forms;
-    ScalarSet scalars;
+    uint64_t ops; // a bit for each GroupOp
+    uint64_t forms;
+    uint64_t scalars;
 } GeneratorSettings;
 
 // Nothing is narrowed.

@@ -50,7 +50,6 @@ typedef uint32_t TraitSet;
 #define TRAIT_BIT(trait) ((TraitSet)1 << (trait))
 
 const char *trait_name(Trait trait);
-bool trait_from_name(const char *name, Trait *trait);
 
 enum {
     GENERATOR_MAX_INSTRUCTIONS = 10000,
@@ -68,10 +67,14 @@ typedef struct {
 } GeneratorOptions;
 
 GeneratorOptions generator_defaults(void);
+// What programs for this target can have: 1 << Reconvergence for each mode; an op's types and
+// forms.
+uint32_t generator_modes(const Target *target);
+OpSupport generator_op_support(const Target *target, GroupOp op);
 
 // The tape of program number `index` of the campaign with this seed.
 Bytes generator_tape(uint64_t seed, uint64_t index, const GeneratorOptions *options);
 // A pure function of its arguments. A short tape gives a short program.
-Case generate_from_tape(const Bytes *tape, const Target *target, const GeneratorOptions *options);
+Case generate_from_tape(const Bytes *bytes, const Target *target, const GeneratorOptions *options);
 // Both of the above.
 Case generate(uint64_t seed, uint64_t index, const Target *target, const GeneratorOptions *options);

@@ -9,17 +9,21 @@
 #include "base/base.h"
 
 enum {
-    TAPE_RECORD_CHOICES = 16,
+    TAPE_RECORD_CHOICES = 32,
     TAPE_RECORD_BYTES = 2 * TAPE_RECORD_CHOICES, // a choice is 16 bits, low byte first
     TAPE_PLAN_RECORDS = 4,
 };
 
 typedef struct {
+    const uint8_t *bytes;
+    uint32_t used;   // choices
+    Random overflow; // seeded by the bytes, for a statement that needs more choices than they hold
+} Record;
+
+typedef struct {
     const uint8_t *next;
     size_t records_left;
-    uint8_t record[TAPE_RECORD_BYTES];
-    uint32_t used;   // choices of the record
-    Random overflow; // seeded by the record, for a statement that needs more choices than it has
+    Record record; // may be copied, to come back to it after nested statements or to replay it
 } Tape;
 
 // The bytes must outlive the tape. A partial record at their end is ignored.
@@ -28,11 +32,12 @@ Tape tape_open(const uint8_t *bytes, size_t size);
 bool tape_advance(Tape *tape);
 // Below `bound`, which is from 1 to 65,536.
 uint32_t tape_below(Tape *tape, uint32_t bound);
-// False for a choice of zero.
 bool tape_chance(Tape *tape, uint32_t percent);
-// An index, with odds by its weight. Some weight is not 0.
+// An index, with odds by its weight; the last one if all are 0.
 size_t tape_weighted(Tape *tape, const uint32_t *weights, size_t count);
 // The position of one of the set's bits. It is not empty.
 uint32_t tape_member(Tape *tape, uint64_t set);
-// A stream for bulk data, seeded by one choice and the whole record.
+// A stream for bulk data, seeded by the whole record.
 Random tape_stream(Tape *tape);
+
+#define TAPE_ONE_OF(tape, array) ((array)[tape_below(tape, COUNT_OF(array))])

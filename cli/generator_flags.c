@@ -1,0 +1,194 @@
+#include "cli/generator_flags.h"
+
+#include <fnmatch.h>
+
+enum {
+    LEAST_INSTRUCTIONS = 30, // recording the layout and storing one result take about as many
+    MOST_NAMES = 64,
+};
+
+typedef struct {
+    const char *noun;
+    const char *names[MOST_NAMES];
+    size_t count;
+} Vocabulary;
+
+#define VOCABULARY(vocabulary, name_of, Type, total)                                   \
+    for ((vocabulary).count = 0; (vocabulary).count < (total); (vocabulary).count++) { \
+        (vocabulary).names[(vocabulary).count] = name_of((Type)(vocabulary).count);    \
+    }
+
+static const char *op_name(GroupOp op) {
+    return group_op_info(op)->name;
+}
+
+static bool refuse_name(const Vocabulary *vocabulary, const char *typed, Error *error) {
+    const char *nearest = cli_nearest(typed, vocabulary->names, vocabulary->count);
+    TextStream known;
+    text_open(&known);
+    if (nearest) {
+        fprintf(known.file, "did you mean '%s'? ", nearest);
+    }
+    fputs(nearest ? "Choose from" : "choose from", known.file);
+    for (size_t i = 0; i < vocabulary->count; i++) {
+        fprintf(known.file, "%s %s", i ? "," : "", vocabulary->names[i]);
+    }
+    char *text = text_close(&known);
+    error_set(error, ERROR_INPUT, "unknown %s '%s'; %s", vocabulary->noun, typed, text);
+    free(text);
+    return false;
+}
+
+// Names and wildcards with commas between; "no-" before one takes it away. The first name that is
+// added to a full set replaces it, so that a repeated flag adds up.
+static bool parse_set(const Vocabulary *vocabulary, const char *text, uint64_t *set, Error *error) {
+    char *copy = text_copy(text);
+    char *rest = copy;
+    bool known = true;
+    while (known && rest) {
+        const char *item = strsep(&rest, ",");
+        item += strspn(item, " ");
+        bool removes = strncmp(item, "no-", 3) == 0;
+        uint64_t matches = 0;
+        for (size_t i = 0; i < vocabulary->count; i++) {
+            bool match =
+                fnmatch(removes ? item + 3 : item, vocabulary->names[i], FNM_CASEFOLD) == 0;
+            matches |= (uint64_t)match << i;
+        }
+        known = matches != 0 || refuse_name(vocabulary, removes ? item + 3 : item, error);
+        bool full = *set == bits_mask((uint32_t)vocabulary->count);
+        *set = removes ? *set & ~matches : full ? matches : *set | matches;
+    }
+    free(copy);
+    return known;
+}
+
+static bool parse_choice(const Vocabulary *vocabulary, const char *text, uint64_t *set,
+                         Error *error) {
+    return parse_set(vocabulary, text, set, error) &&
+           (*set != 0 || FAIL(error, ERROR_INPUT, "'%s' leaves no %s", text, vocabulary->noun));
+}
+
+static bool flag_ops(const char *text, void *field, Error *error) {
+    Vocabulary vocabulary = {.noun = "op"};
+    VOCABULARY(vocabulary, op_name, GroupOp, GROUP_OP_COUNT)
+    return parse_choice(&vocabulary, text, field, error);
+}
+
+static bool flag_forms(const char *text, void *field, Error *error) {
+    Vocabulary vocabulary = {.noun = "form"};
+    VOCABULARY(vocabulary, group_form_name, GroupForm, FORM_COUNT)
+    return parse_choice(&vocabulary, text, field, error);
+}
+
+static bool flag_types(const char *text, void *field, Error *error) {
+    Vocabulary vocabulary = {.noun = "type"};
+    VOCABULARY(vocabulary, scalar_name, Scalar, SCALAR_COUNT)
+    return parse_choice(&vocabulary, text, field, error);
+}
+
+static bool flag_modes(const char *text, void *field, Error *error) {
+    Vocabulary vocabulary = {.noun = "mode"};
+    VOCABULARY(vocabulary, reconvergence_name, Reconvergence, MODE_COUNT)
+    GeneratorOptions *options = field;
+    uint64_t modes = options->modes;
+    bool parsed = parse_choice(&vocabulary, text, &modes, error);
+    options->modes = (uint32_t)modes;
+    return parsed;
+}
+
+static bool flag_avoid(const char *text, void *field, Error *error) {
+    Vocabulary vocabulary = {.noun = "trait"};
+    VOCABULARY(vocabulary, trait_name, Trait, TRAIT_COUNT)
+    GeneratorOptions *options = field;
+    uint64_t traits = options->avoided;
+    bool parsed = parse_set(&vocabulary, text, &traits, error);
+    options->avoided = (TraitSet)traits;
+    return parsed;
+}
+
+static bool flag_instructions(const char *text, void *field, Error *error) {
+    char *copy = text_copy(text);
+    char *second = copy;
+    const char *first = strsep(&second, "-");
+    uint64_t least = 0;
+    uint64_t most = 0;
+    bool parsed =
+        cli_parse_number(first, LEAST_INSTRUCTIONS, GENERATOR_MAX_INSTRUCTIONS, &least, error) &&
+        cli_parse_number(second ? second : first, least, GENERATOR_MAX_INSTRUCTIONS, &most, error);
+    free(copy);
+    GeneratorOptions *options = field;
+    options->min_instructions = (uint32_t)least;
+    options->max_instructions = (uint32_t)most;
+    return parsed;
+}
+
+static bool flag_input_sets(const char *text, void *field, Error *error) {
+    uint64_t count = 0;
+    bool parsed = cli_parse_number(text, 1, GENERATOR_MAX_WORKGROUPS, &count, error);
+    ((GeneratorOptions *)field)->workgroups = (uint32_t)count;
+    return parsed;
+}
+
+GeneratorSettings generator_settings_defaults(void) {
+    return (GeneratorSettings){generator_defaults(), bits_mask(GROUP_OP_COUNT),
+                               bits_mask(FORM_COUNT), bits_mask(SCALAR_COUNT)};
+}
+
+FlagGroup generator_flags(GeneratorSettings *settings) {
+    enum {
+        OPTIONS = offsetof(GeneratorSettings, options),
+    };
+    static const Flag FLAGS[] = {
+        {"ops", 0, "LIST",
+         "only these subgroup ops, such as iadd,ballot or 'shuffle*'; in any list, no-NAME leaves "
+         "one out",
+         flag_ops, offsetof(GeneratorSettings, ops)},
+        {"forms", 0, "LIST",
+         "for ops with several forms, only these: plain, inclusive, exclusive, clustered, "
+         "partitioned, partitioned-inclusive, partitioned-exclusive",
+         flag_forms, offsetof(GeneratorSettings, forms)},
+        {"types", 0, "LIST",
+         "for ops that move or combine values, only these: bool, u8, i8, u16, i16, u32, i32, u64, "
+         "i64, f16, f32, f64",
+         flag_types, offsetof(GeneratorSettings, scalars)},
+        {"modes", 0, "LIST", "only these reconvergence modes: core, subgroup-uniform, maximal",
+         flag_modes, OPTIONS},
+        {"avoid", 0, "LIST",
+         "no program has these traits, such as switch or divergent-loop-exit; see "
+         "docs/generator.md",
+         flag_avoid, OPTIONS},
+        {"instructions", 0, "N[-M]", "about how long a program is (default 200-400)",
+         flag_instructions, OPTIONS},
+        {"input-sets", 0, "N", "workgroups in a dispatch, each with other inputs (default 64)",
+         flag_input_sets, OPTIONS},
+        {0},
+    };
+    return (FlagGroup){"Programs", FLAGS, settings};
+}
+
+static bool has_several(uint32_t set) {
+    return (set & (set - 1)) != 0;
+}
+
+bool generator_narrow(const GeneratorSettings *settings, Target *target, Error *error) {
+    bool any = false;
+    for (GroupOp op = 0; op < GROUP_OP_COUNT; op++) {
+        OpSupport *support = &target->ops[op];
+        if (!(settings->ops >> op & 1)) {
+            support->scalars = 0;
+        }
+        if (group_op_takes_vectors(op) || has_several(group_op_info(op)->scalars)) {
+            support->scalars &= (ScalarSet)settings->scalars;
+        }
+        if (has_several(group_op_forms(op))) {
+            support->forms &= (FormSet)settings->forms;
+        }
+        any |= generator_op_support(target, op).scalars != 0;
+    }
+    if (!any) {
+        return FAIL(error, ERROR_MACHINE, "it has no op that --ops, --forms and --types all allow");
+    }
+    return (settings->options.modes & generator_modes(target)) != 0 ||
+           FAIL(error, ERROR_MACHINE, "it has none of the reconvergence modes that --modes allows");
+}

@@ -1,0 +1,12 @@
+// Selections: if, if that ends in a jump, and switch.
+#pragma once
+
+#include "generator/flow.h"
+
+// `if (condition) { some statements; jump; }`. can_jump allows it.
+void emit_jump_if(Generator *gen, Value condition, Jump jump, uint32_t statement_count);
+
+bool statement_if(Generator *gen);
+bool statement_partial_value(Generator *gen);
+bool statement_jump_if(Generator *gen);
+bool statement_switch(Generator *gen);

@@ -1,0 +1,56 @@
+// Instructions at the cursor, and what follows for their results from their operands.
+#pragma once
+
+#include "generator/state.h"
+
+#define FACTS_FIXED ((Facts){.uniformity = UNIFORM_IN_WORKGROUP, .fixed = true})
+
+static inline bool types_equal(ValueType a, ValueType b) {
+    return a.scalar == b.scalar && a.components == b.components;
+}
+
+// The same number of components, of another scalar type.
+static inline ValueType retyped(ValueType type, Scalar scalar) {
+    return (ValueType){scalar, type.components};
+}
+
+Value constant(ValueType type, uint64_t bits);
+Value word(uint32_t bits);
+Value float_constant(ValueType type, int32_t number);
+// From a constant for each component.
+Value constant_vector(Generator *gen, ValueType type, const Value *components);
+
+Id type_id(Generator *gen, ValueType type);
+Id value_id(Generator *gen, Value value);
+// What is true of a value computed from both.
+Facts facts_merge(Facts a, Facts b);
+// What is left once a value has passed through a variable, a phi or a call.
+Facts facts_forget(Facts facts);
+
+// Names an instruction that was just built at the cursor, and counts it.
+Value emitted(Generator *gen, Id id, ValueType type, Facts facts);
+// An instruction without a result.
+void emit_effect(Generator *gen, SpvOp op, const Operand *operands, size_t count);
+#define EFFECT(gen, op, ...) emit_effect(gen, op, OPERANDS(__VA_ARGS__))
+// An instruction of up to four values, in which no lane looks at another.
+Value emit(Generator *gen, SpvOp op, ValueType type, const Value *operands, size_t count);
+#define APPLY(gen, op, type, ...) \
+    emit(gen, op, type, (Value[]){__VA_ARGS__}, COUNT_OF(((Value[]){__VA_ARGS__})))
+
+// The result has the type of `a`.
+Value emit_binary(Generator *gen, SpvOp op, Value a, Value b);
+// The same, with a constant.
+Value emit_immediate(Generator *gen, SpvOp op, Value a, uint64_t bits);
+Value emit_compare(Generator *gen, SpvOp op, Value a, Value b);
+Value emit_extended(Generator *gen, enum GLSLstd450 instruction, Value a, Value b);
+// The condition may be a scalar where the values are vectors.
+Value emit_select(Generator *gen, Value condition, Value if_true, Value if_false);
+Value emit_extract(Generator *gen, Value vector, uint32_t component);
+Value emit_load(Generator *gen, Id pointer, ValueType type, Facts facts);
+void emit_store(Generator *gen, Id pointer, Value value);
+// A pointer to an element of an array variable or to a member of a struct.
+Id emit_element(Generator *gen, Id variable, SpvStorageClass storage, ValueType type, Value index);
+// A pointer into one of the case's buffers.
+Id emit_word_pointer(Generator *gen, Id buffer, Value index);
+Value emit_builtin(Generator *gen, SpvBuiltIn builtin, ValueType type, Facts facts);
+Value undefined(Generator *gen, ValueType type);

@@ -1,0 +1,17 @@
+// Floats whose results are the same bits however a device orders, fuses or rounds the arithmetic:
+// whole numbers that stay within the significand (docs/oracle.md, Floats).
+#pragma once
+
+#include "generator/values.h"
+
+// The largest magnitude that is exact in the type, and is no more than `most` unless that is 0.
+uint32_t float_limit(Scalar scalar, uint32_t most);
+// A small number from the integer's low bits.
+Value float_from_integer(Generator *gen, Value value, Scalar scalar, uint32_t most);
+Value float_arithmetic(Generator *gen, ValueType type, Needs needs);
+// An operand that keeps the op exact at any subgroup size.
+Value float_operand(Generator *gen, GroupOp op, ValueType type, Needs needs);
+// Corrects the facts that an arithmetic subgroup op's result took from its operand.
+void float_account(const Generator *gen, const Request *request, Facts *facts);
+// An integer that is exact if the float is, though a zero's sign or a NaN's payload be free.
+Value float_to_integer(Generator *gen, Value value);

@@ -1,0 +1,95 @@
+#include "generator/generator.h"
+
+#include "generator/calls.h"
+#include "generator/inputs.h"
+#include "generator/outputs.h"
+
+#include <xxhash.h>
+
+enum {
+    INSTRUCTIONS_PER_RECORD = 4, // a statement makes more than twice as many on average
+    LAYOUT_RECORD_INSTRUCTIONS = 9,
+};
+
+GeneratorOptions generator_defaults(void) {
+    return (GeneratorOptions){
+        .min_instructions = 200,
+        .max_instructions = 400,
+        .workgroups = 64,
+        .modes = (1U << MODE_COUNT) - 1,
+    };
+}
+
+Bytes generator_tape(uint64_t seed, uint64_t index, const GeneratorOptions *options) {
+    size_t records = TAPE_PLAN_RECORDS + options->max_instructions / INSTRUCTIONS_PER_RECORD;
+    Random random = {XXH3_64bits_withSeed(&index, sizeof index, seed)};
+    Bytes tape = {0};
+    VEC_RESERVE(&tape, records * TAPE_RECORD_BYTES);
+    while (tape.count < records * TAPE_RECORD_BYTES) {
+        uint64_t bits = random_next(&random);
+        VEC_APPEND(&tape, &bits, sizeof bits);
+    }
+    return tape;
+}
+
+static void record_layout(Generator *gen) {
+    Id buffer = add_buffer(gen, gen->plan.invocations);
+    gen->test.buffers.items[gen->test.buffers.count - 1].role = ROLE_LAYOUT;
+    build_layout_record(&gen->builder, buffer, frame_value(gen, FRAME_INVOCATION).id,
+                        target_has(gen->target, FEATURE_SUBGROUP_ID));
+    gen->instructions += LAYOUT_RECORD_INSTRUCTIONS;
+}
+
+static void declare_modes(Generator *gen, Id main) {
+    Module *module = gen->builder.module;
+    declare_reconvergence(module, main, gen->plan.mode);
+    for (Scalar scalar = 0; scalar < SCALAR_COUNT; scalar++) {
+        if (!(gen->preserved_floats & SCALAR_BIT(scalar))) {
+            continue;
+        }
+        declare_capability(module, SpvCapabilitySignedZeroInfNanPreserve);
+        if (module->version < SPIRV_VERSION(4)) {
+            declare_extension(module, "SPV_KHR_float_controls");
+        }
+        declare_in(module, SECTION_EXECUTION_MODES, SpvOpExecutionMode,
+                   OPERANDS(ID(main), LITERAL(SpvExecutionModeSignedZeroInfNanPreserve),
+                            LITERAL(scalar_bits(scalar))));
+    }
+}
+
+Case generate_from_tape(const Bytes *bytes, const Target *target, const GeneratorOptions *options) {
+    Tape tape = tape_open(bytes->items, bytes->count);
+    Frame frame = {.is_main = true};
+    Generator gen = {
+        .tape = &tape,
+        .target = target,
+        .plan = plan_program(&tape, target, options),
+        .context = {.tangle = TANGLE_CONVERGED, .spread = UNIFORM_IN_WORKGROUP, .repeats = 1},
+        .frame = &frame,
+    };
+    gen.test = (Case){.groups = {options->workgroups, 1, 1}, .subgroup = gen.plan.subgroup};
+    gen.builder = builder_new_shader(gen.plan.version, gen.plan.local_size);
+    Id main = gen.builder.block->function->def->id;
+
+    outputs_begin(&gen);
+    inputs_begin(&gen);
+    record_layout(&gen);
+    write_main(&gen);
+    outputs_end(&gen);
+    declare_modes(&gen, main);
+
+    gen.test.spirv = module_write(gen.builder.module);
+    module_free(gen.builder.module);
+    VEC_FREE(&frame.entries);
+    VEC_FREE(&gen.callees);
+    pool_free(&gen.pool);
+    return gen.test;
+}
+
+Case generate(uint64_t seed, uint64_t index, const Target *target,
+              const GeneratorOptions *options) {
+    Bytes tape = generator_tape(seed, index, options);
+    Case test = generate_from_tape(&tape, target, options);
+    VEC_FREE(&tape);
+    return test;
+}

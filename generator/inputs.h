@@ -1,0 +1,14 @@
+// Where values come from: built-ins, the input buffer, push and specialization constants.
+#pragma once
+
+#include "generator/values.h"
+
+// Adds a buffer of zeros to the case, at the next binding, and gives its variable.
+Id add_buffer(Generator *gen, uint32_t slice_words);
+// Adds the input buffer, and fills it from one record of the tape.
+void inputs_begin(Generator *gen);
+Value frame_value(Generator *gen, FrameValue which);
+// A u32 that meets the needs.
+Value fresh_input(Generator *gen, Needs needs);
+// Produces a word of the input, from an address that is computed.
+bool statement_load(Generator *gen);

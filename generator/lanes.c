@@ -1,0 +1,149 @@
+#include "generator/lanes.h"
+
+#include "generator/inputs.h"
+#include "generator/subgroup.h"
+
+typedef struct {
+    const Request *request;
+    Value index;
+    Value cluster; // 0 components: none
+} Read;
+
+static Value emit_read(Generator *gen, const Read *read) {
+    const Value *cluster = read->cluster.type.components ? &read->cluster : NULL;
+    return emit_request(gen, read->request, &read->index, cluster);
+}
+
+static bool index_may_be_computed(const Generator *gen, IndexRule rule) {
+    // VUID-RuntimeSpirv-subgroupBroadcastDynamicId-06276 and 06277
+    return rule == INDEX_BROADCAST ? gen->plan.version >= SPIRV_VERSION(5) &&
+                                         target_has(gen->target, FEATURE_BROADCAST_DYNAMIC_ID)
+                                   : rule != INDEX_CONSTANT;
+}
+
+// Constant and uniform indices matter: drivers have other code for them.
+static Value pick_index(Generator *gen, GroupOp op) {
+    const GroupOpInfo *info = group_op_info(op);
+    uint32_t size = gen->plan.subgroup.size;
+    uint32_t bound = info->feature == FEATURE_QUAD ? 4 : chance(gen, 50) ? size : MIN(size, 4);
+    uint32_t form = below(gen, 10);
+    if (form < 4 || !index_may_be_computed(gen, info->index)) {
+        return word(below(gen, op == GROUP_QUAD_SWAP ? 3 : bound));
+    }
+    Needs needs = info->index == INDEX_ANY && form >= 6 ? needs_safe(gen) : needs_uniform(gen);
+    // A rotation wraps round, however far it goes.
+    return pick_masked(gen, op == GROUP_ROTATE && form == 9 ? 0xFF : bound - 1, needs);
+}
+
+// SPV 3.3.24. A lane before the first wraps round to one past any subgroup's size.
+static Value source_lane(Generator *gen, const Read *read) {
+    Value lane = frame_value(gen, FRAME_LANE);
+    switch (read->request->op) {
+    case GROUP_SHUFFLE_XOR:
+        return emit_binary(gen, SpvOpBitwiseXor, lane, read->index);
+    case GROUP_SHUFFLE_UP:
+        return emit_binary(gen, SpvOpISub, lane, read->index);
+    case GROUP_SHUFFLE_DOWN:
+        return emit_binary(gen, SpvOpIAdd, lane, read->index);
+    case GROUP_QUAD_SWAP:
+        return emit_immediate(gen, SpvOpBitwiseXor, lane, read->index.bits + 1);
+    case GROUP_QUAD_BROADCAST: {
+        Value quad = emit_immediate(gen, SpvOpBitwiseAnd, lane, ~3U);
+        return emit_binary(gen, SpvOpBitwiseOr, quad, read->index);
+    }
+    case GROUP_ROTATE: {
+        Value size = read->cluster.type.components ? read->cluster : frame_value(gen, FRAME_SIZE);
+        Value first = emit_binary(gen, SpvOpISub, lane, emit_binary(gen, SpvOpUMod, lane, size));
+        Value ahead = emit_binary(gen, SpvOpIAdd, lane, read->index);
+        return emit_binary(gen, SpvOpIAdd, first, emit_binary(gen, SpvOpUMod, ahead, size));
+    }
+    default:
+        return read->index;
+    }
+}
+
+static bool can_guard(const Generator *gen) {
+    return gen->context.tangle != TANGLE_OPEN && can_use(gen, GROUP_BALLOT, SCALAR_BOOL) &&
+           can_use(gen, GROUP_BIT_EXTRACT, SCALAR_U32);
+}
+
+// Whether the lane that this one reads is in the tangle, and has `wanted` true.
+static Value source_is(Generator *gen, const Read *read, Value wanted) {
+    Request extract = {GROUP_BIT_EXTRACT, FORM_PLAIN, emit_op(gen, GROUP_BALLOT, wanted)};
+    Value source = source_lane(gen, read);
+    if (read->request->op == GROUP_ROTATE) {
+        return emit_request(gen, &extract, &source, NULL);
+    }
+    Value size = frame_value(gen, FRAME_SIZE);
+    Value exists = emit_compare(gen, SpvOpULessThan, source, size);
+    Value bit = emit_binary(gen, SpvOpUMod, source, size);
+    return emit_binary(gen, SpvOpLogicalAnd, exists, emit_request(gen, &extract, &bit, NULL));
+}
+
+// A lane whose source is absent reads itself instead.
+static Value read_redirected(Generator *gen, Read read) {
+    Value present = source_is(gen, &read, constant(TYPE_BOOL, 1));
+    Value own = read.request->op == GROUP_SHUFFLE ? frame_value(gen, FRAME_LANE) : word(0);
+    read.index = emit_select(gen, present, read.index, own);
+    return emit_read(gen, &read);
+}
+
+// A lane whose source is absent, or not `wanted`, drops what it read.
+static Value read_selected(Generator *gen, const Read *read, Value wanted, Value fallback) {
+    Value result = emit_read(gen, read);
+    result = emit_select(gen, source_is(gen, read, wanted), result, fallback);
+    result.facts.poison = false;
+    return result;
+}
+
+static Read pick_read(Generator *gen, const Request *request) {
+    Read read = {.request = request, .index = pick_index(gen, request->op)};
+    if (request->form == FORM_CLUSTERED) {
+        read.cluster = pick_cluster_size(gen);
+    }
+    return read;
+}
+
+Value read_lane(Generator *gen, const Request *request) {
+    GroupOp op = request->op;
+    IndexRule rule = group_op_info(op)->index;
+    GroupOp find = chance(gen, 50) ? GROUP_FIND_MSB : GROUP_FIND_LSB;
+    bool absolute = op == GROUP_BROADCAST || op == GROUP_SHUFFLE || op == GROUP_KHR_READ;
+    uint32_t guard = can_guard(gen) ? below(gen, 10) : 0;
+    if (guard >= (rule == INDEX_ANY ? 8 : 4) && absolute && index_may_be_computed(gen, rule) &&
+        can_use(gen, find, SCALAR_U32)) {
+        Value present = emit_op(gen, GROUP_BALLOT, constant(TYPE_BOOL, 1));
+        return emit_read(gen, &(Read){.request = request, .index = emit_op(gen, find, present)});
+    }
+    Read read = pick_read(gen, request);
+    if (guard >= 5 && rule == INDEX_ANY) {
+        return read_redirected(gen, read);
+    }
+    if (guard >= 3) {
+        return read_selected(gen, &read, constant(TYPE_BOOL, 1), request->operand);
+    }
+    Value result = emit_read(gen, &read);
+    result.facts.poison = true;
+    return result;
+}
+
+void read_defined_lanes(Generator *gen, Value partial, Value defined) {
+    uint64_t reads = 0;
+    for (GroupOp op = 0; op < GROUP_OP_COUNT; op++) {
+        GroupCall call = {.op = op, .type = partial.type};
+        bool usable = group_op_info(op)->shape == SHAPE_READ && target_has_call(gen->target, &call);
+        reads |= (uint64_t)(usable && (partial.type.components == 1 || group_op_takes_vectors(op)))
+                 << op;
+    }
+    Value fallback = pick_constant(gen, partial.type);
+    Value result;
+    if (reads && can_guard(gen)) {
+        Request request = {(GroupOp)tape_member(gen->tape, reads), FORM_PLAIN, partial};
+        Read read = pick_read(gen, &request);
+        result = read_selected(gen, &read, defined, fallback);
+    } else {
+        result = emit_select(gen, defined, partial, fallback);
+        result.facts.poison = false;
+    }
+    produce(gen, result, NULL);
+}

@@ -1,0 +1,169 @@
+#include "generator/plan.h"
+
+static const struct {
+    const char *name;
+    uint32_t percent;
+} TRAIT_INFO[] = {
+#define X(suffix, name, percent) {name, percent},
+    TRAITS(X)
+#undef X
+};
+
+// There are 16 arithmetic ops and few of each other shape, which real shaders use as often.
+static const uint32_t SHAPE_WEIGHTS[] = {
+    [SHAPE_ELECT] = 5,     [SHAPE_VOTE] = 2,           [SHAPE_ALL_EQUAL] = 4,
+    [SHAPE_BALLOT] = 5,    [SHAPE_INVERSE_BALLOT] = 2, [SHAPE_BIT_EXTRACT] = 2,
+    [SHAPE_BIT_COUNT] = 4, [SHAPE_BIT_FIND] = 2,       [SHAPE_READ_FIRST] = 10,
+    [SHAPE_READ] = 4,      [SHAPE_ARITHMETIC] = 4,     [SHAPE_PARTITION] = 3,
+    [SHAPE_BARRIER] = 1,
+};
+
+const char *trait_name(Trait trait) {
+    return TRAIT_INFO[trait].name;
+}
+
+uint32_t generator_modes(const Target *target) {
+    return 1U << MODE_CORE |
+           (uint32_t)target_has(target, FEATURE_UNIFORM_CONTROL_FLOW) << MODE_SUBGROUP_UNIFORM |
+           (uint32_t)target_has(target, FEATURE_MAXIMAL_RECONVERGENCE) << MODE_MAXIMAL;
+}
+
+OpSupport generator_op_support(const Target *target, GroupOp op) {
+    OpSupport support = {.vectors = target->ops[op].vectors && group_op_takes_vectors(op)};
+    for (GroupForm form = 0; form < FORM_COUNT; form++) {
+        for (Scalar scalar = 0; scalar < SCALAR_COUNT; scalar++) {
+            GroupCall call = {.op = op, .form = form, .type = {scalar, 1}};
+            if (target_has_call(target, &call)) {
+                support.forms |= FORM_BIT(form);
+                support.scalars |= SCALAR_BIT(scalar);
+            }
+        }
+    }
+    return support;
+}
+
+static TraitSet choose_traits(Tape *tape, const Target *target, TraitSet avoided) {
+    TraitSet traits = 0;
+    for (Trait trait = 0; trait < TRAIT_COUNT; trait++) {
+        traits |= tape_chance(tape, TRAIT_INFO[trait].percent) ? TRAIT_BIT(trait) : 0;
+    }
+    avoided |= target_has(target, FEATURE_PUSH_CONSTANTS) ? 0 : TRAIT_BIT(TRAIT_PUSH_CONSTANT);
+    avoided |= target_has(target, FEATURE_SPEC_CONSTANTS) ? 0 : TRAIT_BIT(TRAIT_SPEC_CONSTANT);
+    return traits & ~avoided;
+}
+
+static Reconvergence choose_mode(Tape *tape, uint32_t modes) {
+    uint32_t weights[] = {[MODE_CORE] = 8, [MODE_SUBGROUP_UNIFORM] = 3, [MODE_MAXIMAL] = 9};
+    for (Reconvergence mode = 0; mode < MODE_COUNT; mode++) {
+        weights[mode] *= modes >> mode & 1;
+    }
+    return modes ? (Reconvergence)tape_weighted(tape, weights, MODE_COUNT) : MODE_CORE;
+}
+
+// Vulkan, Shaders: Varying Subgroup Size, Full Subgroups, Required Subgroup Size. Gives the size
+// that full subgroups would need local size X to be a multiple of.
+static uint32_t choose_subgroup(Tape *tape, const Target *target, Plan *plan) {
+    SubgroupControl *control = &plan->subgroup;
+    uint32_t sizes = 2 * target->max_subgroup_size - target->min_subgroup_size; // a bit for each
+    if (plan->traits & TRAIT_BIT(TRAIT_SIZE_CONTROL)) {
+        control->required = tape_chance(tape, 75) && target_has(target, FEATURE_REQUIRED_SIZE);
+        control->varying = !control->required && target_has(target, FEATURE_VARYING_SIZE);
+        control->full = tape_chance(tape, 35) && target_has(target, FEATURE_FULL_SUBGROUPS);
+    }
+    bool ranges = control->varying || plan->version >= SPIRV_VERSION(6);
+    control->size = control->required ? 1U << tape_member(tape, sizes) : target->subgroup_size;
+    ranges &= !control->required;
+    plan->smallest_size = ranges ? MIN(target->min_subgroup_size, control->size) : control->size;
+    return ranges ? target->max_subgroup_size : control->size;
+}
+
+static uint32_t choose_divisor(Tape *tape, uint32_t number, uint32_t most) {
+    uint64_t divisors = 1 << 1;
+    for (uint32_t divisor = 2; divisor <= MIN(most, 8); divisor++) {
+        divisors |= (uint64_t)(number % divisor == 0) << divisor;
+    }
+    return tape_member(tape, divisors);
+}
+
+// Workgroups are small, since each invocation costs the simulator time.
+static void choose_workgroup(Tape *tape, const Target *target, Plan *plan) {
+    static const uint32_t SUBGROUPS[] = {1, 1, 1, 1, 2, 2, 2, 3, 4};
+    SubgroupControl *control = &plan->subgroup;
+    uint32_t unit = choose_subgroup(tape, target, plan);
+    uint32_t most = MIN(target->max_invocations, target->max_local_size[0]);
+    if (control->required) {
+        most = MIN(most, control->size * MIN(target->max_workgroup_subgroups, MAX_INVOCATIONS));
+    }
+    control->full &= unit <= most;
+    unit = control->full ? unit : control->size;
+    uint32_t subgroups = TAPE_ONE_OF(tape, SUBGROUPS) * MAX(8 / unit, 1);
+    subgroups = MIN(subgroups, MAX(128 / unit, 2));
+    plan->invocations = MIN(unit * MIN(subgroups, MAX(most / unit, 1)), most);
+    if (!control->full && plan->traits & TRAIT_BIT(TRAIT_PARTIAL_SUBGROUP)) {
+        plan->invocations -= tape_below(tape, MIN(unit, plan->invocations));
+    }
+    uint32_t kept_in_x = control->full ? unit : 1;
+    uint32_t rest = plan->invocations / kept_in_x;
+    for (size_t axis = 1; axis < 3; axis++) {
+        bool spread = plan->traits & TRAIT_BIT(TRAIT_MULTI_DIMENSIONAL);
+        plan->local_size[axis] =
+            choose_divisor(tape, rest, spread ? target->max_local_size[axis] : 1);
+        rest /= plan->local_size[axis];
+    }
+    plan->local_size[0] = rest * kept_in_x;
+}
+
+// Each member stays with the same odds. An empty outcome is no use, and gives the whole set.
+static uint64_t random_subset(Random *random, uint64_t set, uint32_t percent) {
+    uint64_t subset = 0;
+    for (uint64_t rest = set; rest; rest &= rest - 1) {
+        subset |= random_below(random, 100) < percent ? rest & -rest : 0;
+    }
+    return subset ? subset : set;
+}
+
+static void choose_ops(Tape *tape, const Target *target, Plan *plan) {
+    static const uint32_t SHARES[] = {100, 60, 35, 35, 15};
+    static const FormSet PARTITIONED = (FormSet)(0xFFU << FORM_PARTITIONED);
+    uint64_t ops = 0;
+    ScalarSet scalars = 0;
+    for (GroupOp op = 0; op < GROUP_OP_COUNT; op++) {
+        plan->ops[op] = generator_op_support(target, op);
+        ops |= (uint64_t)(plan->ops[op].scalars != 0) << op;
+        scalars |= plan->ops[op].scalars;
+    }
+    Random random = tape_stream(tape);
+    ops = random_subset(&random, ops, TAPE_ONE_OF(tape, SHARES));
+    plan->scalars = (ScalarSet)random_subset(&random, scalars, TAPE_ONE_OF(tape, SHARES));
+    plan->scalars |= SCALAR_BIT(SCALAR_U32);
+    bool partitions = tape_chance(tape, 35);
+    for (GroupOp op = 0; op < GROUP_OP_COUNT; op++) {
+        OpSupport *support = &plan->ops[op];
+        plan->op_weights[op] = ops >> op & 1 ? SHAPE_WEIGHTS[group_op_info(op)->shape] : 0;
+        if (support->scalars & plan->scalars) {
+            support->scalars &= plan->scalars;
+        }
+        if (!partitions && support->forms & ~PARTITIONED) {
+            support->forms &= (FormSet)~PARTITIONED;
+        }
+        support->vectors &= (plan->traits & TRAIT_BIT(TRAIT_VECTOR)) != 0;
+    }
+}
+
+Plan plan_program(Tape *tape, const Target *target, const GeneratorOptions *options) {
+    Plan plan = {0};
+    tape_advance(tape);
+    plan.traits = choose_traits(tape, target, options->avoided);
+
+    tape_advance(tape);
+    uint32_t sizes = options->max_instructions - options->min_instructions + 1;
+    plan.instructions = options->min_instructions + tape_below(tape, sizes);
+    plan.mode = choose_mode(tape, options->modes & generator_modes(target));
+    uint32_t versions = (target->max_spirv_version - SPIRV_VERSION(3)) / 0x100 + 1;
+    plan.version = SPIRV_VERSION(3 + tape_below(tape, versions));
+    choose_workgroup(tape, target, &plan);
+
+    tape_advance(tape);
+    choose_ops(tape, target, &plan);
+    return plan;
+}

@@ -1,0 +1,31 @@
+// Places that are assigned more than once: values joined by phis, variables and local arrays.
+#pragma once
+
+#include "generator/values.h"
+
+enum {
+    NO_SLOT = MAX_SLOTS,
+};
+
+// SLOT_PHI or SLOT_VARIABLE, by the program's traits.
+SlotKind pick_slot_kind(Generator *gen);
+// A reserved slot that lasts to the end of the scope, or NO_SLOT if there is no room.
+uint32_t slot_declare(Generator *gen, SlotKind kind, Value initial, Facts facts);
+// One of any type, for slot_assign. An `open` one may also be assigned under open control flow.
+uint32_t slot_declare_any(Generator *gen, SlotKind kind, bool open);
+bool slot_is_writable(const Generator *gen, uint32_t index);
+Value slot_read(Generator *gen, uint32_t index);
+// False where the slot that it tries does not meet the needs.
+bool slot_read_any(Generator *gen, Needs needs, Value *value);
+void slot_write(Generator *gen, uint32_t index, Value value);
+// Writes some value that fits the slot's facts, if it is writable.
+void slot_assign(Generator *gen, uint32_t index);
+// Ends the latest slot early, and gives its last value.
+Value slot_release(Generator *gen);
+
+// A slot that takes a value out of the construct that follows, or NO_SLOT.
+uint32_t carry_begin(Generator *gen, bool opens_region);
+void carry_end(Generator *gen, uint32_t carry);
+
+bool statement_declare(Generator *gen);
+bool statement_assign(Generator *gen);

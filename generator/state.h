@@ -1,0 +1,184 @@
+// What the generator knows while it writes a program. Its facts mirror the rules of docs/oracle.md,
+// statically and on the safe side: "may be open" is often exact when the simulator gets there.
+//
+// C leaves the order of a call's arguments open. So that a tape gives the same program with every
+// compiler, no expression here has two parts side by side that draw choices or emit code.
+#pragma once
+
+#include "generator/plan.h"
+
+// Weakest first.
+typedef enum {
+    VARIES_BY_LANE,
+    UNIFORM_IN_TANGLE, // in the one that computed it, and so in those nested in it
+    UNIFORM_IN_WORKGROUP,
+} Uniformity;
+
+typedef struct {
+    Uniformity uniformity;
+    bool fixed;         // from constants and dispatch-wide built-ins alone: uniform in any tangle
+    bool open;          // may be
+    bool poison;        // may be; such a value goes to an output word or an OpSelect, nowhere else
+    bool tainted;       // some chain of instructions leads to it from a source of poison
+    bool from_op;       // it carries the result of a subgroup op
+    bool special;       // a float that may be NaN, infinite or -0
+    uint32_t magnitude; // other floats are whole numbers, and their expanded terms total no more
+} Facts;
+
+typedef struct {
+    Id id; // 0: the constant with `bits` in every component, which is declared when it is used
+    uint64_t bits;
+    ValueType type;
+    Facts facts;
+} Value;
+
+// A subgroup op to be emitted. Its index, cluster size or partition is still to choose.
+typedef struct {
+    GroupOp op;
+    GroupForm form;
+    Value operand;
+} Request;
+
+// A value that dominates the cursor.
+typedef struct {
+    Value value;
+    bool pending;          // nothing that reaches an output has used it yet
+    const Request *origin; // of a subgroup op's result
+} Entry;
+
+typedef enum {
+    SLOT_PHI,
+    SLOT_VARIABLE,
+    SLOT_ARRAY,
+} SlotKind;
+
+// A place that is assigned more than once.
+typedef struct {
+    SlotKind kind;
+    SpvStorageClass storage;
+    Value value;   // the current value or the pointer, with facts true of all that it ever holds
+    bool reserved; // only its declarer assigns it
+} Slot;
+
+enum {
+    MAX_SLOTS = 12,
+};
+
+// Weakest first.
+typedef enum {
+    TANGLE_OPEN,      // the mode permits other lanes here
+    TANGLE_EXACT,     // exact until the next divergent merge
+    TANGLE_CONVERGED, // exact, and exact again after any construct that starts here
+} Tangle;
+
+// What holds at the cursor. A construct restores it when it ends.
+typedef struct {
+    struct Construct *construct;
+    Tangle tangle;
+    Uniformity spread;  // of the least uniform branch that leads here
+    bool keep_together; // a loop around here counts on its lanes not to split and merge again
+    bool in_region;     // a branch on an open value leads here
+    bool single_block;  // no construct may start here
+    uint32_t depth;
+    uint32_t repeats; // how often a lane may get here
+    size_t unflushed; // the entries from here on may be pending in this scope
+    uint32_t slot_count;
+    uint32_t writable; // a bit for each slot
+} Context;
+
+// Values that a function computes in its first block, when they are first needed.
+typedef enum {
+    FRAME_LANE,
+    FRAME_SIZE,
+    FRAME_LOCAL_INDEX,
+    FRAME_WORKGROUP,
+    FRAME_INVOCATION, // in the dispatch
+    FRAME_INPUT_BASE,
+    FRAME_OUTPUT_BASE,
+    FRAME_VALUE_COUNT,
+} FrameValue;
+
+// The function being written.
+typedef struct {
+    VEC(Entry) entries;
+    Slot slots[MAX_SLOTS];
+    Value values[FRAME_VALUE_COUNT];
+    bool has_checksum; // in slot 0
+    bool is_main;
+    Value result; // its type, with 0 components for void, and the facts of what it has returned
+} Frame;
+
+enum {
+    MAX_PARAMETERS = 3,
+};
+
+// A finished function that may be called again.
+typedef struct {
+    Id id;
+    ValueType parameters[MAX_PARAMETERS];
+    uint32_t parameter_count;
+    Value result;
+    Tangle entry;
+    Tangle exit;
+    uint32_t iterations;
+} Callee;
+
+// Output words are kept apart by what they may hold, so that exact ones stay exact.
+typedef enum {
+    WORD_EXACT,
+    WORD_OPEN,
+    WORD_POISON,
+    WORD_CLASS_COUNT,
+} WordClass;
+
+enum {
+    WORDS_PER_CLASS = 8,
+};
+
+typedef struct {
+    Id buffer;
+    Id stride; // a constant that is set once the words are counted
+    uint32_t word_count;
+    uint32_t words[WORD_CLASS_COUNT][WORDS_PER_CLASS];
+    uint32_t stores[WORD_CLASS_COUNT];
+    Id region_buffer;
+} Outputs;
+
+typedef struct {
+    Tape *tape;
+    const Target *target;
+    Plan plan;
+    Case test;
+    Builder builder;
+    Context context;
+    Frame *frame;
+    VEC(Callee) callees;
+    uint32_t instructions; // so far
+    uint32_t iterations;   // of all loops so far, for one subgroup
+    Outputs outputs;
+    Id input;
+    Id atomics;
+    uint32_t shared_words;
+    Id push_constants;
+    ScalarSet preserved_floats; // those that need SignedZeroInfNanPreserve
+    Id types[SCALAR_COUNT][4];
+    Pool pool;
+} Generator;
+
+static inline bool has_trait(const Generator *gen, Trait trait) {
+    return (gen->plan.traits & TRAIT_BIT(trait)) != 0;
+}
+
+static inline uint32_t below(Generator *gen, uint32_t bound) {
+    return tape_below(gen->tape, bound);
+}
+
+static inline bool chance(Generator *gen, uint32_t percent) {
+    return tape_chance(gen->tape, percent);
+}
+
+static inline bool trait_chance(Generator *gen, Trait trait, uint32_t percent) {
+    return chance(gen, percent) && has_trait(gen, trait);
+}
+
+#define ONE_OF(gen, array) TAPE_ONE_OF((gen)->tape, array)

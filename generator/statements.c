@@ -1,0 +1,79 @@
+#include "generator/statements.h"
+
+#include "generator/alu.h"
+#include "generator/ballots.h"
+#include "generator/branches.h"
+#include "generator/calls.h"
+#include "generator/inputs.h"
+#include "generator/loops.h"
+#include "generator/memory.h"
+#include "generator/outputs.h"
+#include "generator/slots.h"
+#include "generator/subgroup.h"
+
+enum {
+    MOST_UNFLUSHED = 24, // entries
+    // Closing the constructs that are open, and sinking their values, takes about this many more.
+    CLOSING_INSTRUCTIONS = 14,
+};
+
+// Subgroup ops belong where some lanes are inactive, and the result can still be exact.
+typedef enum {
+    SETTING_UNIFORM,
+    SETTING_DIVERGENT,
+    SETTING_OPEN,
+    SETTING_COUNT,
+} Setting;
+
+static bool statement_flush(Generator *gen) {
+    flush(gen);
+    return true;
+}
+
+// Each gives false, having emitted nothing, where it does not fit.
+static const struct {
+    bool (*write)(Generator *gen);
+    uint32_t weights[SETTING_COUNT];
+} KINDS[] = {
+    {statement_op, {20, 62, 30}},         {statement_alu, {7, 10, 20}},
+    {statement_load, {3, 4, 6}},          {statement_mask, {1, 1, 1}},
+    {statement_declare, {4, 1, 1}},       {statement_assign, {3, 5, 8}},
+    {statement_flush, {2, 1, 1}},         {statement_if, {26, 9, 10}},
+    {statement_partial_value, {6, 2, 0}}, {statement_jump_if, {8, 12, 16}},
+    {statement_switch, {10, 3, 3}},       {statement_loop, {22, 7, 6}},
+    {statement_waterfall, {10, 4, 8}},    {statement_call, {7, 6, 4}},
+    {statement_call_again, {8, 10, 10}},  {statement_atomic, {3, 8, 8}},
+    {statement_exchange, {8, 0, 0}},
+};
+
+static void statement(Generator *gen) {
+    const Context *context = &gen->context;
+    Setting setting = context->tangle == TANGLE_OPEN      ? SETTING_OPEN
+                      : context->spread == VARIES_BY_LANE ? SETTING_DIVERGENT
+                                                          : SETTING_UNIFORM;
+    uint32_t weights[COUNT_OF(KINDS)];
+    for (size_t i = 0; i < COUNT_OF(KINDS); i++) {
+        weights[i] = KINDS[i].weights[setting];
+    }
+    // Arithmetic always fits, so this ends.
+    size_t kind = tape_weighted(gen->tape, weights, COUNT_OF(KINDS));
+    while (!KINDS[kind].write(gen)) {
+        weights[kind] = 0;
+        kind = tape_weighted(gen->tape, weights, COUNT_OF(KINDS));
+    }
+    if (gen->frame->entries.count - context->unflushed > MOST_UNFLUSHED) {
+        flush(gen);
+    }
+}
+
+void statements(Generator *gen, uint32_t count) {
+    Record own = gen->tape->record;
+    uint32_t closing = CLOSING_INSTRUCTIONS * gen->context.depth;
+    for (uint32_t i = 0; i < count; i++) {
+        if (gen->instructions + closing >= gen->plan.instructions || !tape_advance(gen->tape)) {
+            break;
+        }
+        statement(gen);
+    }
+    gen->tape->record = own;
+}

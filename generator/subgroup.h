@@ -1,0 +1,23 @@
+// Subgroup ops, by the shapes of the op table.
+#pragma once
+
+#include "generator/values.h"
+
+// Whether the target has the op in its plain form, on a scalar. Ops that serve another op, such as
+// the ballot that guards a shuffle, keep within the target but not within the program's subset.
+bool can_use(const Generator *gen, GroupOp op, Scalar scalar);
+// `index` and `grouping` are NULL where the op has none.
+Value emit_request(Generator *gen, const Request *request, const Value *index,
+                   const Value *grouping);
+// The plain form of an op that takes one operand or none.
+Value emit_op(Generator *gen, GroupOp op, Value operand);
+// A cluster size that no subgroup size of this pipeline is smaller than.
+Value pick_cluster_size(Generator *gen);
+// For an operand that must be uniform in every tangle that the mode permits.
+Needs needs_uniform(const Generator *gen);
+// A condition from a vote or the like, for a branch that opens a region.
+Value pick_open_condition(Generator *gen);
+// Produces the value, or sinks it if it is no use as an operand.
+void keep_result(Generator *gen, Value value, const Request *origin);
+
+bool statement_op(Generator *gen);

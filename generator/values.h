@@ -1,0 +1,38 @@
+// Choosing operands: constants, values that dominate the cursor, fresh inputs, and conversions.
+#pragma once
+
+#include "generator/emit.h"
+
+// What an operand must be. {0} is anything.
+typedef struct {
+    Uniformity uniformity; // at least
+    bool fixed;
+    bool exact;
+    bool untainted;
+    bool varying;       // a wish, not a rule: it should differ between lanes
+    uint32_t magnitude; // of a float, at most; 0: any
+} Needs;
+
+// For a branch, an address or a divisor: nothing that could be undefined under another tangle.
+Needs needs_safe(const Generator *gen);
+// For data. It is nearly always exact where that can be had, since only exact words convict.
+Needs needs_data(Generator *gen);
+bool needs_met(Needs needs, Facts facts);
+
+// Offers the value to later statements.
+void remember(Generator *gen, Value value);
+// The same, and sees that it reaches an output.
+void produce(Generator *gen, Value value, const Request *origin);
+// The origin of some op whose result dominates the cursor, or NULL.
+const Request *pick_earlier_request(Generator *gen);
+
+ValueType pick_type(Generator *gen);
+Value pick_constant(Generator *gen, ValueType type);
+Value pick(Generator *gen, ValueType type, Needs needs);
+// A u32 with no bits outside the mask, which is how an index is forced into range.
+Value pick_masked(Generator *gen, uint32_t mask, Needs needs);
+// A safe bool, at least as uniform as asked. One that may vary nearly always does.
+Value pick_condition(Generator *gen, Uniformity uniformity);
+
+// The bits of a number at one of the edges of its range, or near them.
+uint64_t edge_bits(Random *random, uint32_t width);

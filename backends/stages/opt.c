@@ -82,6 +82,35 @@ static char *choose_passes(const char *argument, const Words *spirv) {
     return text_close(&list);
 }
 
+// As SPIRV-Tools 2026 has them. The reducer keeps such a list only if it still shows the bug.
+static const char *spell_out(const char *argument) {
+    static const char PERFORMANCE[] =
+        "eliminate-dead-branches,merge-return,inline-entry-points-exhaustive,"
+        "eliminate-dead-functions,eliminate-dead-code-aggressive,private-to-local,"
+        "eliminate-local-single-block,eliminate-local-single-store,"
+        "eliminate-dead-code-aggressive,scalar-replacement=0,convert-local-access-chains,"
+        "eliminate-local-single-block,eliminate-local-single-store,"
+        "eliminate-dead-code-aggressive,ssa-rewrite,eliminate-dead-code-aggressive,ccp,"
+        "eliminate-dead-code-aggressive,loop-unroll,eliminate-dead-branches,"
+        "redundancy-elimination,combine-access-chains,simplify-instructions,scalar-replacement=0,"
+        "convert-local-access-chains,eliminate-local-single-block,eliminate-local-single-store,"
+        "eliminate-dead-code-aggressive,ssa-rewrite,eliminate-dead-code-aggressive,vector-dce,"
+        "eliminate-dead-inserts,eliminate-dead-branches,simplify-instructions,if-conversion,"
+        "copy-propagate-arrays,reduce-load-size,eliminate-dead-code-aggressive,merge-blocks,"
+        "redundancy-elimination,eliminate-dead-branches,merge-blocks,simplify-instructions";
+    static const char SIZE[] =
+        "eliminate-dead-branches,merge-return,inline-entry-points-exhaustive,"
+        "eliminate-dead-functions,private-to-local,scalar-replacement=0,ssa-rewrite,ccp,"
+        "loop-unroll,eliminate-dead-branches,simplify-instructions,scalar-replacement=0,"
+        "eliminate-local-single-store,if-conversion,simplify-instructions,"
+        "eliminate-dead-code-aggressive,eliminate-dead-branches,merge-blocks,"
+        "convert-local-access-chains,eliminate-local-single-block,eliminate-dead-code-aggressive,"
+        "copy-propagate-arrays,vector-dce,eliminate-dead-inserts,eliminate-dead-members,"
+        "eliminate-local-single-store,merge-blocks,ssa-rewrite,redundancy-elimination,"
+        "simplify-instructions,eliminate-dead-code-aggressive,cfg-cleanup";
+    return strcmp(argument, "-O") == 0 ? PERFORMANCE : strcmp(argument, "-Os") == 0 ? SIZE : NULL;
+}
+
 static void add_pass_flags(const char *passes, Arguments *arguments) {
     char *list = text_copy(passes);
     char *rest = list;
@@ -162,6 +191,7 @@ const Stage OPT_STAGE = {
     .usage = "opt[:-O|-Os|random|PASS,...]",
     .summary = "spirv-opt; by default each program draws -O, -Os or a random list of passes",
     .list_argument = true,
+    .spell_out = spell_out,
     .check = check,
     .narrow = probe_stage,
     .translate = translate,

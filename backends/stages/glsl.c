@@ -68,6 +68,9 @@ static void narrow_to_opengl(const StageCall *call, Dialect path, Target *target
                        op == GROUP_IMUL || op == GROUP_FADD || op == GROUP_FMUL;
         target->ops[op].scalars &= offered ? SCALARS_BOOL | SCALARS_32_BIT | doubles : 0;
     }
+    if (quirk_is_active(call, QUIRK_FALLBACK_BARRIER)) {
+        target->ops[GROUP_BARRIER].scalars = 0;
+    }
 }
 
 static bool narrow(const StageCall *call, Target *target, Error *error) {

@@ -84,6 +84,16 @@ static void enable_extended_types(char **text) {
     }
 }
 
+static void call_through_one_function(char **text, const char *intrinsic) {
+    char *wrapper = text_format("shared%s", intrinsic);
+    if (text_replace(text, intrinsic, wrapper)) {
+        char *mended = text_format("uint %s { return %s; }\n%s", wrapper, intrinsic, *text);
+        free(*text);
+        *text = mended;
+    }
+    free(wrapper);
+}
+
 void mend_text(const StageCall *call, char **text) {
     static const struct {
         Quirk quirk;
@@ -109,5 +119,9 @@ void mend_text(const StageCall *call, char **text) {
     }
     if (quirk_is_active(call, QUIRK_EXTENDED_TYPES)) {
         enable_extended_types(text);
+    }
+    if (quirk_is_active(call, QUIRK_HLSL_DUPLICATE_BUILTIN)) {
+        call_through_one_function(text, "WaveGetLaneIndex()");
+        call_through_one_function(text, "WaveGetLaneCount()");
     }
 }

@@ -3,11 +3,12 @@
 
 #define CROSS "spirv-cross"
 #define CROSS_VERSIONS "1.3.239 to 1.4.350"
+#define GLSLANG_VERSIONS "12.0.0 to 16.6.0"
 
 static const struct {
     QuirkInfo info;
     Dialect dialects;
-    // GLSL for a word of output, from the invocation's index `i`.
+    // GLSL that follows `words[i] =`, where `i` is the invocation's index.
     const char *witness;
 } QUIRKS[QUIRK_COUNT] = {
     [QUIRK_SUNK_OP] = {{"sunk-op", CROSS, CROSS_VERSIONS,
@@ -42,6 +43,12 @@ static const struct {
                                "the overloads are added"},
                               DIALECTS_FALLBACK,
                               "uint(subgroupBroadcastFirst(i < 3u))"},
+    [QUIRK_FALLBACK_BARRIER] =
+        {{"fallback-barrier", CROSS, CROSS_VERSIONS,
+          "a subgroup barrier calls a memory barrier that has no fallback defined",
+          "subgroup barriers are avoided"},
+         DIALECTS_FALLBACK,
+         "i; subgroupBarrier()"},
     [QUIRK_NV_VOTE_NAME] = {{"nv-vote-name", CROSS, CROSS_VERSIONS,
                              "NV votes test for GL_NV_gpu_shader_5, which does not exist",
                              "it becomes GL_NV_gpu_shader5"},
@@ -67,11 +74,18 @@ static const struct {
                                "those bits are cleared where a mask is read"},
                               DIALECTS_HLSL,
                               "gl_SubgroupGeMask.w"},
-    [QUIRK_HLSL_INCLUSIVE_PREFIX] = {{"hlsl-inclusive-prefix", "glslang", "12.0.0 to 16.6.0",
+    [QUIRK_HLSL_INCLUSIVE_PREFIX] = {{"hlsl-inclusive-prefix", "glslang", GLSLANG_VERSIONS,
                                       "WavePrefixSum and WavePrefixProduct become inclusive scans",
                                       "they are made exclusive in its output"},
                                      DIALECT_HLSL_GLSLANG,
                                      "subgroupExclusiveAdd(i)"},
+    [QUIRK_HLSL_DUPLICATE_BUILTIN] =
+        {{"hlsl-duplicate-builtin", "glslang", GLSLANG_VERSIONS,
+          "WaveGetLaneIndex and WaveGetLaneCount declare a built-in once in each scope, which is "
+          "invalid",
+          "they are called through one function"},
+         DIALECT_HLSL_GLSLANG,
+         "0u; if (i < 3u) { words[i] = gl_SubgroupSize; } else { words[i] = ~gl_SubgroupSize; }"},
 };
 
 const QuirkInfo *quirk_info(Quirk quirk) {

@@ -1,4 +1,5 @@
 // Output for people and for their shells.
+#include "base/process.h"
 #include "cli/cli.h"
 
 #include <stdarg.h>
@@ -44,23 +45,11 @@ void cli_print(FILE *stream, const char *format, ...) {
 }
 
 char *cli_shell_word(const char *text) {
-    static const char PLAIN[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%";
-    if (*text && !text[strspn(text, PLAIN)]) {
-        return text_copy(text);
-    }
-    TextStream word;
-    text_open(&word);
-    fputc('\'', word.file);
-    for (; *text; text++) {
-        if (*text == '\'') {
-            fputs("'\\''", word.file);
-        } else {
-            fputc(*text, word.file);
-        }
-    }
-    fputc('\'', word.file);
-    return text_close(&word);
+    Arguments arguments = {0};
+    arguments_add(&arguments, "%s", text);
+    char *word = arguments_join(&arguments);
+    arguments_free(&arguments);
+    return word;
 }
 
 void cli_print_json(json_t *value) {

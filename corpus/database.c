@@ -35,7 +35,8 @@ static const char *const SCHEMA[] = {
     " next INTEGER NOT NULL, pending TEXT NOT NULL, seconds REAL NOT NULL,"
     " programs INTEGER NOT NULL, routes TEXT NOT NULL, coverage TEXT NOT NULL)",
     "CREATE TABLE samples (run TEXT NOT NULL REFERENCES runs, seconds REAL NOT NULL,"
-    " programs INTEGER NOT NULL, findings INTEGER NOT NULL, PRIMARY KEY (run, seconds))",
+    " programs INTEGER NOT NULL, PRIMARY KEY (run, seconds))",
+    "CREATE TABLE suspects (task TEXT NOT NULL PRIMARY KEY)",
 };
 
 void db_fail(Store *store, const Error *error) {
@@ -269,6 +270,10 @@ Store *store_open(const char *directory, StoreAccess access, Error *error) {
         return NULL;
     }
     return store;
+}
+
+const char *store_directory(const Store *store) {
+    return store->directory;
 }
 
 void store_close(Store *store) {

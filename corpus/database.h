@@ -19,6 +19,10 @@ struct Store {
     Error failure;
 };
 
+#define RUN_COLUMNS                                                                         \
+    "id, started, command, seed, shard, shards, next, pending, seconds, programs, routes, " \
+    "coverage"
+
 typedef struct {
     int type; // SQLITE_INTEGER, SQLITE_FLOAT, SQLITE_TEXT or SQLITE_BLOB
     int64_t integer;

@@ -22,6 +22,11 @@ bool finding_status_from_name(const char *name, FindingStatus *status) {
     return false;
 }
 
+bool is_web_address(const char *text) {
+    return (strncasecmp(text, "https://", 8) == 0 || strncasecmp(text, "http://", 7) == 0) &&
+           !strpbrk(text, " \t\r\n");
+}
+
 FindingId finding_id(const char *signature) {
     FindingId id;
     uint64_t hash = XXH3_64bits(signature, strlen(signature));

@@ -60,6 +60,8 @@ typedef enum {
 
 const char *finding_status_name(FindingStatus status);
 bool finding_status_from_name(const char *name, FindingStatus *status);
+// Whether a finding can be filed there: http or https.
+bool is_web_address(const char *text);
 
 // A route on which a finding has shown.
 typedef struct {
@@ -83,6 +85,7 @@ typedef struct {
 
     // The store keeps the rest, and ignores them in a finding that it is given.
     uint64_t hits;
+    uint64_t own_hits; // those counted since this Store was opened
     VEC(Sighting) sightings;
     int64_t first_seen; // Unix time
     int64_t last_seen;

@@ -3,6 +3,9 @@
 
 #include "corpus/database.h"
 
+FindingId findings_column_id(Query *row, int column);
+// The findings whose id, or else former id, begins so.
+Findings findings_read(Store *store, const char *beginning);
 // The finding that has or once had this id; "" if there is none.
 FindingId findings_resolve(Store *store, FindingId id);
 // Makes the finding or, if its id is taken, keeps the better repro. Gives the id that it now has.

@@ -14,6 +14,11 @@ uint64_t route_tally_programs(const RouteTally *tally) {
     return programs;
 }
 
+double route_tally_unsupported_share(const RouteTally *tally) {
+    return (double)tally->verdicts[VERDICT_UNSUPPORTED] /
+           (double)MAX(route_tally_programs(tally), 1);
+}
+
 static json_t *tally_to_json(const RouteTally *tally) {
     json_t *verdicts = json_object();
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
@@ -21,7 +26,7 @@ static json_t *tally_to_json(const RouteTally *tally) {
                             json_integer((json_int_t)tally->verdicts[verdict]));
     }
     uint64_t programs = route_tally_programs(tally);
-    double unsupported = (double)tally->verdicts[VERDICT_UNSUPPORTED] / (double)MAX(programs, 1);
+    double unsupported = route_tally_unsupported_share(tally);
     return json_pack("{so so so sI so sf sf sb so}", "route", json_text(tally->route), "driver",
                      json_text(tally->driver), "build", json_text(tally->build), "programs",
                      (json_int_t)programs, "verdicts", verdicts, "unsupported_share", unsupported,
@@ -79,13 +84,11 @@ void campaign_runs_free(CampaignRuns *runs) {
 }
 
 static void read_samples(Store *store, const char *id, CampaignRun *run) {
-    for (Query *row = db_query(
-             store,
-             "SELECT seconds, programs, findings FROM samples WHERE run = ? ORDER BY seconds",
-             WITH(SQL_TEXT(id)));
+    for (Query *row =
+             db_query(store, "SELECT seconds, programs FROM samples WHERE run = ? ORDER BY seconds",
+                      WITH(SQL_TEXT(id)));
          db_next(store, row);) {
-        VEC_PUSH(&run->samples,
-                 (Sample){sqlite3_column_double(row, 0), db_count(row, 1), db_count(row, 2)});
+        VEC_PUSH(&run->samples, (Sample){sqlite3_column_double(row, 0), db_count(row, 1)});
     }
 }
 
@@ -118,10 +121,8 @@ static CampaignRun read_run(Store *store, Query *row) {
 bool store_runs(Store *store, CampaignRuns *runs, Error *error) {
     *runs = (CampaignRuns){0};
     db_begin_read(store);
-    for (Query *row = db_query(store,
-                               "SELECT id, started, command, seed, shard, shards, next, pending,"
-                               " seconds, programs, routes, coverage FROM runs ORDER BY started",
-                               NO_VALUES);
+    for (Query *row =
+             db_query(store, "SELECT " RUN_COLUMNS " FROM runs ORDER BY started", NO_VALUES);
          db_next(store, row);) {
         VEC_PUSH(runs, read_run(store, row));
     }
@@ -148,7 +149,7 @@ bool store_save_run(Store *store, const CampaignRun *run, Error *error) {
                     SQL_TEXT(pending), SQL_REAL(run->seconds), SQL_INTEGER(run->programs),
                     SQL_TEXT(routes), SQL_TEXT(coverage)));
     db_execute(store,
-               "INSERT INTO samples SELECT ?1, ?2, ?3, (SELECT count(*) FROM findings)"
+               "INSERT INTO samples SELECT ?1, ?2, ?3"
                " WHERE ?2 > (SELECT coalesce(max(seconds), 0) FROM samples WHERE run = ?1) * ?4",
                WITH(SQL_TEXT(store->writer), SQL_REAL(run->seconds), SQL_INTEGER(run->programs),
                     SQL_REAL(SAMPLE_GROWTH)));
@@ -162,4 +163,31 @@ bool store_count_findings(Store *store, size_t *count, Error *error) {
     db_begin_read(store);
     *count = (size_t)db_integer(store, "SELECT count(*) FROM findings", NO_VALUES);
     return db_end(store, error);
+}
+
+bool store_add_suspect(Store *store, const char *task, Error *error) {
+    db_begin_write(store);
+    db_execute(store, "INSERT OR IGNORE INTO suspects VALUES (?)", WITH(SQL_TEXT(task)));
+    return db_end(store, error);
+}
+
+bool store_suspects(Store *store, Suspects *suspects, Error *error) {
+    *suspects = (Suspects){0};
+    db_begin_read(store);
+    for (Query *row = db_query(store, "SELECT task FROM suspects", NO_VALUES);
+         db_next(store, row);) {
+        VEC_PUSH(suspects, db_text(row, 0));
+    }
+    if (!db_end(store, error)) {
+        suspects_free(suspects);
+        return false;
+    }
+    return true;
+}
+
+void suspects_free(Suspects *suspects) {
+    FOR_EACH (task, suspects) {
+        free(*task);
+    }
+    VEC_FREE(suspects);
 }

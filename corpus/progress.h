@@ -30,12 +30,12 @@ typedef struct {
 typedef VEC(RouteTally) RouteTallies;
 
 uint64_t route_tally_programs(const RouteTally *tally);
+double route_tally_unsupported_share(const RouteTally *tally);
 json_t *route_tallies_to_json(const RouteTallies *tallies);
 
 typedef struct {
     double seconds; // into the run
     uint64_t programs;
-    uint64_t findings; // in the whole campaign
 } Sample;
 
 // It owns all that it points to.
@@ -62,3 +62,9 @@ bool store_runs(Store *store, CampaignRuns *runs, Error *error);
 bool store_save_run(Store *store, const CampaignRun *run, Error *error);
 // Without reading them.
 bool store_count_findings(Store *store, size_t *count, Error *error);
+
+// Tasks that were in flight when a run died, and so are not run again.
+bool store_add_suspect(Store *store, const char *task, Error *error);
+typedef VEC(char *) Suspects;
+bool store_suspects(Store *store, Suspects *suspects, Error *error);
+void suspects_free(Suspects *suspects);

@@ -19,6 +19,7 @@ typedef enum {
 Store *store_open(const char *directory, StoreAccess access, Error *error);
 // NULL is fine.
 void store_close(Store *store);
+const char *store_directory(const Store *store);
 
 // All findings, whole: worst verdict first, then by blame and age.
 bool store_list(Store *store, Findings *findings, Error *error);
@@ -49,3 +50,6 @@ bool store_mark(Store *store, FindingId id, FindingStatus status, const char *re
                 const char *note, Error *error);
 // Records whether the finding also shows on the route `against`.
 bool store_label(Store *store, FindingId id, const char *against, bool shared, Error *error);
+
+// Adds all that `from` holds. Doing it again adds only what is new there.
+bool store_merge(Store *into, Store *from, Error *error);

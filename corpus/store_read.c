@@ -5,7 +5,7 @@
     "id, verdict, signature, title, origin, test_command, hints, reduced, stop, first_seen," \
     " last_seen, status, reference, note, against, shared"
 
-static FindingId column_id(Query *row, int column) {
+FindingId findings_column_id(Query *row, int column) {
     FindingId id = {0};
     const unsigned char *text = sqlite3_column_text(row, column);
     snprintf(id.text, sizeof id.text, "%s", text ? (const char *)text : "");
@@ -19,7 +19,7 @@ FindingId findings_resolve(Store *store, FindingId id) {
                                " UNION SELECT finding FROM aliases WHERE id = ?1",
                                WITH(SQL_TEXT(id.text)));
          db_next(store, row);) {
-        found = column_id(row, 0);
+        found = findings_column_id(row, 0);
     }
     return found;
 }
@@ -45,19 +45,20 @@ static void read_repro(Store *store, FindingId id, const char *kind, Repro *repr
 
 static void read_sightings(Store *store, Finding *finding) {
     for (Query *row = db_query(store,
-                               "SELECT route, sum(hits) FROM sightings WHERE finding = ?"
-                               " GROUP BY route ORDER BY 2 DESC, 1",
-                               WITH(SQL_TEXT(finding->id.text)));
+                               "SELECT route, sum(hits), sum(hits * (writer = ?)) FROM sightings"
+                               " WHERE finding = ? GROUP BY route ORDER BY 2 DESC, 1",
+                               WITH(SQL_TEXT(store->writer), SQL_TEXT(finding->id.text)));
          db_next(store, row);) {
         VEC_PUSH(&finding->sightings, (Sighting){db_text(row, 0), db_count(row, 1)});
         finding->hits += db_count(row, 1);
+        finding->own_hits += db_count(row, 2);
     }
 }
 
 // `row` has the FINDING_COLUMNS.
 static Finding read_finding(Store *store, Query *row) {
     Finding finding = {
-        .id = column_id(row, 0),
+        .id = findings_column_id(row, 0),
         .signature = db_text(row, 2),
         .title = db_text(row, 3),
         .origin = db_text(row, 4),
@@ -96,22 +97,26 @@ static int compare_findings(const void *left, const void *right) {
     return a->first_seen < b->first_seen ? -1 : 1;
 }
 
-// The findings whose id, or former id, begins so.
-static bool read_findings(Store *store, const char *beginning, Findings *findings, Error *error) {
-    *findings = (Findings){0};
-    db_begin_read(store);
+Findings findings_read(Store *store, const char *beginning) {
+    Findings findings = {0};
     // Former ids are many and forgotten, so they count only where no present id matches.
     static const char *const QUERIES[] = {
         "SELECT " FINDING_COLUMNS " FROM findings WHERE instr(id, lower(?)) = 1",
         "SELECT " FINDING_COLUMNS " FROM findings"
         " WHERE id IN (SELECT finding FROM aliases WHERE instr(aliases.id, lower(?)) = 1)",
     };
-    for (size_t i = 0; i < COUNT_OF(QUERIES) && findings->count == 0; i++) {
+    for (size_t i = 0; i < COUNT_OF(QUERIES) && findings.count == 0; i++) {
         for (Query *row = db_query(store, QUERIES[i], WITH(SQL_TEXT(beginning)));
              db_next(store, row);) {
-            VEC_PUSH(findings, read_finding(store, row));
+            VEC_PUSH(&findings, read_finding(store, row));
         }
     }
+    return findings;
+}
+
+static bool read_findings(Store *store, const char *beginning, Findings *findings, Error *error) {
+    db_begin_read(store);
+    *findings = findings_read(store, beginning);
     if (!db_end(store, error)) {
         findings_free(findings);
         return false;
@@ -160,7 +165,7 @@ bool store_find_output(Store *store, uint64_t hash, FindingId *id, Error *error)
     for (Query *row =
              db_query(store, "SELECT finding FROM outputs WHERE hash = ?", WITH(SQL_INTEGER(hash)));
          db_next(store, row);) {
-        *id = column_id(row, 0);
+        *id = findings_column_id(row, 0);
     }
     return db_end(store, error);
 }

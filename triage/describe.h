@@ -4,6 +4,21 @@
 
 #include "corpus/finding.h"
 
+static inline const char *plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
+typedef struct {
+    char text[24];
+} ShortText;
+
+// "8s", "1m05s", "7h30m"
+ShortText describe_duration(double seconds);
+// In four characters at most: "950", "12k", "3M".
+ShortText describe_count(uint64_t count);
+
+// As spirv_disassemble, or else a comment that says why not.
+ALLOCATOR char *describe_assembly(const Words *spirv);
 // "lavapipe 22.3.6"
 ALLOCATOR char *describe_blame(const Repro *repro);
 // "glsl+vulkan:0", or the user's test command.
@@ -16,14 +31,16 @@ char *describe_layout(const Layout *layout);
 ALLOCATOR char *describe_rate(const Repro *repro);
 // What trying the `lower` stage proved, as a sentence; NULL if it was not tried.
 const char *describe_lowered(const Repro *repro);
-// A line for each buffer, push constant block and specialization constant that the case starts with.
+// A line for each buffer, push constant block and specialization constant that the case starts
+// with.
 ALLOCATOR char *describe_inputs(const Case *test);
 
 // One word of output.
 typedef struct {
     BufferName buffer;
     size_t word;
-    bool written; // if not, the next three are 0
+    bool written;      // if not, the next four are 0
+    uint32_t position; // of the store
     uint32_t workgroup;
     uint32_t invocation; // that wrote it
     Place place;
@@ -41,6 +58,8 @@ typedef struct {
     size_t omitted_words; // wrong ones that have no row
 } LaneTable;
 
+// What the blamed step should have given. `trace` may be NULL.
+bool describe_simulate(const Repro *repro, Trace *trace, Simulation *simulation, Error *error);
 // Simulates the repro. The table is empty where it has no output, as after a crash. The caller
 // frees the rows.
 bool describe_lanes(const Repro *repro, LaneTable *table, Error *error);

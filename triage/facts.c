@@ -1,0 +1,94 @@
+#include "triage/facts.h"
+
+#include "cli/route_flags.h"
+#include "triage/describe.h"
+#include "triage/listing.h"
+
+#include <inttypes.h>
+#include <time.h>
+
+// It takes over the text, and leaves out one that is NULL or empty.
+static void add(Facts *facts, const char *label, char *text) {
+    if (text && *text) {
+        VEC_PUSH(facts, (Fact){label, text, false});
+    } else {
+        free(text);
+    }
+}
+
+static char *describe_device(const Device *device) {
+    if (!*device->api) {
+        return NULL;
+    }
+    return text_format("%s; %s; %s%s%s", device->name, device->info, device->api,
+                       *device->build ? "; build " : "", device->build);
+}
+
+static char *describe_hits(const Finding *finding) {
+    TextStream text;
+    text_open(&text);
+    FOR_EACH (sighting, &finding->sightings) {
+        fprintf(text.file, "%s%" PRIu64 " on %s", sighting == finding->sightings.items ? "" : ", ",
+                sighting->hits, sighting->route);
+    }
+    return text_close(&text);
+}
+
+static char *describe_origin(const Finding *finding) {
+    char date[32] = "";
+    time_t seen = (time_t)finding->first_seen;
+    struct tm parts;
+    if (gmtime_r(&seen, &parts)) {
+        strftime(date, sizeof date, "%Y-%m-%d %H:%M UTC", &parts);
+    }
+    return finding->origin ? text_format("%s, %s", date, finding->origin) : text_copy(date);
+}
+
+static char *describe_size(const Finding *finding, const Repro *repro) {
+    TextStream text;
+    text_open(&text);
+    fprintf(text.file, "%zu instructions", repro->instructions);
+    if (repro != &finding->original) {
+        fprintf(text.file, ", reduced from %zu", finding->original.instructions);
+    } else {
+        fputs(", as found", text.file);
+    }
+    if (!finding->reduced && finding->stop) {
+        fprintf(text.file, "; reduction stopped because %s", finding->stop);
+    }
+    return text_close(&text);
+}
+
+Facts facts_of(const Finding *finding, const Repro *repro) {
+    Facts facts = {0};
+    add(&facts, "Verdict", text_copy(verdict_name(finding->verdict)));
+    add(&facts, "Blame", describe_blame(repro));
+    if (repro_has_route(repro)) {
+        add(&facts, "Route", route_flags_text(&repro->route));
+        add(&facts, "Device", describe_device(&repro->route.device));
+    }
+    add(&facts, "Test", text_copy(finding->test_command));
+    add(&facts, "Hits", describe_hits(finding));
+    add(&facts, "Found", describe_origin(finding));
+    add(&facts, "Size", describe_size(finding, repro));
+    add(&facts, "Fails in", repro->runs > 0 ? describe_rate(repro) : NULL);
+    add(&facts, "Dispatch", describe_dispatch(repro));
+    add(&facts, "Layout", describe_layout(&repro->test.layout));
+    add(&facts, "Lowered", text_copy(describe_lowered(repro)));
+    add(&facts, "Signature", text_copy(finding->signature));
+    add(&facts, "Status", listing_marks(finding));
+    if (finding->status == STATUS_FILED && finding->reference) {
+        VEC_PUSH(&facts, (Fact){"Filed at", text_copy(finding->reference),
+                                is_web_address(finding->reference)});
+    }
+    add(&facts, "Against", text_copy(finding->against));
+    add(&facts, "Note", text_copy(finding->note));
+    return facts;
+}
+
+void facts_free(Facts *facts) {
+    FOR_EACH (fact, facts) {
+        free(fact->text);
+    }
+    VEC_FREE(facts);
+}

@@ -1,0 +1,92 @@
+#include "triage/listing.h"
+
+#include "base/json.h"
+#include "cli/cli.h"
+#include "triage/describe.h"
+
+#include <inttypes.h>
+
+char *listing_marks(const Finding *finding) {
+    bool marked = finding->status != STATUS_OPEN;
+    bool duplicate = finding->status == STATUS_DUPLICATE && finding->reference;
+    const char *label = finding->shared ? "shared" : "new";
+    return text_format("%s%s%s%s%s", marked ? finding_status_name(finding->status) : "",
+                       duplicate ? " of " : "", duplicate ? finding->reference : "",
+                       marked && finding->against ? ", " : "", finding->against ? label : "");
+}
+
+static void print_line(FILE *stream, const Finding *finding, int blame_width) {
+    const Repro *repro = finding_repro(finding);
+    char *marks = listing_marks(finding);
+    const char *plain = cli_style(stream, STYLE_PLAIN);
+    bool urgent = finding->status == STATUS_OPEN && verdict_fails(finding->verdict);
+    fprintf(stream, "%s%s%s  %s%-12s%s  ", cli_style(stream, STYLE_BOLD), finding->id.text, plain,
+            cli_style(stream, urgent ? STYLE_BAD : STYLE_DIM), verdict_name(finding->verdict),
+            plain);
+    cli_print(stream, "%-*s  %6" PRIu64 "  %5zu%c  %s%s%s%s\n", blame_width,
+              repro->blame.component.name, finding->hits, repro->instructions,
+              finding->reduced ? ' ' : '*', *marks ? "[" : "", marks, *marks ? "] " : "",
+              finding->title);
+    free(marks);
+}
+
+void listing_print(FILE *stream, const Findings *findings) {
+    size_t blame_width = strlen("BLAME");
+    bool all_reduced = true;
+    FOR_EACH (finding, findings) {
+        blame_width = MAX(blame_width, strlen(finding_repro(finding)->blame.component.name));
+        all_reduced &= finding->reduced;
+    }
+    fprintf(stream, "%-*s  %-12s  %-*s  %6s  %5s   %s\n", FINDING_ID_LENGTH, "ID", "VERDICT",
+            (int)blame_width, "BLAME", "HITS", "SIZE", "TITLE");
+    FOR_EACH (finding, findings) {
+        print_line(stream, finding, (int)blame_width);
+    }
+    if (!all_reduced) {
+        fputs("* not reduced to the end\n", stream);
+    }
+}
+
+json_t *listing_json(const Finding *finding) {
+    const Repro *repro = finding_repro(finding);
+    json_t *routes = json_array();
+    FOR_EACH (sighting, &finding->sightings) {
+        json_array_append_new(routes, json_pack("{so sI}", "route", json_text(sighting->route),
+                                                "hits", (json_int_t)sighting->hits));
+    }
+    char *route = describe_route(finding);
+    json_t *json = json_pack(
+        "{so ss so so sI sb sI sI so sI sI}", "id", json_text(finding->id.text), "verdict",
+        verdict_name(finding->verdict), "route", json_text(route), "blame",
+        json_text(repro->blame.component.name), "hits", (json_int_t)finding->hits, "reduced",
+        finding->reduced, "instructions", (json_int_t)repro->instructions, "original_instructions",
+        (json_int_t)finding->original.instructions, "routes", routes, "first_seen",
+        (json_int_t)finding->first_seen, "last_seen", (json_int_t)finding->last_seen);
+    const char *label = finding->shared ? "shared" : "new";
+    const char *const texts[][2] = {
+        {"title", finding->title},
+        {"blame_version", repro->blame.component.version},
+        {"driver_build", repro->blame.executor ? repro->route.device.build : NULL},
+        {"signature", finding->signature},
+        {"origin", finding->origin},
+        {"status", finding_status_name(finding->status)},
+        {"url", finding->status == STATUS_FILED ? finding->reference : NULL},
+        {"duplicate_of", finding->status == STATUS_DUPLICATE ? finding->reference : NULL},
+        {"note", finding->note},
+        {"against", finding->against},
+        {"label", finding->against ? label : NULL},
+    };
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        json_object_set_new(json, texts[i][0], json_text(texts[i][1]));
+    }
+    free(route);
+    return json;
+}
+
+json_t *listing_json_array(const Findings *findings) {
+    json_t *array = json_array();
+    FOR_EACH (finding, findings) {
+        json_array_append_new(array, listing_json(finding));
+    }
+    return array;
+}

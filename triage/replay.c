@@ -1,0 +1,179 @@
+#include "triage/replay.h"
+
+#include "triage/process.h"
+
+enum {
+    FLAKY_ATTEMPTS = 30
+};
+
+const char *replay_outcome_name(ReplayOutcome outcome) {
+    static const char *const NAMES[] = {"reproduces", "fixed", "changed", "cannot-tell"};
+    return NAMES[outcome];
+}
+
+static bool is_other_device(const Route *own, const Route *named) {
+    const char *before = own->executor.argument;
+    const char *after = named->executor.argument;
+    return own->executor.name && named->stages.count == 0 &&
+           strcmp(own->executor.name, named->executor.name) == 0 &&
+           strcmp(before ? before : "", after ? after : "") != 0;
+}
+
+static bool has_tool(const StageSettings *settings, const char *name) {
+    FOR_EACH (tool, &settings->tools) {
+        if (strcmp(tool->name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool replay_route(const Repro *repro, const char *named, const RouteSettings *settings,
+                  Route *route, Error *error) {
+    const Route *own = &repro->route;
+    if (!named) {
+        *route = repro_has_route(repro) ? route_copy(own) : (Route){0};
+        return true;
+    }
+    RouteSettings merged = *settings;
+    merged.stages = stage_settings_copy(&settings->stages);
+    merged.stages.disabled_quirks |= own->settings.stages.disabled_quirks;
+    FOR_EACH (tool, &own->settings.stages.tools) {
+        if (!has_tool(&merged.stages, tool->name)) {
+            VEC_PUSH(&merged.stages.tools, (Tool){text_copy(tool->name), text_copy(tool->command)});
+        }
+    }
+    bool ok = route_parse(named, &merged, route, error);
+    if (ok && is_other_device(own, route)) {
+        FOR_EACH (stage, &own->stages) {
+            VEC_PUSH(&route->stages,
+                     (RouteStep){text_copy(stage->name), text_copy(stage->argument)});
+        }
+    }
+    stage_settings_free(&merged.stages);
+    return ok;
+}
+
+// A flaky result is a wrong result that comes and goes.
+static Verdict steady(Verdict verdict) {
+    return verdict == VERDICT_FLAKY ? VERDICT_WRONG_RESULT : verdict;
+}
+
+static ReplayOutcome outcome_of(const Finding *finding, const Repro *repro,
+                                const Judgement *judgement) {
+    if (judgement->verdict == VERDICT_UNSUPPORTED) {
+        return REPLAY_CANNOT_TELL;
+    }
+    bool same_step = !repro_has_route(repro) || judgement->blame.executor == repro->blame.executor;
+    if (steady(judgement->verdict) == steady(finding->verdict) && same_step) {
+        return REPLAY_REPRODUCES;
+    }
+    return verdict_fails(judgement->verdict) ? REPLAY_CHANGED : REPLAY_FIXED;
+}
+
+static void attempt(const Finding *finding, const Repro *repro, const Case *test, Backend *backend,
+                    Replay *replay) {
+    Judgement judgement;
+    Error error;
+    if (!judge(backend, test, NULL, &judgement, &error)) {
+        replay->outcome = REPLAY_CANNOT_TELL;
+        replay->detail = text_copy(error.message);
+        return;
+    }
+    replay->verdict = judgement.verdict;
+    // A shader that the simulator cannot run may still have crashed, and now not.
+    bool survived = judgement.unjudged && steady(finding->verdict) != VERDICT_WRONG_RESULT;
+    replay->outcome = survived ? REPLAY_FIXED : outcome_of(finding, repro, &judgement);
+    if (replay->outcome != REPLAY_FIXED) {
+        replay->detail = text_copy(judgement.message);
+    }
+    if (replay->outcome == REPLAY_REPRODUCES || replay->outcome == REPLAY_CHANGED) {
+        replay->repro = repro_from_judgement(&judgement, backend_route(backend));
+    }
+    judgement_free(&judgement);
+}
+
+// Many bugs depend on the subgroup size, so at another size only a failure proves anything.
+static void attempt_own_size(const Finding *finding, const Repro *repro, Backend *backend,
+                             Replay *replay) {
+    Case test = case_copy(&repro->test);
+    test.subgroup = (SubgroupControl){0};
+    layout_free(&test.layout);
+    Replay resized = {0};
+    attempt(finding, repro, &test, backend, &resized);
+    if (resized.outcome == REPLAY_FIXED) {
+        free(replay->detail);
+        replay->verdict = resized.verdict;
+        replay->detail =
+            text_format("it passes at subgroup size %u, but was found at %u",
+                        backend_target(backend)->subgroup_size, repro->test.subgroup.size);
+    } else if (resized.outcome != REPLAY_CANNOT_TELL) {
+        Replay unsupported = *replay;
+        *replay = resized;
+        resized = unsupported;
+    }
+    replay_free(&resized);
+    case_free(&test);
+}
+
+static Replay replay_on_backend(const Finding *finding, const Repro *repro, Backend *backend,
+                                uint32_t attempts) {
+    Replay replay = {.outcome = REPLAY_FIXED};
+    for (uint32_t i = 0; i < attempts && replay.outcome == REPLAY_FIXED; i++) {
+        attempt(finding, repro, &repro->test, backend, &replay);
+    }
+    if (replay.outcome == REPLAY_CANNOT_TELL &&
+        repro->test.subgroup.size != backend_target(backend)->subgroup_size) {
+        attempt_own_size(finding, repro, backend, &replay);
+    }
+    bool stage_is_absent = repro_has_route(repro) && !repro->blame.executor &&
+                           backend_route(backend)->stages.count == 0;
+    if (replay.outcome == REPLAY_FIXED && stage_is_absent) {
+        replay.detail = text_format("this route leaves out %s", repro->blame.component.name);
+    }
+    return replay;
+}
+
+static Replay replay_command(const Finding *finding, const Repro *repro,
+                             const ReplayOptions *options) {
+    Finding again;
+    Error error;
+    TriageOptions triage = {.backend = options->backend};
+    Replay replay = {.route = text_copy(finding->test_command)};
+    if (finding_from_command(&repro->test, finding->test_command, NULL, &triage, &again, &error)) {
+        replay.outcome = REPLAY_REPRODUCES;
+        replay.verdict = again.verdict;
+        finding_free(&again);
+    } else {
+        replay.outcome = error.kind == ERROR_MACHINE ? REPLAY_CANNOT_TELL : REPLAY_FIXED;
+        replay.verdict = error.kind == ERROR_MACHINE ? VERDICT_UNSUPPORTED : VERDICT_AGREE;
+        replay.detail = text_copy(error.message);
+    }
+    return replay;
+}
+
+Replay replay_finding(const Finding *finding, const Route *route, const ReplayOptions *options) {
+    const Repro *repro = options->original ? &finding->original : finding_repro(finding);
+    if (!route->executor.name) {
+        return replay_command(finding, repro, options);
+    }
+    uint32_t usual = finding->verdict == VERDICT_FLAKY ? FLAKY_ATTEMPTS : 1;
+    Error error;
+    Backend *backend = backend_open(route, &options->backend, &error);
+    Replay replay =
+        backend ? replay_on_backend(finding, repro, backend,
+                                    options->attempts ? options->attempts : usual)
+                : (Replay){.outcome = REPLAY_CANNOT_TELL, .detail = text_copy(error.message)};
+    replay.route = route_text(route);
+    if (backend) {
+        replay.device = backend_route(backend)->device;
+    }
+    backend_close(backend);
+    return replay;
+}
+
+void replay_free(Replay *replay) {
+    free(replay->route);
+    free(replay->detail);
+    repro_free(&replay->repro);
+}

@@ -1,0 +1,107 @@
+#include "campaign/in_flight.h"
+
+#include "cli/case_files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+enum {
+    SLOT_BYTES = 2048,
+    TASK_BYTES = 1024,
+};
+
+// Every version begins a slot with the task as text. The recipe is read only by the same version.
+typedef union {
+    struct {
+        char task[TASK_BYTES];
+        char version[32]; // empty without a recipe
+        Recipe recipe;
+    };
+    char padding[SLOT_BYTES];
+} Slot;
+
+_Static_assert(sizeof(Slot) == SLOT_BYTES, "a recipe must fit its slot");
+
+void casualties_free(Casualties *casualties) {
+    FOR_EACH (casualty, casualties) {
+        free(casualty->task);
+        free(casualty->file);
+    }
+    VEC_FREE(casualties);
+}
+
+static bool save_program(const Store *store, const Recipe *recipe, char **file, Error *error) {
+    char *stem = text_format("%s/suspect-%" PRIu64 "-%" PRIu64, store_directory(store),
+                             recipe->seed, recipe->program);
+    Case test = generate(recipe->seed, recipe->program, &recipe->target, &recipe->options);
+    bool ok = case_files_write(stem, &test, error);
+    *file = text_format("%s.spv", stem);
+    case_free(&test);
+    free(stem);
+    return ok;
+}
+
+static bool recover(const InFlight *in_flight, Store *store, Casualties *casualties, Error *error) {
+    Slot slot;
+    bool ok = true;
+    while (ok && read(in_flight->descriptor, &slot, sizeof slot) == sizeof slot) {
+        if (!*slot.task) {
+            continue;
+        }
+        Casualty casualty = {.task = text_format("%.*s", TASK_BYTES - 1, slot.task)};
+        bool has_recipe = strncmp(slot.version, WAVEFUZZ_VERSION, sizeof slot.version) == 0;
+        ok = store_add_suspect(store, casualty.task, error) &&
+             (!has_recipe || save_program(store, &slot.recipe, &casualty.file, error));
+        VEC_PUSH(casualties, casualty);
+    }
+    return ok;
+}
+
+static bool fail_to_write(const char *path, int cause, Error *error) {
+    return FAIL(error, ERROR_MACHINE, "cannot write %s: %s", path, strerror(cause));
+}
+
+bool in_flight_open(InFlight *in_flight, Store *store, Casualties *casualties, Error *error) {
+    char *path = text_format("%s/in-flight", store_directory(store));
+    in_flight->descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    bool ok = (in_flight->descriptor >= 0 || fail_to_write(path, errno, error)) &&
+              recover(in_flight, store, casualties, error) &&
+              (ftruncate(in_flight->descriptor, 0) == 0 || fail_to_write(path, errno, error));
+    if (ok) {
+        in_flight->path = path;
+        return true;
+    }
+    if (in_flight->descriptor >= 0) {
+        close(in_flight->descriptor);
+    }
+    free(path);
+    return false;
+}
+
+bool in_flight_note(const InFlight *in_flight, size_t slot, const char *task, const Recipe *recipe,
+                    Error *error) {
+    Slot record;
+    memset(&record, 0, sizeof record);
+    snprintf(record.task, sizeof record.task, "%s", task);
+    if (recipe) {
+        snprintf(record.version, sizeof record.version, "%s", WAVEFUZZ_VERSION);
+        record.recipe = *recipe;
+    }
+    ssize_t written =
+        pwrite(in_flight->descriptor, &record, sizeof record, (off_t)(slot * sizeof record));
+    if (written != sizeof record) {
+        return fail_to_write(in_flight->path, written < 0 ? errno : ENOSPC, error);
+    }
+    return !in_flight->durable || fdatasync(in_flight->descriptor) == 0 ||
+           fail_to_write(in_flight->path, errno, error);
+}
+
+void in_flight_close(InFlight *in_flight) {
+    if (in_flight->path) {
+        unlink(in_flight->path);
+        close(in_flight->descriptor);
+        free(in_flight->path);
+    }
+}

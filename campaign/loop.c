@@ -1,0 +1,142 @@
+// The fuzz loop. fuzz_program, at the end, has its steps; the other tasks are in prelude.c.
+#include "campaign/state.h"
+
+#include <inttypes.h>
+
+// NULL where the route has been set aside.
+static Backend *fuzzer_backend(Fuzzer *fuzzer, size_t route) {
+    Campaign *campaign = fuzzer->campaign;
+    Backend **backend = &fuzzer->backends[route];
+    if (!route_in_use(campaign, route)) {
+        backend_close(*backend);
+        *backend = NULL;
+    } else if (!*backend) {
+        Error error;
+        *backend =
+            backend_open(&campaign->routes.items[route].route, &campaign->triage.backend, &error);
+        if (!*backend) {
+            route_set_aside(campaign, route, error.message);
+        }
+    }
+    return *backend;
+}
+
+bool fuzzer_take_on(Fuzzer *fuzzer, const char *task, const Recipe *recipe) {
+    Campaign *campaign = fuzzer->campaign;
+    FOR_EACH (suspect, &campaign->suspects) {
+        if (strcmp(*suspect, task) == 0) {
+            return false;
+        }
+    }
+    Error error;
+    size_t slot = (size_t)(fuzzer - campaign->fuzzers.items);
+    if (!in_flight_note(&campaign->in_flight, slot, task, recipe, &error)) {
+        campaign_fail(campaign, &error);
+        return false;
+    }
+    return true;
+}
+
+bool run_simulate_compare(Fuzzer *fuzzer, size_t route, Backend *backend, const Case *test,
+                          Coverage *coverage, Judgement *judgement) {
+    Campaign *campaign = fuzzer->campaign;
+    JudgeOptions options = {.proved_only = true, .coverage = coverage};
+    Error error;
+    if (!judge(backend, test, &options, judgement, &error)) {
+        if (error.kind == ERROR_INPUT) { // the case's fault, not the route's
+            *judgement = (Judgement){.refused = true, .message = text_copy(error.message)};
+            return true;
+        }
+        route_set_aside(campaign, route, error.message);
+        return false;
+    }
+    fuzzer->target_seconds[route] += judgement->target_seconds;
+    if (verdict_fails(judgement->verdict) && !backend_usable(backend, &error)) {
+        route_set_aside(campaign, route, error.message);
+        if (judgement->verdict < VERDICT_HANG || !route_claim_loss(campaign, route)) {
+            judgement_free(judgement);
+            return false;
+        }
+    }
+    return true;
+}
+
+void reduce_and_record(Campaign *campaign, Backend *backend, const Judgement *judgement,
+                       const char *origin) {
+    bool on_request =
+        judgement->verdict == VERDICT_PORTABILITY && campaign->options->reduce_portability;
+    if (!verdict_fails(judgement->verdict) && !on_request) {
+        return;
+    }
+    Triaged triaged = {0};
+    Error error;
+    campaign_begin_triage(campaign);
+    bool ok = triager_process(campaign->triager, backend, judgement, origin, &triaged, &error);
+    campaign_end_triage(campaign, ok && triaged.is_new ? &triaged.id : NULL);
+    if (!ok) {
+        campaign_fail(campaign, &error);
+    }
+}
+
+static Recipe choose_recipe(Campaign *campaign, const Task *task, const Backend *backend) {
+    Recipe recipe = {
+        .seed = campaign->run.stream.seed,
+        .program = stream_program(campaign->run.stream, task->number),
+        .target = *backend_target(backend),
+        .options = campaign->options->generator.options,
+    };
+    Error error; // a route for which narrowing fails was set aside at the start
+    generator_narrow(&campaign->options->generator, &recipe.target, &error);
+    if (!campaign->options->no_steering) {
+        triager_steer(campaign->triager, backend, recipe.program, &recipe.target, &recipe.options);
+    }
+    return recipe;
+}
+
+// The backend on which to run a program that was made for the task's route; or NULL.
+static Backend *backend_if_able(Fuzzer *fuzzer, const Task *task, size_t route, const Case *test) {
+    Backend *backend = fuzzer->campaign->halted ? NULL : fuzzer_backend(fuzzer, route);
+    Error lack;
+    return backend && (route == task->route || target_runs(backend_target(backend), test, &lack))
+               ? backend
+               : NULL;
+}
+
+// A program is made for one route, and also runs on each other route that supports it.
+static void fuzz_program(Fuzzer *fuzzer, const Task *task, const Recipe *recipe,
+                         const char *origin) {
+    Campaign *campaign = fuzzer->campaign;
+    Case test = generate(recipe->seed, recipe->program, &recipe->target, &recipe->options);
+    for (size_t turn = 0; turn < campaign->routes.count; turn++) {
+        size_t route = (task->route + turn) % campaign->routes.count;
+        Backend *backend = backend_if_able(fuzzer, task, route, &test);
+        Coverage *coverage = turn == 0 ? &fuzzer->coverage : NULL;
+        Judgement judgement;
+        if (backend && run_simulate_compare(fuzzer, route, backend, &test, coverage, &judgement)) {
+            reduce_and_record(campaign, backend, &judgement, origin);
+            if (turn == 0 || judgement.verdict != VERDICT_UNSUPPORTED) {
+                schedule_observe(fuzzer, route, &judgement, origin);
+            }
+            judgement_free(&judgement);
+        }
+    }
+    case_free(&test);
+}
+
+void fuzzer_loop(Fuzzer *fuzzer) {
+    for (Task task; schedule_next(fuzzer, &task); schedule_done(fuzzer, &task)) {
+        Backend *backend = fuzzer_backend(fuzzer, task.route);
+        if (backend && task.kind != TASK_PROGRAM) {
+            prelude_run(fuzzer, &task, backend);
+        } else if (backend) {
+            Recipe recipe = choose_recipe(fuzzer->campaign, &task, backend);
+            char *origin =
+                text_format("seed %" PRIu64 ", program %" PRIu64, recipe.seed, recipe.program);
+            if (fuzzer_take_on(fuzzer, origin, &recipe)) {
+                fuzz_program(fuzzer, &task, &recipe, origin);
+            }
+            free(origin);
+        }
+    }
+    fuzzer_take_on(fuzzer, "", NULL);
+}

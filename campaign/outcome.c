@@ -1,0 +1,117 @@
+#include "campaign/outcome.h"
+
+#include "triage/listing.h"
+#include "triage/replay.h"
+
+bool outcome_load(Outcome *outcome, Store *store, Error *error) {
+    CampaignRuns runs;
+    if (!store_runs(store, &runs, error)) {
+        return false;
+    }
+    FOR_EACH (run, &runs) {
+        outcome->total_programs += run->programs;
+    }
+    campaign_runs_free(&runs);
+    return store_list(store, &outcome->findings, error);
+}
+
+bool outcome_label(Outcome *outcome, Store *store, const char *against,
+                   const RouteSettings *settings, const BackendOptions *options, Error *error) {
+    FOR_EACH (finding, &outcome->findings) {
+        Route route;
+        if (finding->own_hits == 0) {
+            continue;
+        }
+        if (!replay_route(finding_repro(finding), against, settings, &route, error)) {
+            return false;
+        }
+        Replay replay = replay_finding(finding, &route, &(ReplayOptions){.backend = *options});
+        free(finding->against);
+        finding->against = text_copy(against);
+        finding->shared = replay.outcome == REPLAY_REPRODUCES;
+        replay_free(&replay);
+        route_free(&route);
+        if (!store_label(store, finding->id, against, finding->shared, error)) {
+            return false;
+        }
+    }
+    outcome->labelled = true;
+    return true;
+}
+
+void outcome_free(Outcome *outcome) {
+    campaign_run_free(&outcome->run);
+    findings_free(&outcome->findings);
+    VEC_FREE(&outcome->baseline);
+}
+
+Standing outcome_standing(const Outcome *outcome, const Finding *finding) {
+    if (finding->own_hits == 0) {
+        return STANDING_UNSEEN;
+    }
+    if (!verdict_fails(finding->verdict)) {
+        return STANDING_LEGAL;
+    }
+    if (baseline_has(&outcome->baseline, finding->id)) {
+        return STANDING_IN_BASELINE;
+    }
+    return outcome->labelled && finding->shared ? STANDING_SHARED : STANDING_FAILS;
+}
+
+const char *standing_text(Standing standing) {
+    static const char *const TEXTS[] = {
+        [STANDING_UNSEEN] = "not seen in this run",
+        [STANDING_FAILS] = "fails the run",
+        [STANDING_IN_BASELINE] = "in the baseline",
+        [STANDING_SHARED] = "shared with the route of --against",
+        [STANDING_LEGAL] = "legal, but not portable",
+    };
+    return TEXTS[standing];
+}
+
+OutcomeCounts outcome_count(const Outcome *outcome) {
+    OutcomeCounts counts = {.baseline_unseen = outcome->baseline.count};
+    FOR_EACH (finding, &outcome->findings) {
+        Standing standing = outcome_standing(outcome, finding);
+        counts.seen += standing != STANDING_UNSEEN;
+        counts.first_seen += standing != STANDING_UNSEEN && finding->own_hits == finding->hits;
+        counts.failing += standing == STANDING_FAILS;
+        counts.baseline_unseen -= standing == STANDING_IN_BASELINE;
+    }
+    bool all_aside = true;
+    uint64_t compared = 0;
+    FOR_EACH (tally, &outcome->run.routes) {
+        counts.target_seconds += tally->target_seconds;
+        compared += route_tally_programs(tally) - tally->verdicts[VERDICT_UNSUPPORTED];
+        all_aside &= tally->set_aside != NULL;
+    }
+    // A run that was stopped before its first program has not shown that nothing can run.
+    counts.any_ran = compared > 0 || counts.seen > 0 || (outcome->run.programs == 0 && !all_aside);
+    return counts;
+}
+
+json_t *outcome_json(const Outcome *outcome) {
+    const CampaignRun *run = &outcome->run;
+    OutcomeCounts counts = outcome_count(outcome);
+    OpTally total = coverage_total(&run->reach.counts, CONTEXT_ANYWHERE);
+    json_t *seen = json_array();
+    FOR_EACH (finding, &outcome->findings) {
+        Standing standing = outcome_standing(outcome, finding);
+        if (standing != STANDING_UNSEEN) {
+            json_t *json = listing_json(finding);
+            json_object_set_new(json, "fails_run", json_boolean(standing == STANDING_FAILS));
+            json_array_append_new(seen, json);
+        }
+    }
+    char seed[24]; // as text, since many JSON readers round numbers above 2^53
+    snprintf(seed, sizeof seed, "%llu", (unsigned long long)run->stream.seed);
+    return json_pack("{sI sI sf sf sf sf sI sI sI ss sb so so so}", "programs",
+                     (json_int_t)run->programs, "findings", (json_int_t)outcome->findings.count,
+                     "seconds", run->seconds, "target_seconds", counts.target_seconds,
+                     "exact_share", tally_exact_share(total), "divergent_share",
+                     tally_divergent_share(total), "new_findings", (json_int_t)counts.first_seen,
+                     "failing_findings", (json_int_t)counts.failing, "total_programs",
+                     (json_int_t)outcome->total_programs, "seed", seed, "interrupted",
+                     outcome->interrupted, "routes", route_tallies_to_json(&run->routes), "seen",
+                     seen, "coverage", reach_to_json(&run->reach));
+}

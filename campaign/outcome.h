@@ -1,0 +1,48 @@
+// What a run of a campaign came to: which findings it saw, and which of them fail it.
+#pragma once
+
+#include "corpus/baseline.h"
+#include "corpus/progress.h"
+
+typedef struct {
+    const char *directory;
+    CampaignRun run;
+    bool interrupted;
+    uint64_t total_programs; // over all the folder's runs
+    Findings findings;       // all the folder's
+    Baseline baseline;
+    bool labelled; // by --against
+} Outcome;
+
+// Fills `total_programs` and `findings`.
+bool outcome_load(Outcome *outcome, Store *store, Error *error);
+// Replays on `against` each finding that this run saw, and labels it as new or shared.
+bool outcome_label(Outcome *outcome, Store *store, const char *against,
+                   const RouteSettings *settings, const BackendOptions *options, Error *error);
+void outcome_free(Outcome *outcome);
+
+typedef enum {
+    STANDING_UNSEEN, // in this run
+    STANDING_FAILS,
+    STANDING_IN_BASELINE,
+    STANDING_SHARED, // with the route of --against
+    STANDING_LEGAL,  // a portability finding
+} Standing;
+
+Standing outcome_standing(const Outcome *outcome, const Finding *finding);
+// "in the baseline"
+const char *standing_text(Standing standing);
+
+typedef struct {
+    size_t seen;
+    size_t first_seen; // in this run
+    size_t failing;
+    size_t baseline_unseen;
+    double target_seconds;
+    bool any_ran; // some route compared a program, or found something
+} OutcomeCounts;
+
+OutcomeCounts outcome_count(const Outcome *outcome);
+json_t *outcome_json(const Outcome *outcome);
+// A test case for each route, and for each finding that the run saw.
+ALLOCATOR char *outcome_junit(const Outcome *outcome);

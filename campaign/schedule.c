@@ -1,0 +1,218 @@
+// Hands out tasks, counts their results, and sets aside routes that are of no use.
+#include "campaign/state.h"
+
+#include <stdarg.h>
+
+// A route is set aside when failures in a row weigh this much; or ten times as much if it has ever
+// passed, since a long campaign meets long streaks by chance.
+enum {
+    DISTRUST_LIMIT = 200,
+    DISTRUST_FACTOR_AFTER_PASS = 10,
+};
+
+static uint32_t failure_weight(Verdict verdict) {
+    if (verdict == VERDICT_HANG) {
+        return 50;
+    }
+    return verdict == VERDICT_CRASH || verdict == VERDICT_REJECTED ? 10 : 1;
+}
+
+// The shards deal out each row of programs among themselves. Routes take turns by program number,
+// so the deal starts at a random shard: else a shard might always get the same route's turn.
+uint64_t stream_program(Stream stream, uint64_t place) {
+    uint64_t first = random_below(&(Random){place}, stream.shards);
+    return place * stream.shards + (first + stream.shard) % stream.shards;
+}
+
+static void lock(Campaign *campaign) {
+    pthread_mutex_lock(&campaign->mutex);
+}
+
+static void unlock(Campaign *campaign) {
+    pthread_mutex_unlock(&campaign->mutex);
+}
+
+static bool any_route_in_use(const Campaign *campaign) {
+    FOR_EACH (tally, &campaign->run.routes) {
+        if (!tally->set_aside) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool next_task(Campaign *campaign, Task *task) {
+    if (campaign->ending || !any_route_in_use(campaign)) {
+        return false;
+    }
+    bool in_prelude = campaign->prelude_next < campaign->prelude.count;
+    *task =
+        in_prelude ? campaign->prelude.items[campaign->prelude_next] : (Task){.kind = TASK_PROGRAM};
+    if (task->kind == TASK_PROGRAM) {
+        if (campaign->options->programs && campaign->handed_out == campaign->options->programs) {
+            return false;
+        }
+        campaign->handed_out++;
+        if (!in_prelude) {
+            task->number = campaign->run.position.next++;
+            VEC_PUSH(&campaign->run.position.pending, task->number);
+        }
+        task->route = stream_program(campaign->run.stream, task->number) % campaign->routes.count;
+    }
+    campaign->prelude_next += in_prelude;
+    return true;
+}
+
+bool schedule_next(Fuzzer *fuzzer, Task *task) {
+    Campaign *campaign = fuzzer->campaign;
+    for (size_t route = 0; route < campaign->routes.count; route++) {
+        fuzzer->verdicts[route] = VERDICT_COUNT;
+        fuzzer->target_seconds[route] = 0;
+    }
+    fuzzer->coverage = (Coverage){0};
+    lock(campaign);
+    bool more = next_task(campaign, task);
+    unlock(campaign);
+    return more;
+}
+
+static void count_program(const Fuzzer *fuzzer, const Task *task) {
+    Campaign *campaign = fuzzer->campaign;
+    CampaignRun *run = &campaign->run;
+    Position *position = &run->position;
+    for (size_t i = 0; i < position->pending.count; i++) {
+        if (position->pending.items[i] == task->number) {
+            position->pending.items[i] = position->pending.items[--position->pending.count];
+        }
+    }
+    if (fuzzer->verdicts[task->route] == VERDICT_COUNT) {
+        campaign->handed_out--; // it was a suspect, or the turn of a route that is set aside
+        return;
+    }
+    run->programs++;
+    coverage_add(&run->reach.counts, &fuzzer->coverage);
+    for (size_t route = 0; route < run->routes.count; route++) {
+        if (fuzzer->verdicts[route] != VERDICT_COUNT) {
+            run->routes.items[route].verdicts[fuzzer->verdicts[route]]++;
+        }
+    }
+}
+
+void schedule_done(Fuzzer *fuzzer, const Task *task) {
+    Campaign *campaign = fuzzer->campaign;
+    RouteTally *tallies = campaign->run.routes.items;
+    lock(campaign);
+    for (size_t route = 0; route < campaign->routes.count; route++) {
+        tallies[route].target_seconds += fuzzer->target_seconds[route];
+    }
+    if (!campaign->halted && task->kind == TASK_PROGRAM) {
+        count_program(fuzzer, task);
+    } else if (!campaign->halted && task->kind != TASK_REDUCTION) {
+        tallies[task->route].started = --campaign->routes.items[task->route].starters_left == 0 &&
+                                       !tallies[task->route].set_aside;
+    }
+    unlock(campaign);
+}
+
+void schedule_observe(Fuzzer *fuzzer, size_t route, const Judgement *judgement,
+                      const char *origin) {
+    Campaign *campaign = fuzzer->campaign;
+    Verdict verdict = judgement->verdict;
+    fuzzer->verdicts[route] = verdict;
+    bool passed = verdict == VERDICT_AGREE || verdict == VERDICT_PORTABILITY;
+    lock(campaign);
+    RouteState *state = &campaign->routes.items[route];
+    state->has_passed |= passed;
+    state->distrust = passed ? 0 : state->distrust + failure_weight(verdict);
+    bool hopeless =
+        state->distrust >= DISTRUST_LIMIT * (state->has_passed ? DISTRUST_FACTOR_AFTER_PASS : 1);
+    bool first_refusal = (judgement->refused || judgement->unjudged) && !state->warned_of_refusal;
+    state->warned_of_refusal |= first_refusal;
+    unlock(campaign);
+
+    if (first_refusal) {
+        campaign_notice(campaign, "%s could not be judged on %s, and counts as unsupported: %s",
+                        origin, campaign->run.routes.items[route].route, judgement->message);
+    }
+    if (hopeless) {
+        char *why = text_format("it fails on every program (%s: %.*s)", verdict_name(verdict),
+                                (int)strcspn(judgement->message, "\n"), judgement->message);
+        route_set_aside(campaign, route, why);
+        free(why);
+    }
+}
+
+bool route_in_use(Campaign *campaign, size_t route) {
+    lock(campaign);
+    bool in_use = !campaign->run.routes.items[route].set_aside;
+    unlock(campaign);
+    return in_use;
+}
+
+void route_set_aside(Campaign *campaign, size_t route, const char *why) {
+    RouteTally *tally = &campaign->run.routes.items[route];
+    lock(campaign);
+    // Halting makes the calls in flight fail, through no fault of their routes.
+    if (!tally->set_aside && !campaign->halted) {
+        tally->set_aside = text_copy(why);
+        VEC_PUSH(&campaign->news,
+                 (News){.notice = text_format("%s is set aside: %s", tally->route, why)});
+    }
+    unlock(campaign);
+}
+
+bool route_claim_loss(Campaign *campaign, size_t route) {
+    const Device *lost = &campaign->routes.items[route].route.device;
+    lock(campaign);
+    bool is_first = !campaign->routes.items[route].loss_claimed;
+    FOR_EACH (state, &campaign->routes) {
+        state->loss_claimed |= strcmp(state->route.device.driver, lost->driver) == 0 &&
+                               state->route.device.ordinal == lost->ordinal;
+    }
+    unlock(campaign);
+    return is_first;
+}
+
+void campaign_notice(Campaign *campaign, const char *format, ...) {
+    TextStream text;
+    text_open(&text);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(text.file, format, arguments);
+    va_end(arguments);
+    lock(campaign);
+    VEC_PUSH(&campaign->news, (News){.notice = text_close(&text)});
+    unlock(campaign);
+}
+
+void campaign_begin_triage(Campaign *campaign) {
+    lock(campaign);
+    campaign->reducing++;
+    unlock(campaign);
+}
+
+void campaign_end_triage(Campaign *campaign, const FindingId *found) {
+    lock(campaign);
+    campaign->reducing--;
+    if (found) {
+        VEC_PUSH(&campaign->news, (News){.finding = *found});
+    }
+    unlock(campaign);
+}
+
+void campaign_interrupt(Campaign *campaign) {
+    lock(campaign);
+    campaign->ending = true;
+    campaign->halted = 1;
+    unlock(campaign);
+}
+
+void campaign_fail(Campaign *campaign, const Error *error) {
+    lock(campaign);
+    if (!campaign->failed) {
+        campaign->failed = true;
+        campaign->failure = *error;
+    }
+    unlock(campaign);
+    campaign_interrupt(campaign);
+}

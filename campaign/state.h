@@ -1,0 +1,119 @@
+// What the threads of a campaign share, and what each has to itself. Private to campaign/.
+#pragma once
+
+#include "campaign/campaign.h"
+#include "campaign/in_flight.h"
+
+#include <pthread.h>
+
+typedef enum {
+    TASK_PROGRAM,   // `number` is its place in the stream
+    TASK_STARTER,   // `number` is the starter case's index
+    TASK_WITNESS,   // `number` is a Quirk, whose defect is to be reported
+    TASK_REDUCTION, // of a finding that an earlier run left unreduced
+} TaskKind;
+
+typedef struct {
+    TaskKind kind;
+    uint64_t number;
+    size_t route; // an index into Campaign.routes; a program is generated for this one
+    FindingId finding;
+} Task;
+
+// Beside each RouteTally of Campaign.run.
+typedef struct {
+    Route route; // with its device, once it has been opened
+    bool has_passed;
+    uint32_t distrust;    // grows with each failure, and is 0 again after a pass
+    size_t starters_left; // witnesses too
+    bool warned_of_refusal;
+    bool loss_claimed;
+} RouteState;
+
+// One thread.
+typedef struct {
+    Campaign *campaign;
+    pthread_t thread;
+    Backend **backends; // by route; each is opened when first needed
+    // What the task in hand has added, which counts only once it is finished.
+    Verdict *verdicts;      // by route; VERDICT_COUNT where it did not run
+    double *target_seconds; // by route
+    Coverage coverage;
+} Fuzzer;
+
+struct Campaign {
+    // Constant while the threads run.
+    const CampaignOptions *options;
+    Store *store;
+    Triager *triager;
+    TriageOptions triage; // its BackendOptions serve every backend
+    double start;
+    uint64_t earlier_programs;
+    VEC(Fuzzer) fuzzers;
+    InFlight in_flight;
+    Suspects suspects;
+
+    volatile sig_atomic_t halted; // work in flight is to be abandoned
+
+    // The polling thread's own.
+    uint32_t threads;
+    double saved; // when the progress last was
+    size_t findings;
+
+    // The mutex guards the rest.
+    pthread_mutex_t mutex;
+    pthread_cond_t ended; // a thread has
+    uint32_t running;
+    uint32_t reducing;
+    bool ending;
+    VEC(RouteState) routes;
+    CampaignRun run;   // its position counts the programs in flight as pending
+    VEC(Task) prelude; // what comes before new programs
+    size_t prelude_next;
+    uint64_t handed_out; // programs
+    NewsList news;
+    bool failed;
+    Error failure;
+};
+
+// loop.c
+
+// Does tasks until there are no more.
+void fuzzer_loop(Fuzzer *fuzzer);
+// Notes the task as in flight. False where it must not be run, as after it took a machine down.
+bool fuzzer_take_on(Fuzzer *fuzzer, const char *task, const Recipe *recipe);
+// Runs the case on the route, simulates it at the lane layout that the device chose, and compares.
+// False, with nothing to free, where the route gave no verdict that can be trusted.
+bool run_simulate_compare(Fuzzer *fuzzer, size_t route, Backend *backend, const Case *test,
+                          Coverage *coverage, Judgement *judgement);
+// Counts a failure on a bug that is known, or else stores it, reduces it and gives it an id.
+void reduce_and_record(Campaign *campaign, Backend *backend, const Judgement *judgement,
+                       const char *origin);
+
+// prelude.c
+
+// Lists what comes before new programs.
+bool prelude_plan(Campaign *campaign, Error *error);
+// Any task but a program.
+void prelude_run(Fuzzer *fuzzer, const Task *task, Backend *backend);
+
+// schedule.c; any thread may call these.
+
+// The number of a stream's program among all those of its seed, as generate takes it.
+uint64_t stream_program(Stream stream, uint64_t place);
+// False when there is no more to do.
+bool schedule_next(Fuzzer *fuzzer, Task *task);
+// Counts the task, unless the campaign was halted during it.
+void schedule_done(Fuzzer *fuzzer, const Task *task);
+// Notes how a generated program fared, and sets aside a route that fails on everything.
+void schedule_observe(Fuzzer *fuzzer, size_t route, const Judgement *judgement, const char *origin);
+bool route_in_use(Campaign *campaign, size_t route);
+void route_set_aside(Campaign *campaign, size_t route, const char *why);
+// When a GPU is lost, so is every other thread's work on it. True only for the first to ask.
+bool route_claim_loss(Campaign *campaign, size_t route);
+void campaign_notice(Campaign *campaign, const char *format, ...) PRINTF_LIKE(2);
+// Brackets a call that may reduce. `found` is the finding to announce, or NULL.
+void campaign_begin_triage(Campaign *campaign);
+void campaign_end_triage(Campaign *campaign, const FindingId *found);
+// Ends the campaign with this error.
+void campaign_fail(Campaign *campaign, const Error *error);

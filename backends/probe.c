@@ -6,17 +6,23 @@ enum {
     PROBES_KEPT = 256
 };
 
-ProbeKey probe_key(const Backend *backend, const Case *test, const Module *module,
-                   const EntryPoint *entry) {
-    const SubgroupControl *subgroup = &test->subgroup;
-    return (ProbeKey){
-        .local_size = {entry->local_size[0], entry->local_size[1], entry->local_size[2]},
-        .size = subgroup->size ? subgroup->size : backend_fitted_target(backend)->subgroup_size,
-        .required = subgroup->required,
-        .varying = subgroup->varying,
-        .full = subgroup->full,
-        .version = module->version >= SPIRV_VERSION(6) ? SPIRV_VERSION(6) : SPIRV_VERSION(3),
-    };
+bool probe_key(const Case *test, uint32_t device_size, ProbeKey *key, Error *error) {
+    Module *module = module_read(&test->spirv, error);
+    EntryPoint entry;
+    bool ok = module && reflect_entry(module, test, &entry, error);
+    if (ok) {
+        const SubgroupControl *subgroup = &test->subgroup;
+        *key = (ProbeKey){
+            .local_size = {entry.local_size[0], entry.local_size[1], entry.local_size[2]},
+            .size = subgroup->size ? subgroup->size : device_size,
+            .required = subgroup->required,
+            .varying = subgroup->varying,
+            .full = subgroup->full,
+            .version = module->version >= SPIRV_VERSION(6) ? SPIRV_VERSION(6) : SPIRV_VERSION(3),
+        };
+    }
+    module_free(module);
+    return ok;
 }
 
 uint32_t probe_invocations(const ProbeKey *key) {
@@ -51,7 +57,7 @@ bool probe_read_record(const Backend *backend, const ProbeKey *key, const Bytes 
     return ok;
 }
 
-static Case make_probe(const ProbeKey *key, bool has_subgroup_id) {
+Case probe_make(const ProbeKey *key, bool has_subgroup_id) {
     Builder builder = builder_new_shader(key->version, key->local_size);
     Id buffer = declare_word_buffer(builder.module, 0);
     Id index = build_load_builtin(&builder, SpvBuiltInLocalInvocationIndex, TYPE_U32);
@@ -122,7 +128,7 @@ const Probe *probe_layout(Backend *backend, const ProbeKey *key, double *seconds
         return known;
     }
     bool has_subgroup_id = target_has(backend_fitted_target(backend), FEATURE_SUBGROUP_ID);
-    Probe probe = {.key = *key, .test = make_probe(key, has_subgroup_id)};
+    Probe probe = {.key = *key, .test = probe_make(key, has_subgroup_id)};
     if (!run_probe(backend, &probe, seconds, error)) {
         probe_free(&probe);
         return NULL;

@@ -14,9 +14,10 @@ typedef struct {
     uint32_t version; // SPIR-V 1.3, or 1.6, which implies the two flags
 } ProbeKey;
 
-// `test` has been through backend_fit.
-ProbeKey probe_key(const Backend *backend, const Case *test, const Module *module,
-                   const EntryPoint *entry);
+// `device_size` counts where the case names no subgroup size.
+bool probe_key(const Case *test, uint32_t device_size, ProbeKey *key, Error *error);
+// The probe itself. Its one buffer is the record.
+Case probe_make(const ProbeKey *key, bool has_subgroup_id);
 
 uint32_t probe_invocations(const ProbeKey *key);
 // Whether the driver may choose any size that the device has.

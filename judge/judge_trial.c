@@ -18,14 +18,7 @@ const Simulation *trial_simulate(Trial *trial, const Case *test, SimOptions opti
 }
 
 bool trial_probe_key(const Trial *trial, const Case *test, ProbeKey *key) {
-    Module *module = module_read(&test->spirv, trial->error);
-    EntryPoint entry;
-    bool ok = module && reflect_entry(module, test, &entry, trial->error);
-    if (ok) {
-        *key = probe_key(trial->backend, test, module, &entry);
-    }
-    module_free(module);
-    return ok;
+    return probe_key(test, backend_fitted_target(trial->backend)->subgroup_size, key, trial->error);
 }
 
 void attempt_conclude(Attempt *attempt, Verdict verdict, const char *format, ...) {

@@ -24,7 +24,8 @@ char *manifest_absolute(const char *path) {
     const char *slash = strrchr(path, '/');
     char *folder = slash ? text_format("%.*s/", (int)(slash - path), path) : text_copy(".");
     char *real = realpath(folder, NULL);
-    char *absolute = real ? text_format("%s/%s", real, slash ? slash + 1 : path) : text_copy(path);
+    const char *name = slash ? slash + 1 : path;
+    char *absolute = real ? text_format("%s/%s", real[1] ? real : "", name) : text_copy(path);
     free(real);
     free(folder);
     return absolute;

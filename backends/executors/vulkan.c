@@ -100,15 +100,6 @@ static void download(Run *run) {
     }
 }
 
-// Vulkan's Required Format Support has all nine for both kinds of texel buffer.
-static VkFormat texel_format(ValueType texel) {
-    VkFormat unsigned_format = texel.components == 1   ? VK_FORMAT_R32_UINT
-                               : texel.components == 2 ? VK_FORMAT_R32G32_UINT
-                                                       : VK_FORMAT_R32G32B32A32_UINT;
-    // Each is followed by its SINT and its SFLOAT.
-    return unsigned_format + (texel.scalar == SCALAR_F32 ? 2 : texel.scalar == SCALAR_I32);
-}
-
 static bool create_views(Run *run) {
     run->views = POOL_NEW(&run->pool, VkBufferView, run->test->buffers.count);
     for (size_t i = 0; i < run->test->buffers.count; i++) {
@@ -120,7 +111,7 @@ static bool create_views(Run *run) {
         VkBufferViewCreateInfo info = {
             .sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
             .buffer = run->vulkan->arena.buffer,
-            .format = texel_format(buffer->texel),
+            .format = vulkan_texel_format(buffer->texel),
             .offset = run->offsets[i],
             .range = MAX(buffer_range(buffer) / texel_size, 1) * texel_size,
         };

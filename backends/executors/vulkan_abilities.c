@@ -128,19 +128,40 @@ bool abilities_flag(const Abilities *abilities, Extension extension, size_t fiel
     return abilities->extension_features[extension].flags[field];
 }
 
+// EXTENSION_COUNT if there is none.
+static Extension find_by_spirv_name(const char *name) {
+    for (Extension extension = 0; extension < EXTENSION_COUNT; extension++) {
+        const char *spirv_name = EXTENSIONS[extension].spirv_name;
+        if (spirv_name && strcmp(name, spirv_name) == 0) {
+            return extension;
+        }
+    }
+    return EXTENSION_COUNT;
+}
+
+const char *vulkan_extension_for(const char *spirv_name, uint32_t *features_type) {
+    Extension extension = find_by_spirv_name(spirv_name);
+    *features_type = extension < EXTENSION_COUNT ? EXTENSIONS[extension].features_type : 0;
+    return extension < EXTENSION_COUNT ? EXTENSIONS[extension].name : NULL;
+}
+
+// Vulkan's Required Format Support has all nine for both kinds of texel buffer.
+VkFormat vulkan_texel_format(ValueType texel) {
+    VkFormat unsigned_format = texel.components == 1   ? VK_FORMAT_R32_UINT
+                               : texel.components == 2 ? VK_FORMAT_R32G32_UINT
+                                                       : VK_FORMAT_R32G32B32A32_UINT;
+    // Each is followed by its SINT and its SFLOAT.
+    return unsigned_format + (texel.scalar == SCALAR_F32 ? 2 : texel.scalar == SCALAR_I32);
+}
+
 bool abilities_have_spirv_extension(const Abilities *abilities, const char *name) {
     for (size_t i = 0; i < COUNT_OF(CORE_SPIRV_EXTENSIONS); i++) {
         if (strcmp(name, CORE_SPIRV_EXTENSIONS[i]) == 0) {
             return true;
         }
     }
-    for (Extension extension = 0; extension < EXTENSION_COUNT; extension++) {
-        const char *spirv_name = EXTENSIONS[extension].spirv_name;
-        if (spirv_name && strcmp(name, spirv_name) == 0) {
-            return abilities->has_extension[extension];
-        }
-    }
-    return false;
+    Extension extension = find_by_spirv_name(name);
+    return extension < EXTENSION_COUNT && abilities->has_extension[extension];
 }
 
 static const char *driver_word(const VkPhysicalDeviceVulkan12Properties *driver) {

@@ -55,3 +55,8 @@ void abilities_narrow(const Abilities *abilities, Target *target);
 // Whether the device has the extension, and that field of its feature struct is set.
 bool abilities_flag(const Abilities *abilities, Extension extension, size_t field);
 bool abilities_have_spirv_extension(const Abilities *abilities, const char *name);
+
+// The device extension that allows a SPIR-V extension, with the sType of its feature struct or 0.
+// NULL for one that Vulkan 1.2 takes as it is, and for one that we do not know.
+const char *vulkan_extension_for(const char *spirv_name, uint32_t *features_type);
+VkFormat vulkan_texel_format(ValueType texel);

@@ -27,7 +27,7 @@ static bool flag_groups(const char *text, void *field, Error *error) {
     return ok;
 }
 
-static bool flag_subgroup_size(const char *text, void *field, Error *error) {
+bool flag_subgroup_size(const char *text, void *field, Error *error) {
     uint64_t size = 0;
     if (!cli_parse_number(text, 1, MAX_SUBGROUP_SIZE, &size, error)) {
         return false;

@@ -22,6 +22,8 @@ typedef struct {
     Resources resources;
 } CaseFlags;
 
+FlagParser flag_subgroup_size; // uint32_t: a power of two up to MAX_SUBGROUP_SIZE
+
 FlagGroup case_flags(CaseFlags *flags);
 // Loads the file, validates it, and gives it every buffer and constant that it declares. It says
 // on stderr where it moved a binding. The module need not be a compute shader.

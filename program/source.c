@@ -1,6 +1,8 @@
 // A user's file to SPIR-V.
 #include "program/source.h"
 
+#include "program/ops.h"
+
 #include <byteswap.h>
 #include <strings.h>
 
@@ -117,6 +119,18 @@ static bool find_language(const char *path, const char *text, Language *language
                 "or HLSL (no numthreads)");
 }
 
+bool source_mend_prefix_scans(Module *module) {
+    bool progress = false;
+    FOR_EACH_MODULE_INST (inst, module) {
+        GroupCall scan;
+        if (group_call_read(module, inst, &scan) && scan.form == FORM_INCLUSIVE) {
+            inst->operands[1].word = SpvGroupOperationExclusiveScan;
+            progress = true;
+        }
+    }
+    return progress;
+}
+
 static bool load_text(const char *path, const char *text, const SourceOptions *options,
                       Words *spirv, Error *error) {
     if (!text[strspn(text, " \t\n")]) {
@@ -128,8 +142,19 @@ static bool load_text(const char *path, const char *text, const SourceOptions *o
     }
     SourceOptions named = options ? *options : (SourceOptions){0};
     named.path = path;
-    return language == LANGUAGE_ASSEMBLY ? source_assemble(text, named.version, spirv, error)
-                                         : source_compile(language, text, &named, spirv, error);
+    if (language == LANGUAGE_ASSEMBLY) {
+        return source_assemble(text, named.version, spirv, error);
+    }
+    if (!source_compile(language, text, &named, spirv, error)) {
+        return false;
+    }
+    Module *module = language == LANGUAGE_HLSL ? module_read(spirv, &(Error){0}) : NULL;
+    if (module && source_mend_prefix_scans(module)) {
+        VEC_FREE(spirv);
+        *spirv = module_write(module);
+    }
+    module_free(module);
+    return true;
 }
 
 bool source_load(const char *path, const SourceOptions *options, Words *spirv, Error *error) {

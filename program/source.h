@@ -1,7 +1,7 @@
 // Text and files to SPIR-V: GLSL and HLSL through glslang, assembly through SPIRV-Tools.
 #pragma once
 
-#include "program/spirv.h"
+#include "program/module.h"
 
 enum {
     SOURCE_SIZE_LIMIT = 16 * 1024 * 1024, // bytes of a file, or of a shader with its includes
@@ -35,6 +35,9 @@ bool source_compile(Language language, const char *text, const SourceOptions *op
 bool source_assemble(const char *text, uint32_t version, Words *spirv, Error *error);
 // A user's file, in any of the languages; `options->path` is ignored. The result is not validated.
 bool source_load(const char *path, const SourceOptions *options, Words *spirv, Error *error);
+// glslang makes WavePrefixSum and its kin inclusive scans, which HLSL does not have. This makes
+// them exclusive, as source_load does, and says whether there were any.
+bool source_mend_prefix_scans(Module *module);
 // Reads a user's text file: UTF-8, with LF line ends, no byte order mark and plain spaces.
 char *source_read_text(const char *path, Error *error);
 // The version of glslang.

@@ -5,17 +5,10 @@
 #include "corpus/finding.h"
 #include "triage/reduce/suspect.h"
 
-typedef struct {
-    char *text;  // finding_id hashes it
-    char *title; // one line
-    // False for a wrong result or a hang that has not been reduced: nothing yet says which bug it
-    // is, so its text holds a hash of the case instead.
-    bool final;
-} Signature;
-
-// `suspect` is that of a reduction that ran to its end, or NULL.
-Signature signature_of(Verdict verdict, const Repro *repro, const Suspect *suspect);
-void signature_free(Signature *signature);
+// Sets the finding's signature, id, title and hints from its verdict and finding_repro. `suspect`
+// is that of a reduction, or NULL. Without one nothing says which bug a wrong result is, so
+// `provisional` goes into its signature instead.
+void signature_apply(Finding *finding, const Suspect *suspect, uint64_t provisional);
 
 // What tells a crash or a refusal from others: the signal and the top stack frames, or else the
 // message without its numbers.

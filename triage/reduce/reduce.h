@@ -21,6 +21,8 @@ typedef struct {
 typedef struct {
     // Sees only candidates that are valid and, if the original was, defined and proved.
     TrialResult (*run)(void *context, const Case *candidate, Symptom *symptom, Error *error);
+    // If not NULL, told that the candidate which it ran last has become the best case.
+    void (*kept)(void *context);
     void *context;
     const Target *target; // if not NULL, candidates keep within it
     bool module_only;     // the test reads nothing of a case but its module
@@ -31,6 +33,7 @@ typedef enum {
     REDUCE_TIME_LIMIT,     // ReduceOptions.seconds have passed
     REDUCE_INTERRUPTED,    // ReduceOptions.interrupted said so
     REDUCE_NOT_REPRODUCED, // the original does not fail the test
+    REDUCE_KNOWN,          // the failure goes away with what a known bug needs
     REDUCE_TEST_ERROR,     // the test could not go on
 } ReduceStop;
 
@@ -48,7 +51,7 @@ typedef struct {
 
 // {0} reduces to the end, in silence.
 typedef struct {
-    double seconds; // 0: no limit
+    double seconds;                                                  // 0: no limit
     void (*progress)(void *context, const ReduceProgress *progress); // after each test
     bool (*interrupted)(void *context);                              // before each candidate
     void *context;
@@ -58,10 +61,19 @@ typedef struct {
     Case best; // the smallest case that failed, or the original; the caller frees it
     ReduceStop stop;
     ReduceProgress progress;
-    Suspect suspect; // with REDUCE_MINIMAL
+    bool has_suspect; // the code is as small as it gets, though its inputs may not be
+    Suspect suspect;
+    size_t known; // with REDUCE_KNOWN: which of them
 } Reduction;
 
 // Fails only where the original is no valid module. With REDUCE_TEST_ERROR, `error` says why.
 // `options` may be NULL.
 bool reduce(const Case *original, const ReduceTest *test, const ReduceOptions *options,
             Reduction *reduction, Error *error);
+
+// Makes only the first cuts in a valid case that has just given this wrong word. Then it takes out
+// what each known bug needs, in turn: if the failure goes too, it stops with REDUCE_KNOWN. Else the
+// best case fails without any of them.
+Reduction reduce_recognise(const Case *original, const Mismatch *mismatch, const Suspect *known,
+                           size_t known_count, const ReduceTest *test, const ReduceOptions *options,
+                           Error *error);

@@ -5,13 +5,13 @@
 #include "program/ops.h"
 
 // X(enum suffix, name in signatures, words for titles); the later ones say more about a bug.
-#define ENCLOSURES(X)                                                                              \
-    X(NONE, "straight", "in straight code")                                                        \
-    X(BRANCH, "branch", "with a branch")                                                           \
-    X(SELECT, "select", "as an operand of a select, && or ||")                                     \
-    X(SWITCH, "switch", "with a switch")                                                           \
-    X(CALL, "call", "with a call")                                                                 \
-    X(LOOP, "loop", "with a loop")                                                                 \
+#define ENCLOSURES(X)                                          \
+    X(NONE, "straight", "in straight code")                    \
+    X(BRANCH, "branch", "with a branch")                       \
+    X(SELECT, "select", "as an operand of a select, && or ||") \
+    X(SWITCH, "switch", "with a switch")                       \
+    X(CALL, "call", "with a call")                             \
+    X(LOOP, "loop", "with a loop")                             \
     X(AFTER_LOOP, "after-loop", "made in a loop and used after it")
 
 typedef enum {
@@ -34,3 +34,21 @@ typedef struct {
     GroupCall call; // its op, form and type, unless BREADTH_NO_OP
     Enclosure enclosure;
 } Suspect;
+
+const char *enclosure_name(Enclosure enclosure);
+const char *enclosure_words(Enclosure enclosure);
+
+// Reads a reduced module. The op is its last subgroup op, if any, and the breadth BREADTH_OP.
+Suspect suspect_read(const Module *module);
+// That op, or NULL.
+Inst *suspect_inst(const Module *module);
+// Whether the op is the bug, and not only its witness.
+bool suspect_blames_op(const Suspect *suspect);
+// Whether a use of an op is of the kind that the suspect blames, whatever encloses it.
+bool suspect_covers(const Suspect *suspect, const GroupCall *call);
+// That kind, as signatures name it: "arithmetic inclusive 64-bit". The caller frees it.
+ALLOCATOR char *suspect_kind(const Suspect *suspect);
+
+// As Finding.hints holds it.
+json_t *suspect_to_json(const Suspect *suspect);
+bool suspect_from_json(const json_t *json, Suspect *suspect);

@@ -1,0 +1,124 @@
+#include "triage/finding_reduce.h"
+
+#include "triage/command_trial.h"
+#include "triage/signature.h"
+
+#include <xxhash.h>
+
+static const char TEST_COMMAND_BLAME[] = "test command";
+
+// Takes `smallest` over.
+static void record(Finding *finding, Repro *smallest, const Reduction *reduction,
+                   const Error *error, Triaged *triaged) {
+    ReduceStop stop = reduction->stop;
+    triaged->stop = stop;
+    triaged->progress = reduction->progress;
+    free(finding->stop);
+    finding->stop = stop == REDUCE_TEST_ERROR
+                        ? text_format("%s: %s", reduce_stop_text(stop), error->message)
+                        : text_copy(reduce_stop_text(stop));
+    if (stop == REDUCE_NOT_REPRODUCED) {
+        return;
+    }
+    repro_free(&finding->smallest);
+    finding->smallest = *smallest;
+    *smallest = (Repro){0};
+    finding->reduced |= stop == REDUCE_MINIMAL;
+    // A reduced case has lost lanes that told its enclosure, so a finding is signed only once.
+    if (reduction->has_suspect && !finding->hints) {
+        signature_apply(finding, &reduction->suspect, 0);
+    }
+}
+
+void finding_reduce_trial(Finding *finding, RouteTrial *trial, const TriageOptions *options,
+                          Triaged *triaged) {
+    Error error = {0};
+    Reduction reduction = route_reduce(trial, options, &error);
+    record(finding, &trial->best, &reduction, &error, triaged);
+}
+
+static bool is_same_kind(const Finding *finding, const Judgement *judgement) {
+    return judgement->verdict == finding->verdict &&
+           strcmp(judgement->blame.component.name, finding_repro(finding)->blame.component.name) ==
+               0;
+}
+
+static bool reduce_on_route(Finding *finding, const TriageOptions *options, Triaged *triaged,
+                            Error *error) {
+    const Repro *repro = finding_repro(finding);
+    Backend *backend = backend_open(&repro->route, &options->backend, error);
+    Judgement judgement;
+    if (!backend || !judge(backend, &repro->test, NULL, &judgement, error)) {
+        backend_close(backend);
+        return false;
+    }
+    if (is_same_kind(finding, &judgement)) {
+        RouteTrial trial = route_trial_new(backend, &judgement);
+        route_pin(&trial, options);
+        finding_reduce_trial(finding, &trial, options, triaged);
+        route_trial_free(&trial);
+    } else {
+        record(finding, NULL, &(Reduction){.stop = REDUCE_NOT_REPRODUCED}, error, triaged);
+    }
+    judgement_free(&judgement);
+    backend_close(backend);
+    return true;
+}
+
+static bool open_command(const char *command, const TriageOptions *options, CommandTrial *trial,
+                         Error *error) {
+    double timeout = options->backend.timeout;
+    return command_trial_open(command, timeout > 0 ? timeout : BACKEND_DEFAULT_TIMEOUT, trial,
+                              error);
+}
+
+static bool reduce_by_command(Finding *finding, const TriageOptions *options, Triaged *triaged,
+                              Error *error) {
+    CommandTrial trial;
+    if (!open_command(finding->test_command, options, &trial, error)) {
+        return false;
+    }
+    const Repro *repro = finding_repro(finding);
+    ReduceTest test = command_trial_test(&trial);
+    Reduction reduction;
+    bool ran = reduce(&repro->test, &test, &options->reduce, &reduction, error);
+    if (ran) {
+        Repro smallest = repro_from_case(&reduction.best, TEST_COMMAND_BLAME, repro->message);
+        record(finding, &smallest, &reduction, error, triaged);
+        repro_free(&smallest);
+        case_free(&reduction.best);
+    }
+    command_trial_free(&trial);
+    return ran;
+}
+
+bool finding_reduce(Finding *finding, const TriageOptions *options, Triaged *triaged,
+                    Error *error) {
+    return finding->test_command ? reduce_by_command(finding, options, triaged, error)
+                                 : reduce_on_route(finding, options, triaged, error);
+}
+
+bool finding_from_command(const Case *test, const char *command, const char *origin,
+                          const TriageOptions *options, Finding *finding, Error *error) {
+    CommandTrial trial;
+    if (!open_command(command, options, &trial, error)) {
+        return false;
+    }
+    TrialResult result = command_trial_test(&trial).run(&trial, test, &(Symptom){0}, error);
+    if (result == TRIAL_DIFFERENT) {
+        error_set(error, ERROR_INPUT, "a test must exit with 0 where the bug shows, but %s",
+                  trial.outcome);
+    } else if (result == TRIAL_SAME) {
+        // The command does not say what went wrong, only that it will not take a valid module.
+        *finding = (Finding){
+            .verdict = VERDICT_REJECTED,
+            .origin = text_copy(origin),
+            .test_command = text_copy(command),
+            .original = repro_from_case(test, TEST_COMMAND_BLAME, trial.outcome),
+        };
+        signature_apply(finding, NULL,
+                        XXH3_64bits(test->spirv.items, test->spirv.count * sizeof(uint32_t)));
+    }
+    command_trial_free(&trial);
+    return result == TRIAL_SAME;
+}

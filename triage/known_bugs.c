@@ -1,0 +1,130 @@
+#include "triage/known_bugs.h"
+
+#include "triage/steer.h"
+
+#include <pthread.h>
+
+// A recognised failure costs about as much as a program, so steering need only hold a bug to a few
+// in a hundred. It lets up by itself as the bug's share falls.
+enum {
+    STEER_AFTER_HITS = 3,
+    PROGRAMS_FOR_A_HIT = 32,
+    UNSTEERED_EVERY = 8,
+};
+
+typedef VEC(Sighting) Tallies;
+
+typedef struct {
+    FindingId id;
+    Verdict verdict;
+    Component blame;
+    Suspect suspect;
+    uint64_t hits;
+    Tallies hits_by_route;
+} Bug;
+
+struct KnownBugs {
+    pthread_mutex_t lock;
+    VEC(Bug) bugs; // most hits first
+    Tallies programs_by_route;
+};
+
+static uint64_t *tally_of(Tallies *tallies, const char *route) {
+    FOR_EACH (tally, tallies) {
+        if (strcmp(tally->route, route) == 0) {
+            return &tally->hits;
+        }
+    }
+    VEC_PUSH(tallies, (Sighting){text_copy(route), 0});
+    return &tallies->items[tallies->count - 1].hits;
+}
+
+static void tallies_free(Tallies *tallies) {
+    FOR_EACH (tally, tallies) {
+        free(tally->route);
+    }
+    VEC_FREE(tallies);
+}
+
+KnownBugs *known_bugs_new(void) {
+    KnownBugs *known = mem_zeroed(1, sizeof *known);
+    pthread_mutex_init(&known->lock, NULL);
+    return known;
+}
+
+void known_bugs_free(KnownBugs *known) {
+    FOR_EACH (bug, &known->bugs) {
+        tallies_free(&bug->hits_by_route);
+    }
+    VEC_FREE(&known->bugs);
+    tallies_free(&known->programs_by_route);
+    pthread_mutex_destroy(&known->lock);
+    free(known);
+}
+
+static Bug *find_bug(const KnownBugs *known, FindingId id) {
+    FOR_EACH (bug, &known->bugs) {
+        if (strcmp(bug->id.text, id.text) == 0) {
+            return bug;
+        }
+    }
+    return NULL;
+}
+
+void known_bugs_learn(KnownBugs *known, const Finding *finding) {
+    Bug bug = {.id = finding->id,
+               .verdict = finding->verdict,
+               .blame = finding_repro(finding)->blame.component};
+    pthread_mutex_lock(&known->lock);
+    if (suspect_from_json(finding->hints, &bug.suspect) && !find_bug(known, bug.id)) {
+        VEC_PUSH(&known->bugs, bug);
+    }
+    pthread_mutex_unlock(&known->lock);
+}
+
+uint64_t known_bugs_count(KnownBugs *known, FindingId id, const char *route, uint64_t hits) {
+    pthread_mutex_lock(&known->lock);
+    Bug *bug = find_bug(known, id);
+    uint64_t total = 0;
+    if (bug) {
+        *tally_of(&bug->hits_by_route, route) += hits;
+        total = bug->hits += hits;
+        for (; bug > known->bugs.items && bug[-1].hits < total; bug--) {
+            Bug passed = bug[-1];
+            bug[-1] = bug[0];
+            bug[0] = passed;
+        }
+    }
+    pthread_mutex_unlock(&known->lock);
+    return total;
+}
+
+LikelyBugs known_bugs_likely(KnownBugs *known, Verdict verdict, const char *blame) {
+    LikelyBugs likely = {0};
+    pthread_mutex_lock(&known->lock);
+    FOR_EACH (bug, &known->bugs) {
+        if (likely.count < LIKELY_BUGS && bug->verdict == verdict &&
+            strcmp(bug->blame.name, blame) == 0) {
+            likely.ids[likely.count] = bug->id;
+            likely.suspects[likely.count++] = bug->suspect;
+        }
+    }
+    pthread_mutex_unlock(&known->lock);
+    return likely;
+}
+
+void known_bugs_steer(KnownBugs *known, const char *route, uint64_t index, Target *target,
+                      GeneratorOptions *options) {
+    // Mixed, since routes and shards take turns by the index too.
+    uint64_t turn = random_next(&(Random){index});
+    pthread_mutex_lock(&known->lock);
+    uint64_t programs = ++*tally_of(&known->programs_by_route, route);
+    FOR_EACH (bug, &known->bugs) {
+        uint64_t hits = *tally_of(&bug->hits_by_route, route);
+        if (turn % UNSTEERED_EVERY != 0 && hits >= STEER_AFTER_HITS &&
+            hits * PROGRAMS_FOR_A_HIT > programs) {
+            steer_away(&bug->suspect, turn / UNSTEERED_EVERY, target, options);
+        }
+    }
+    pthread_mutex_unlock(&known->lock);
+}

@@ -1,0 +1,22 @@
+// What "smaller" means. Every accepted edit lowers the cost, so a reduction ends.
+#pragma once
+
+#include "program/case.h"
+
+// The first part that differs decides.
+typedef enum {
+    COST_WORKGROUPS,
+    COST_CODE, // instructions, weighted by how much each makes a reader think
+    COST_INVOCATIONS,
+    COST_DECLARATIONS, // all but the constants
+    COST_RESOURCES,    // bytes of buffers, and pipeline flags
+    COST_NUMBERS,      // the lengths of the constants and of the buffers' words
+    COST_PARTS,
+} CostPart;
+
+typedef struct {
+    uint64_t parts[COST_PARTS];
+} Cost;
+
+Cost cost_of(const Case *test, const Module *module);
+bool cost_less(Cost a, Cost b);

@@ -1,0 +1,134 @@
+#include "triage/reduce/inspect.h"
+
+Insts inspect_all(const Module *module) {
+    Insts insts = {0};
+    for (size_t section = 0; section < SECTION_COUNT; section++) {
+        FOR_EACH_INST (inst, &module->sections[section]) {
+            VEC_PUSH(&insts, inst);
+        }
+    }
+    FOR_EACH_MODULE_INST (inst, module) {
+        VEC_PUSH(&insts, inst);
+    }
+    return insts;
+}
+
+bool inst_is_terminator(const Inst *inst) {
+    return inst->block && inst == inst->block->insts.last;
+}
+
+bool inst_is_merge(const Inst *inst) {
+    return inst->op == SpvOpSelectionMerge || inst->op == SpvOpLoopMerge;
+}
+
+static bool has_type(const Module *module, Id id, SpvOp kind) {
+    const Inst *type = module_def(module, module_type_of(module, id));
+    return type && type->op == kind;
+}
+
+bool inst_is_value(const Module *module, const Inst *inst) {
+    return inst->block && inst->type != 0 && !has_type(module, inst->id, SpvOpTypePointer) &&
+           !has_type(module, inst->id, SpvOpTypeVoid);
+}
+
+static bool makes_pointer(const Inst *inst) {
+    return inst->op == SpvOpAccessChain || inst->op == SpvOpInBoundsAccessChain ||
+           inst->op == SpvOpPtrAccessChain || inst->op == SpvOpCopyObject;
+}
+
+bool inst_has_effect(const Module *module, const Inst *inst) {
+    if (!inst->block || inst_is_terminator(inst) || inst_is_merge(inst)) {
+        return false;
+    }
+    if (inst->id == 0 || inst->op == SpvOpFunctionCall ||
+        has_type(module, inst->id, SpvOpTypeVoid)) {
+        return true;
+    }
+    if (inst->op == SpvOpLoad || inst->op == SpvOpArrayLength || !inst_is_value(module, inst)) {
+        return false;
+    }
+    // What else takes a pointer may write through it: atomics, Modf, Frexp.
+    for (uint32_t i = 0; i < inst->count; i++) {
+        if (inst->operands[i].is_id && has_type(module, inst_word(inst, i), SpvOpTypePointer)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool inst_writes_output(const Module *module, const Inst *inst) {
+    if (inst->op == SpvOpImageWrite) {
+        return true;
+    }
+    if (inst->op == SpvOpFunctionCall || !inst_has_effect(module, inst)) {
+        return false;
+    }
+    const Inst *pointer = module_def(module, module_type_of(module, inst_word(inst, 0)));
+    if (!pointer || pointer->op != SpvOpTypePointer) {
+        return false;
+    }
+    uint32_t storage = inst_word(pointer, 0);
+    return storage != SpvStorageClassFunction && storage != SpvStorageClassPrivate &&
+           storage != SpvStorageClassWorkgroup;
+}
+
+Inst *pointer_root(const Module *module, Id pointer) {
+    Inst *def = module_def(module, pointer);
+    while (def && makes_pointer(def)) {
+        def = module_def(module, inst_word(def, 0));
+    }
+    return def;
+}
+
+bool variable_is_internal(const Inst *inst) {
+    if (!inst || inst->op != SpvOpVariable) {
+        return false;
+    }
+    uint32_t storage = inst_word(inst, 0);
+    return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
+           storage == SpvStorageClassWorkgroup;
+}
+
+bool value_type_of(const Module *module, Id id, ValueType *type) {
+    return module_value_type(module, module_type_of(module, id), type);
+}
+
+bool value_is_constant(const Module *module, Id id) {
+    const Inst *def = module_def(module, id);
+    return def && def->op >= SpvOpConstantTrue && def->op <= SpvOpConstantNull;
+}
+
+bool operand_leaves_loop(const Module *module, const Cfg *cfg, const Inst *inst, uint32_t operand) {
+    const Inst *def =
+        inst->operands[operand].is_id ? module_def(module, inst_word(inst, operand)) : NULL;
+    if (!def || !def->block || def->op == SpvOpLabel) {
+        return false;
+    }
+    CfgNode *made = cfg_node(cfg, def->block->label->id);
+    const CfgNode *used = cfg_node(cfg, inst->block->label->id);
+    const CfgNode *loop = made && used ? cfg_loop_of(made) : NULL;
+    return loop && (inst->op == SpvOpReturnValue || !cfg_contains(loop, used));
+}
+
+// Whether a subgroup op gives the value, or helps to within its block.
+static bool comes_from_group_op(const Module *module, const Block *block, Id id, uint32_t depth) {
+    const Inst *def = module_def(module, id);
+    GroupCall call;
+    if (!def || def->block != block || def->op == SpvOpPhi || depth == 0) {
+        return false;
+    }
+    bool found = group_call_read(module, def, &call);
+    for (uint32_t i = 0; !found && i < def->count; i++) {
+        found = def->operands[i].is_id &&
+                comes_from_group_op(module, block, inst_word(def, i), depth - 1);
+    }
+    return found;
+}
+
+bool operand_selects_group_op(const Module *module, const Inst *inst, uint32_t operand) {
+    enum {
+        DEPTH = 6
+    };
+    return (inst->op == SpvOpSelect || inst->op == SpvOpLogicalAnd || inst->op == SpvOpLogicalOr) &&
+           operand > 0 && comes_from_group_op(module, inst->block, inst_word(inst, operand), DEPTH);
+}

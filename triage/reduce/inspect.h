@@ -1,0 +1,32 @@
+// Questions about instructions that several passes ask.
+#pragma once
+
+#include "program/cfg.h"
+#include "program/ops.h"
+
+typedef VEC(Inst *) Insts;
+
+// Those of the sections and of the blocks, in the order of the binary. The caller frees the array.
+Insts inspect_all(const Module *module);
+
+bool inst_is_terminator(const Inst *inst);
+bool inst_is_merge(const Inst *inst);
+// In a block, with a result that is neither a pointer nor void.
+bool inst_is_value(const Module *module, const Inst *inst);
+// Whether it does more than give a result. Branches do not count; calls do.
+bool inst_has_effect(const Module *module, const Inst *inst);
+// Whether it has an effect on a buffer or an image, by itself.
+bool inst_writes_output(const Module *module, const Inst *inst);
+
+// The definition that a pointer's access chains start from, or NULL.
+Inst *pointer_root(const Module *module, Id pointer);
+// Whether it is a variable that nothing outside the shader sees.
+bool variable_is_internal(const Inst *inst);
+// The scalar or vector type of a value, if it has one.
+bool value_type_of(const Module *module, Id id, ValueType *type);
+bool value_is_constant(const Module *module, Id id);
+// Whether that operand was made in a loop which the instruction is outside of, or returns from.
+bool operand_leaves_loop(const Module *module, const Cfg *cfg, const Inst *inst, uint32_t operand);
+// Whether a subgroup op feeds that operand, which `?:`, `&&` or `||` would evaluate in some lanes
+// only.
+bool operand_selects_group_op(const Module *module, const Inst *inst, uint32_t operand);

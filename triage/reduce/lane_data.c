@@ -1,0 +1,107 @@
+#include "triage/reduce/lane_data.h"
+
+Id lane_index(Builder *builder) {
+    Module *module = builder->module;
+    Id variable = declare_builtin(module, SpvBuiltInLocalInvocationIndex, TYPE_U32);
+    const Function *function = builder->block->function;
+    Block *entry = function->first;
+    if (!entry->insts.first) {
+        return BUILD(builder, SpvOpLoad, declare_type(module, TYPE_U32), ID(variable));
+    }
+    Builder top = edit_top(module, function);
+    FOR_EACH_INST (inst, &entry->insts) {
+        if (inst->op == SpvOpLoad && inst_word(inst, 0) == variable) {
+            if (builder->before == inst) {
+                builder->before = inst->next;
+            }
+            if (inst != top.before) {
+                block_insert(entry, top.before, inst);
+            }
+            return inst->id;
+        }
+    }
+    return BUILD(&top, SpvOpLoad, declare_type(module, TYPE_U32), ID(variable));
+}
+
+// What holds a type in a buffer, without a capability for narrow storage.
+static ValueType stored_type(ValueType type) {
+    if (scalar_bits(type.scalar) < 32) {
+        type.scalar = scalar_is_float(type.scalar) ? SCALAR_F32 : SCALAR_U32;
+    }
+    return type;
+}
+
+static uint32_t component_words(ValueType stored) {
+    return scalar_bits(stored.scalar) / 32;
+}
+
+static uint32_t element_words(ValueType stored) {
+    return component_words(stored) * (stored.components == 3 ? 4 : stored.components);
+}
+
+static uint32_t free_binding(const Buffers *buffers) {
+    uint32_t binding = 0;
+    while (buffers_find(buffers, 0, binding, 0) >= 0) {
+        binding++;
+    }
+    return binding;
+}
+
+static void decorate(Module *module, Id id, SpvDecoration decoration, uint32_t value) {
+    declare_in(module, SECTION_ANNOTATIONS, SpvOpDecorate,
+               OPERANDS(ID(id), LITERAL(decoration), LITERAL(value)));
+}
+
+// Adds a buffer, as the case's last, and gives a pointer to the lane's element.
+static Id add_buffer(Candidate *candidate, Builder *builder, ValueType stored) {
+    Module *module = builder->module;
+    uint32_t binding = free_binding(&candidate->test.buffers);
+    size_t words = (size_t)element_words(stored) * candidate->reducer->invocations;
+    VEC_PUSH(&candidate->test.buffers, buffer_zeroed(binding, words));
+    if (module->version < SPIRV_VERSION(3)) {
+        declare_extension(module, "SPV_KHR_storage_buffer_storage_class");
+    }
+    Id element = declare_type(module, stored);
+    Id array = declare_unique(module, SpvOpTypeRuntimeArray, 0, OPERANDS(ID(element)));
+    Id block = declare_unique(module, SpvOpTypeStruct, 0, OPERANDS(ID(array)));
+    Id variable = declare_variable(module, SpvStorageClassStorageBuffer, block);
+    decorate(module, array, SpvDecorationArrayStride, 4 * element_words(stored));
+    declare_in(module, SECTION_ANNOTATIONS, SpvOpDecorate,
+               OPERANDS(ID(block), LITERAL(SpvDecorationBlock)));
+    declare_in(module, SECTION_ANNOTATIONS, SpvOpMemberDecorate,
+               OPERANDS(ID(block), LITERAL(0), LITERAL(SpvDecorationOffset), LITERAL(0)));
+    decorate(module, variable, SpvDecorationDescriptorSet, 0);
+    decorate(module, variable, SpvDecorationBinding, binding);
+    Id lane = lane_index(builder);
+    Id pointer = declare_pointer(module, SpvStorageClassStorageBuffer, element);
+    return BUILD(builder, SpvOpAccessChain, pointer, ID(variable), ID(declare_u32(module, 0)),
+                 ID(lane));
+}
+
+Id lane_input(Candidate *candidate, Builder *builder, ValueType type, const uint64_t *values) {
+    ValueType stored = stored_type(type);
+    Id pointer = add_buffer(candidate, builder, stored);
+    Buffer *buffer = &candidate->test.buffers.items[candidate->test.buffers.count - 1];
+    size_t lanes = candidate->reducer->invocations;
+    for (size_t index = 0; index < type.components * lanes; index++) {
+        uint64_t bits = values[index];
+        if (type.scalar == SCALAR_F16) {
+            bits = float_to_bits(float_from_bits(bits, 16), 32);
+        }
+        size_t first =
+            index % lanes * element_words(stored) + index / lanes * component_words(stored);
+        for (size_t word = 0; word < component_words(stored); word++) {
+            buffer_set_word(buffer, first + word, (uint32_t)(bits >> 32 * word));
+        }
+    }
+    Id loaded = BUILD(builder, SpvOpLoad, declare_type(builder->module, stored), ID(pointer));
+    return edit_convert(builder, loaded, type);
+}
+
+void lane_output(Candidate *candidate, Builder *builder, Id value) {
+    ValueType type = TYPE_U32;
+    value_type_of(builder->module, value, &type);
+    value = edit_convert(builder, value, stored_type(type));
+    Id pointer = add_buffer(candidate, builder, stored_type(type));
+    EMIT(builder, SpvOpStore, ID(pointer), ID(value));
+}

@@ -1,0 +1,13 @@
+// Inputs and outputs with an element for each lane, which stand in for the code that made or used
+// a value. The last two need reducer_has_lanes.
+#pragma once
+
+#include "triage/reduce/edit.h"
+#include "triage/reduce/reducer.h"
+
+// LocalInvocationIndex, loaded at the top of the cursor's function.
+Id lane_index(Builder *builder);
+// Loads each lane's element of a new buffer. `values` is laid out as TraceStep.values.
+Id lane_input(Candidate *candidate, Builder *builder, ValueType type, const uint64_t *values);
+// Stores a scalar or vector to each lane's element of a new buffer.
+void lane_output(Candidate *candidate, Builder *builder, Id value);

@@ -1,0 +1,195 @@
+// A candidate's way to the test: mended, swept, weighed, looked up, validated and simulated.
+#include "triage/reduce/reducer.h"
+
+#include "triage/reduce/repair.h"
+
+#include <xxhash.h>
+
+void reducer_adopt(Reducer *reducer, Case test) {
+    case_free(&reducer->best);
+    module_free(reducer->module);
+    seen_free(reducer->seen);
+    Error ignored;
+    EntryPoint entry;
+    reducer->best = test;
+    reducer->module = module_read(&test.spirv, &ignored);
+    reducer->seen = NULL;
+    reducer->invocations =
+        reflect_entry(reducer->module, &test, &entry, &ignored) ? entry.invocations : 0;
+    reducer->cost = cost_of(&test, reducer->module);
+    reducer->progress.instructions = module_instruction_count(reducer->module);
+}
+
+bool reducer_stopped(Reducer *reducer) {
+    const ReduceOptions *options = reducer->options;
+    reducer->progress.seconds = clock_seconds() - reducer->started;
+    if (reducer->stop != REDUCE_MINIMAL) {
+        return true;
+    }
+    if (options->interrupted && options->interrupted(options->context)) {
+        reducer->stop = REDUCE_INTERRUPTED;
+    } else if (options->seconds > 0 && reducer->progress.seconds >= options->seconds) {
+        reducer->stop = REDUCE_TIME_LIMIT;
+    }
+    return reducer->stop != REDUCE_MINIMAL;
+}
+
+const Seen *reducer_seen(Reducer *reducer) {
+    if (!reducer->seen) {
+        reducer->seen = seen_new(&reducer->best, reducer->simulated ? reducer->invocations : 0);
+    }
+    return reducer->seen;
+}
+
+bool reducer_has_lanes(const Reducer *reducer) {
+    return reducer->simulated && !reducer->test->module_only &&
+           case_workgroups(&reducer->best) == 1;
+}
+
+uint32_t reducer_subgroup_size(const Reducer *reducer) {
+    const Case *best = &reducer->best;
+    if (best->layout.invocations != 0) {
+        return layout_place(&best->layout, 0, 0).size;
+    }
+    return best->subgroup.size != 0 ? best->subgroup.size : SIM_DEFAULT_SUBGROUP_SIZE;
+}
+
+// Runs the test and, if `keep` is set and it fails, makes a copy of `test` the best case.
+static bool run_test(Reducer *reducer, const Case *test, bool keep) {
+    Symptom symptom = {0};
+    TrialResult result = reducer->test->run(reducer->test->context, test, &symptom, reducer->error);
+    reducer->progress.tests++;
+    if (result == TRIAL_SAME && keep) {
+        Case kept = case_copy(test);
+        if (symptom.layout.invocations != 0) {
+            layout_free(&kept.layout);
+            kept.layout = layout_copy(&symptom.layout);
+        }
+        reducer_adopt(reducer, kept);
+        reducer->has_mismatch = symptom.has_mismatch;
+        reducer->mismatch = symptom.mismatch;
+        if (reducer->test->kept) {
+            reducer->test->kept(reducer->test->context);
+        }
+    }
+    layout_free(&symptom.layout);
+    // An interruption also ends the test in flight, with an error.
+    if (!reducer_stopped(reducer) && result == TRIAL_ERROR) {
+        reducer->stop = REDUCE_TEST_ERROR;
+    }
+    if (reducer->options->progress) {
+        reducer->options->progress(reducer->options->context, &reducer->progress);
+    }
+    return result == TRIAL_SAME;
+}
+
+bool reducer_confirm(Reducer *reducer) {
+    return run_test(reducer, &reducer->best, true);
+}
+
+Candidate candidate_open(Reducer *reducer) {
+    Error ignored;
+    return (Candidate){reducer, case_with_module(&reducer->best, (Words){0}),
+                       module_read(&reducer->best.spirv, &ignored)};
+}
+
+void candidate_drop(Candidate *candidate) {
+    case_free(&candidate->test);
+    module_free(candidate->module);
+}
+
+static uint64_t hash_case(const Case *test, bool module_only) {
+    uint64_t hash = XXH3_64bits(test->spirv.items, test->spirv.count * sizeof(uint32_t));
+    if (module_only) {
+        return hash;
+    }
+    FOR_EACH (buffer, &test->buffers) {
+        hash = XXH3_64bits_withSeed(buffer->data.items, buffer->data.count, hash + buffer->role);
+    }
+    const SubgroupControl *subgroup = &test->subgroup;
+    uint32_t dispatch[] = {test->groups[0],    test->groups[1],   test->groups[2],
+                           subgroup->required, subgroup->varying, subgroup->full};
+    hash = XXH3_64bits_withSeed(dispatch, sizeof dispatch, hash);
+    return XXH3_64bits_withSeed(test->push_constants.items, test->push_constants.count, hash);
+}
+
+static bool was_refused(const Reducer *reducer, uint64_t hash) {
+    FOR_EACH (refused, &reducer->refused) {
+        if (*refused == hash) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_defined(const Reducer *reducer, const Case *test) {
+    Error ignored;
+    Simulation simulation;
+    if (!simulate(test, &(SimOptions){.step_limit = reducer->step_limit}, &simulation, &ignored)) {
+        return false;
+    }
+    bool defined = simulation.outcome == SIM_FINISHED && !(reducer->proved && simulation.unproved);
+    simulation_free(&simulation);
+    return defined;
+}
+
+static bool passes_screen(const Reducer *reducer, const Case *test) {
+    Error ignored;
+    const Target *target = reducer->test->target;
+    return spirv_validate(&test->spirv, &ignored) &&
+           (!target || target_runs(target, test, &ignored)) &&
+           (!reducer->simulated || is_defined(reducer, test));
+}
+
+// Gives the candidate's case its module. False if the edit has left it beyond repair.
+static bool finish(Candidate *candidate) {
+    candidate->reducer->progress.candidates++;
+    if (!repair(candidate->module)) {
+        return false;
+    }
+    sweep(candidate->module, &candidate->test, candidate->reducer->sweep);
+    VEC_FREE(&candidate->test.spirv);
+    candidate->test.spirv = module_write(candidate->module);
+    return true;
+}
+
+static Attempt attempt(Candidate *candidate, bool keep) {
+    if (reducer_stopped(candidate->reducer) ||
+        !passes_screen(candidate->reducer, &candidate->test)) {
+        return ATTEMPT_SCREENED;
+    }
+    // Without a buffer there is no wrong word.
+    if (candidate->reducer->has_mismatch && candidate->test.buffers.count == 0) {
+        return ATTEMPT_PASSES;
+    }
+    return run_test(candidate->reducer, &candidate->test, keep) ? ATTEMPT_FAILS : ATTEMPT_PASSES;
+}
+
+bool candidate_try(Candidate *candidate) {
+    Reducer *reducer = candidate->reducer;
+    bool adopted = false;
+    if (finish(candidate) &&
+        cost_less(cost_of(&candidate->test, candidate->module), reducer->cost)) {
+        uint64_t hash = hash_case(&candidate->test, reducer->test->module_only);
+        if (!was_refused(reducer, hash)) {
+            adopted = attempt(candidate, true) == ATTEMPT_FAILS;
+            VEC_PUSH(&reducer->refused, hash);
+        }
+    }
+    candidate_drop(candidate);
+    return adopted;
+}
+
+static Attempt attempt_and_drop(Candidate *candidate, bool keep) {
+    Attempt result = finish(candidate) ? attempt(candidate, keep) : ATTEMPT_SCREENED;
+    candidate_drop(candidate);
+    return result;
+}
+
+Attempt candidate_force(Candidate *candidate) {
+    return attempt_and_drop(candidate, true);
+}
+
+Attempt candidate_probe(Candidate *candidate) {
+    return attempt_and_drop(candidate, false);
+}

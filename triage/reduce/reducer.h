@@ -1,0 +1,86 @@
+// What passes work with: the best case so far, candidates made from it, and ways to search them.
+#pragma once
+
+#include "program/cfg.h"
+#include "triage/reduce/cost.h"
+#include "triage/reduce/reduce.h"
+#include "triage/reduce/seen.h"
+#include "triage/reduce/sweep.h"
+
+typedef struct {
+    Case best;
+    Module *module; // of `best`; read only
+    Cost cost;
+    Sweep sweep;          // what every candidate gets
+    Sweep max_sweep;      // pass_dead_code keeps `sweep` at most this
+    uint32_t invocations; // in a workgroup; 0 where there is no compute entry point
+    bool simulated;       // the original runs to its end in the simulator, so candidates must
+    bool proved;          // likewise
+    uint64_t step_limit;
+    bool has_mismatch;
+    Mismatch mismatch;
+    Seen *seen; // of `best`, once asked for
+
+    const ReduceTest *test;
+    const ReduceOptions *options;
+    VEC(uint64_t) refused; // hashes of the candidates that were turned down
+    double started;
+    ReduceProgress progress;
+    ReduceStop stop; // REDUCE_MINIMAL for as long as it may go on
+    Error *error;
+} Reducer;
+
+// A copy of the best case, to edit. Its instructions have the positions of the best one's.
+typedef struct {
+    Reducer *reducer;
+    Case test; // but for its `spirv`
+    Module *module;
+} Candidate;
+
+typedef enum {
+    ATTEMPT_SCREENED, // invalid, undefined or beyond the target: the test did not see it
+    ATTEMPT_PASSES,
+    ATTEMPT_FAILS, // as the original does
+} Attempt;
+
+// Makes `test` the best case, and takes it over.
+void reducer_adopt(Reducer *reducer, Case test);
+// Whether to stop: time is up, the user has interrupted, or the test is broken.
+bool reducer_stopped(Reducer *reducer);
+// Runs the test on the best case.
+bool reducer_confirm(Reducer *reducer);
+const Seen *reducer_seen(Reducer *reducer);
+// Whether a lane's values can be kept in a buffer by LocalInvocationIndex.
+bool reducer_has_lanes(const Reducer *reducer);
+// As the best case was last run.
+uint32_t reducer_subgroup_size(const Reducer *reducer);
+
+Candidate candidate_open(Reducer *reducer);
+// The candidate's copy of an instruction of the best case.
+Inst *candidate_inst(const Candidate *candidate, uint32_t position);
+// Each of the next four ends the candidate. All but the first mend, sweep and screen it.
+void candidate_drop(Candidate *candidate);
+// It becomes the best case if it costs less and fails.
+bool candidate_try(Candidate *candidate);
+// It becomes the best case if it fails, whatever it costs. A pass must not repeat this for ever.
+Attempt candidate_force(Candidate *candidate);
+// The best case stays.
+Attempt candidate_probe(Candidate *candidate);
+
+// Picks instructions of the best case, in any section.
+typedef bool SiteFilter(Reducer *reducer, const Inst *inst);
+// Edits the candidate at a site, or gives false where that variant does not apply there. It may
+// leave dead code, unreachable blocks, stale phis and values that no longer dominate their uses.
+typedef bool SiteEdit(Candidate *candidate, Inst *site, uint32_t variant);
+
+typedef enum {
+    ORDER_FORWARD,
+    ORDER_BACKWARD,
+    ORDER_HALVING, // the middle, the quarters and so on; anew after each success
+} SiteOrder;
+
+// These say whether the best case changed. The first tries each variant at each site. The second
+// applies variant 0 at all sites at once, then at halves of them, and so down to single ones.
+bool search_each(Reducer *reducer, SiteFilter *filter, SiteEdit *edit, uint32_t variants,
+                 SiteOrder order);
+bool search_chunks(Reducer *reducer, SiteFilter *filter, SiteEdit *edit);

@@ -1,0 +1,114 @@
+// The orders in which a pass's edits are tried.
+#include "triage/reduce/reducer.h"
+
+#include "triage/reduce/inspect.h"
+
+// Positions, which a candidate shares with the best case.
+static Words find_sites(Reducer *reducer, SiteFilter *filter) {
+    Words sites = {0};
+    Insts insts = inspect_all(reducer->module);
+    FOR_EACH (inst, &insts) {
+        if (filter(reducer, *inst)) {
+            VEC_PUSH(&sites, (*inst)->position);
+        }
+    }
+    VEC_FREE(&insts);
+    return sites;
+}
+
+Inst *candidate_inst(const Candidate *candidate, uint32_t position) {
+    Inst *found = NULL;
+    Insts insts = inspect_all(candidate->module);
+    FOR_EACH (inst, &insts) {
+        if (!found && (*inst)->position == position) {
+            found = *inst;
+        }
+    }
+    VEC_FREE(&insts);
+    return found;
+}
+
+static bool try_site(Reducer *reducer, uint32_t position, SiteEdit *edit, uint32_t variants) {
+    for (uint32_t variant = 0; variant < variants && !reducer_stopped(reducer); variant++) {
+        Candidate candidate = candidate_open(reducer);
+        if (!edit(&candidate, candidate_inst(&candidate, position), variant)) {
+            candidate_drop(&candidate);
+        } else if (candidate_try(&candidate)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool try_halving(Reducer *reducer, const Words *sites, SiteEdit *edit, uint32_t variants) {
+    size_t stride = 1;
+    while (stride * 2 <= sites->count) {
+        stride *= 2;
+    }
+    for (; stride > 0; stride /= 2) {
+        for (size_t number = stride; number <= sites->count; number += 2 * stride) {
+            if (try_site(reducer, sites->items[number - 1], edit, variants)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool search_each(Reducer *reducer, SiteFilter *filter, SiteEdit *edit, uint32_t variants,
+                 SiteOrder order) {
+    bool changed = false;
+    Words sites = find_sites(reducer, filter);
+    for (size_t done = 0; done < sites.count && !reducer_stopped(reducer);) {
+        size_t index = order == ORDER_BACKWARD ? sites.count - 1 - done : done;
+        if (order == ORDER_HALVING ? try_halving(reducer, &sites, edit, variants)
+                                   : try_site(reducer, sites.items[index], edit, variants)) {
+            changed = true;
+            VEC_FREE(&sites);
+            sites = find_sites(reducer, filter);
+        } else {
+            done = order == ORDER_HALVING ? sites.count : done + 1;
+        }
+    }
+    VEC_FREE(&sites);
+    return changed;
+}
+
+static bool try_chunk(Reducer *reducer, const uint32_t *positions, size_t count, SiteEdit *edit) {
+    Candidate candidate = candidate_open(reducer);
+    Insts insts = inspect_all(candidate.module);
+    size_t next = 0;
+    bool edited = false;
+    FOR_EACH (inst, &insts) {
+        if (next < count && (*inst)->position == positions[next]) {
+            next++;
+            // An earlier edit of this chunk may have removed it.
+            edited |= (*inst)->list && edit(&candidate, *inst, 0);
+        }
+    }
+    VEC_FREE(&insts);
+    if (!edited) {
+        candidate_drop(&candidate);
+        return false;
+    }
+    return candidate_try(&candidate);
+}
+
+bool search_chunks(Reducer *reducer, SiteFilter *filter, SiteEdit *edit) {
+    bool changed = false;
+    Words sites = find_sites(reducer, filter);
+    for (size_t size = sites.count; size > 0; size = size == 1 ? 0 : (size + 1) / 2) {
+        for (size_t first = 0; first < sites.count && !reducer_stopped(reducer);) {
+            if (try_chunk(reducer, sites.items + first, MIN(size, sites.count - first), edit)) {
+                changed = true;
+                VEC_FREE(&sites);
+                sites = find_sites(reducer, filter);
+            } else {
+                first += size;
+            }
+        }
+        size = MIN(size, MAX(sites.count, 1));
+    }
+    VEC_FREE(&sites);
+    return changed;
+}

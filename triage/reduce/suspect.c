@@ -1,0 +1,195 @@
+#include "triage/reduce/suspect.h"
+
+#include "triage/reduce/inspect.h"
+
+static const struct {
+    const char *name;
+    const char *words;
+} ENCLOSURE_TEXTS[] = {
+#define X(suffix, name, words) {name, words},
+    ENCLOSURES(X)
+#undef X
+};
+
+static const char *const BREADTH_NAMES[] = {"no-op", "op", "family", "any"};
+
+const char *enclosure_name(Enclosure enclosure) {
+    return ENCLOSURE_TEXTS[enclosure].name;
+}
+
+const char *enclosure_words(Enclosure enclosure) {
+    return ENCLOSURE_TEXTS[enclosure].words;
+}
+
+Inst *suspect_inst(const Module *module) {
+    Inst *last = NULL;
+    FOR_EACH_MODULE_INST (inst, module) {
+        GroupCall call;
+        if (group_call_read(module, inst, &call) && (!last || inst->id != 0)) {
+            last = inst;
+        }
+    }
+    return last;
+}
+
+static Enclosure enclosure_of(const Module *module, const Cfg *cfg, const Inst *inst) {
+    for (uint32_t i = 0; i < inst->count; i++) {
+        if (operand_leaves_loop(module, cfg, inst, i)) {
+            return ENCLOSURE_AFTER_LOOP;
+        }
+        if (operand_selects_group_op(module, inst, i)) {
+            return ENCLOSURE_SELECT;
+        }
+    }
+    switch (inst->op) {
+    case SpvOpLoopMerge:
+        return ENCLOSURE_LOOP;
+    case SpvOpFunctionCall:
+        return ENCLOSURE_CALL;
+    case SpvOpSwitch:
+        return ENCLOSURE_SWITCH;
+    case SpvOpBranchConditional:
+        return ENCLOSURE_BRANCH;
+    default:
+        return ENCLOSURE_NONE;
+    }
+}
+
+Suspect suspect_read(const Module *module) {
+    Suspect suspect = {0};
+    const Inst *op = suspect_inst(module);
+    if (op && group_call_read(module, op, &suspect.call)) {
+        suspect.breadth = BREADTH_OP;
+    }
+    FOR_EACH_FUNCTION (function, module) {
+        Error ignored;
+        Cfg cfg;
+        if (!cfg_build(module, function, &cfg, &ignored)) {
+            continue;
+        }
+        FOR_EACH_BLOCK (block, function) {
+            FOR_EACH_INST (inst, &block->insts) {
+                Enclosure enclosure = enclosure_of(module, &cfg, inst);
+                suspect.enclosure = MAX(suspect.enclosure, enclosure);
+            }
+        }
+        cfg_free(&cfg);
+    }
+    return suspect;
+}
+
+bool suspect_blames_op(const Suspect *suspect) {
+    // A compiler goes wrong on these two before it looks at which op it has.
+    return (suspect->breadth == BREADTH_OP || suspect->breadth == BREADTH_FAMILY) &&
+           suspect->enclosure != ENCLOSURE_AFTER_LOOP && suspect->enclosure != ENCLOSURE_SELECT;
+}
+
+// A minimum and its maximum share their code in any compiler, and so their bugs.
+static const char *op_kind(const Suspect *suspect, GroupOp op) {
+    if (suspect->breadth == BREADTH_FAMILY) {
+        return group_op_info(op)->shape == SHAPE_ARITHMETIC ? "arithmetic" : "lane-read";
+    }
+    switch (op) {
+    case GROUP_SMIN:
+    case GROUP_SMAX:
+        return "smin/smax";
+    case GROUP_UMIN:
+    case GROUP_UMAX:
+        return "umin/umax";
+    case GROUP_FMIN:
+    case GROUP_FMAX:
+        return "fmin/fmax";
+    default:
+        return group_op_info(op)->name;
+    }
+}
+
+// pass_narrow has tried a u32 in its place, so any other type is part of the bug.
+static const char *scalar_kind(const GroupCall *call) {
+    Scalar scalar = call->type.scalar;
+    if (!group_op_takes_vectors(call->op) || scalar == SCALAR_U32) {
+        return NULL;
+    }
+    if (scalar == SCALAR_BOOL || scalar == SCALAR_I32 || scalar == SCALAR_F32) {
+        return scalar == SCALAR_BOOL ? "bool" : scalar == SCALAR_I32 ? "signed" : "float";
+    }
+    return scalar_bits(scalar) == 64 ? "64-bit" : "narrow";
+}
+
+static bool is_vector(const GroupCall *call) {
+    return group_op_takes_vectors(call->op) && call->type.components > 1;
+}
+
+static bool covers_scalar(const GroupCall *blamed, Scalar scalar) {
+    Scalar own = blamed->type.scalar;
+    if (!scalar_kind(blamed)) {
+        return true;
+    }
+    if (own == SCALAR_I32 || own == SCALAR_F32) {
+        return own == SCALAR_I32 ? scalar_is_signed(scalar) : scalar_is_float(scalar);
+    }
+    return scalar_bits(own) == scalar_bits(scalar) ||
+           (scalar_bits(own) < 32 && own != SCALAR_BOOL && scalar_bits(scalar) < 32);
+}
+
+bool suspect_covers(const Suspect *suspect, const GroupCall *call) {
+    const GroupCall *blamed = &suspect->call;
+    OpShape shape = group_op_info(call->op)->shape;
+    bool same_op = shape == group_op_info(blamed->op)->shape &&
+                   strcmp(op_kind(suspect, blamed->op), op_kind(suspect, call->op)) == 0;
+    return same_op && (blamed->form == FORM_PLAIN || blamed->form == call->form) &&
+           covers_scalar(blamed, call->type.scalar) && (!is_vector(blamed) || is_vector(call));
+}
+
+char *suspect_kind(const Suspect *suspect) {
+    const GroupCall *call = &suspect->call;
+    const char *parts[] = {call->form != FORM_PLAIN ? group_form_name(call->form) : NULL,
+                           scalar_kind(call), is_vector(call) ? "vector" : NULL};
+    TextStream stream;
+    text_open(&stream);
+    fputs(op_kind(suspect, call->op), stream.file);
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (parts[i]) {
+            fprintf(stream.file, " %s", parts[i]);
+        }
+    }
+    return text_close(&stream);
+}
+
+json_t *suspect_to_json(const Suspect *suspect) {
+    const GroupCall *call = &suspect->call;
+    return json_pack("{ss ss ss ss ss si}", "breadth", BREADTH_NAMES[suspect->breadth], "enclosure",
+                     enclosure_name(suspect->enclosure), "op", group_op_info(call->op)->name,
+                     "form", group_form_name(call->form), "scalar", scalar_name(call->type.scalar),
+                     "components", (int)call->type.components);
+}
+
+bool suspect_from_json(const json_t *json, Suspect *suspect) {
+    const char *breadth = NULL;
+    const char *enclosure = NULL;
+    const char *op = NULL;
+    const char *form = NULL;
+    const char *scalar = NULL;
+    int components = 0;
+    if (json_unpack((json_t *)json, "{ss ss ss ss ss si}", "breadth", &breadth, "enclosure",
+                    &enclosure, "op", &op, "form", &form, "scalar", &scalar, "components",
+                    &components) != 0) {
+        return false;
+    }
+    *suspect = (Suspect){.call.type.components = (uint32_t)components};
+    GroupCall *call = &suspect->call;
+    while (suspect->breadth <= BREADTH_ANY &&
+           strcmp(breadth, BREADTH_NAMES[suspect->breadth]) != 0) {
+        suspect->breadth++;
+    }
+    while (suspect->enclosure < ENCLOSURE_COUNT &&
+           strcmp(enclosure, enclosure_name(suspect->enclosure)) != 0) {
+        suspect->enclosure++;
+    }
+    while (call->form < FORM_COUNT && strcmp(form, group_form_name(call->form)) != 0) {
+        call->form++;
+    }
+    return suspect->breadth <= BREADTH_ANY && suspect->enclosure < ENCLOSURE_COUNT &&
+           call->form < FORM_COUNT && group_op_from_name(op, &call->op) &&
+           scalar_from_name(scalar, &call->type.scalar);
+}

@@ -1,0 +1,71 @@
+#include "triage/reduce/witness.h"
+
+#include "triage/reduce/substitute.h"
+
+// One op that fails in another's place may have a bug of its own; two hardly do.
+enum {
+    QUORUM = 2
+};
+
+// One of each shape that notices which lanes are with it.
+static const GroupOp STRANGERS[] = {GROUP_IADD, GROUP_BALLOT, GROUP_BROADCAST_FIRST,
+                                    GROUP_ALL_EQUAL, GROUP_ELECT};
+static const GroupOp ARITHMETIC[] = {
+    GROUP_IADD, GROUP_XOR,  GROUP_IMUL,        GROUP_UMAX,        GROUP_AND,       GROUP_FADD,
+    GROUP_FMUL, GROUP_FMAX, GROUP_LOGICAL_XOR, GROUP_LOGICAL_AND, GROUP_LOGICAL_OR};
+static const GroupOp READS[] = {GROUP_SHUFFLE_XOR, GROUP_SHUFFLE_DOWN, GROUP_SHUFFLE,
+                                GROUP_SHUFFLE_UP, GROUP_BROADCAST};
+
+static bool fails_in_place(Reducer *reducer, GroupCall call) {
+    uint32_t position = suspect_inst(reducer->module)->position;
+    for (Source source = 0; source < SOURCE_COUNT; source++) {
+        Candidate candidate = candidate_open(reducer);
+        Inst *inst = candidate_inst(&candidate, position);
+        if (!substitute(&candidate, inst, call, source, reducer_has_lanes(reducer))) {
+            candidate_drop(&candidate);
+        } else if (candidate_probe(&candidate) == ATTEMPT_FAILS) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool strangers_fail(Reducer *reducer, const GroupCall *own) {
+    size_t failures = 0;
+    for (size_t i = 0; i < COUNT_OF(STRANGERS) && failures < QUORUM; i++) {
+        const GroupOpInfo *info = group_op_info(STRANGERS[i]);
+        GroupCall call = {.op = STRANGERS[i],
+                          .type = info->scalars == SCALARS_BOOL ? TYPE_BOOL : TYPE_U32};
+        failures += info->shape != group_op_info(own->op)->shape && fails_in_place(reducer, call);
+    }
+    return failures >= QUORUM;
+}
+
+static bool siblings_fail(Reducer *reducer, const GroupCall *own, const GroupOp *ops,
+                          size_t count) {
+    size_t failures = 0;
+    for (size_t i = 0; i < count && failures < QUORUM; i++) {
+        GroupCall call = *own;
+        call.op = ops[i];
+        call.index = 0;
+        failures += ops[i] != own->op && fails_in_place(reducer, call);
+    }
+    return failures >= QUORUM;
+}
+
+Suspect witness_examine(Reducer *reducer) {
+    Suspect suspect = suspect_read(reducer->module);
+    const GroupCall *own = &suspect.call;
+    if (!suspect_blames_op(&suspect) || !reducer->simulated) {
+        return suspect;
+    }
+    OpShape shape = group_op_info(own->op)->shape;
+    if (strangers_fail(reducer, own)) {
+        suspect.breadth = BREADTH_ANY;
+    } else if ((shape == SHAPE_ARITHMETIC &&
+                siblings_fail(reducer, own, ARITHMETIC, COUNT_OF(ARITHMETIC))) ||
+               (shape == SHAPE_READ && siblings_fail(reducer, own, READS, COUNT_OF(READS)))) {
+        suspect.breadth = BREADTH_FAMILY;
+    }
+    return suspect;
+}

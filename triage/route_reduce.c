@@ -1,0 +1,173 @@
+#include "triage/route_reduce.h"
+
+static bool takes_list(const Route *route, size_t step) {
+    const Stage *stage = stage_find(&route->settings.stages, route->stages.items[step].name);
+    return stage && stage->list_argument;
+}
+
+static void drop_first_stage(Route *route) {
+    RouteStep *stages = route->stages.items;
+    free(stages[0].name);
+    free(stages[0].argument);
+    memmove(stages, stages + 1, --route->stages.count * sizeof *stages);
+}
+
+// Starts the route at the blamed step: with the same case if that will do, else with what that
+// step received. `gl` keeps its `glsl`, without which it cannot be opened.
+static bool drop_earlier_stages(RouteTrial *trial, const TriageOptions *options) {
+    Route route = route_copy(&trial->best.route);
+    size_t count = trial->best.blame.step;
+    if (count > 0 && trial->blame.executor && trial->best.input_source &&
+        strcmp(route.executor.name, "gl") == 0) {
+        count--;
+    }
+    for (size_t i = 0; i < count; i++) {
+        drop_first_stage(&route);
+    }
+    bool moved =
+        count > 0 && (route_trial_move(trial, &route, &trial->best.test, &options->backend) ||
+                      route_trial_move(trial, &route, &trial->best.input, &options->backend));
+    route_free(&route);
+    return moved;
+}
+
+// A translator's bug needs no driver to show.
+static void drop_later_steps(RouteTrial *trial, const TriageOptions *options) {
+    Route route = route_copy(&trial->best.route);
+    size_t kept = trial->best.blame.step + 1;
+    if (!trial->blame.executor &&
+        (kept < route.stages.count || strcmp(route.executor.name, "sim") != 0)) {
+        route_truncate(&route, kept);
+        route_trial_move(trial, &route, &trial->best.test, &options->backend);
+    }
+    route_free(&route);
+}
+
+static bool try_argument(RouteTrial *trial, const char *argument, const TriageOptions *options) {
+    Route route = route_copy(&trial->best.route);
+    RouteStep *step = &route.stages.items[trial->best.blame.step];
+    free(step->argument);
+    step->argument = text_copy(argument);
+    bool moved = route_trial_move(trial, &route, &trial->best.test, &options->backend);
+    route_free(&route);
+    return moved;
+}
+
+static bool blames_list(const RouteTrial *trial) {
+    return !trial->blame.executor && takes_list(&trial->best.route, trial->best.blame.step);
+}
+
+void route_pin(RouteTrial *trial, const TriageOptions *options) {
+    for (size_t step = 0; step < trial->best.blame.step; step++) {
+        if (takes_list(&trial->best.route, step)) {
+            drop_earlier_stages(trial, options);
+            break;
+        }
+    }
+    if (blames_list(trial) && trial->pinned) {
+        drop_later_steps(trial, options);
+        try_argument(trial, trial->pinned, options);
+    }
+}
+
+// Just past `count` items of a list with commas, and their commas.
+static const char *skip_items(const char *list, size_t count) {
+    for (; count > 0 && *list; count--) {
+        list += strcspn(list, ",");
+        list += *list == ',';
+    }
+    return list;
+}
+
+// The list without `count` items from `first` on; NULL where that leaves all of it or none.
+static char *without_items(const char *list, size_t first, size_t count) {
+    const char *from = skip_items(list, first);
+    const char *to = skip_items(from, count);
+    if (!*from || (from == list && !*to)) {
+        return NULL;
+    }
+    return text_format("%.*s%s", (int)(from - list) - (*to ? 0 : 1), list, to);
+}
+
+static bool is_over(const TriageOptions *options, double started) {
+    const ReduceOptions *reduce = &options->reduce;
+    return (reduce->interrupted && reduce->interrupted(reduce->context)) ||
+           (reduce->seconds > 0 && clock_seconds() - started >= reduce->seconds);
+}
+
+// A recipe such as -O becomes its list of passes, if that shows the bug too.
+static void spell_out_recipe(RouteTrial *trial, const TriageOptions *options) {
+    const Route *route = &trial->best.route;
+    const RouteStep *step = &route->stages.items[trial->best.blame.step];
+    const Stage *stage = stage_find(&route->settings.stages, step->name);
+    const char *list = stage->spell_out && step->argument ? stage->spell_out(step->argument) : NULL;
+    if (list) {
+        try_argument(trial, list, options);
+    }
+}
+
+static bool drop_passes(RouteTrial *trial, const TriageOptions *options, double started) {
+    enum {
+        LARGEST_CHUNK = 32
+    };
+    if (!blames_list(trial)) {
+        return false;
+    }
+    spell_out_recipe(trial, options);
+    bool changed = false;
+    for (size_t size = LARGEST_CHUNK; size > 0; size /= 2) {
+        for (size_t first = 0; !is_over(options, started);) {
+            const char *list = trial->best.route.stages.items[trial->best.blame.step].argument;
+            char *shorter = list ? without_items(list, first, size) : NULL;
+            if (!shorter) {
+                break;
+            }
+            bool moved = try_argument(trial, shorter, options);
+            first += moved ? 0 : size;
+            changed |= moved;
+            free(shorter);
+        }
+    }
+    return changed;
+}
+
+// Reduces the trial's best case in the time that is left, and adds the effort to `total`.
+static void reduce_case(RouteTrial *trial, const TriageOptions *options, double started,
+                        Reduction *total, Error *error) {
+    ReduceOptions rest = options->reduce;
+    if (rest.seconds > 0) {
+        rest.seconds = MAX(rest.seconds - (clock_seconds() - started), 1e-9);
+    }
+    ReduceProgress before = total->progress;
+    ReduceTest test = route_trial_test(trial);
+    if (!reduce(&trial->best.test, &test, &rest, total, error)) {
+        *total = (Reduction){.stop = REDUCE_TEST_ERROR};
+    }
+    case_free(&total->best);
+    total->best = (Case){0};
+    total->progress.candidates += before.candidates;
+    total->progress.tests += before.tests;
+}
+
+Reduction route_reduce(RouteTrial *trial, const TriageOptions *options, Error *error) {
+    double started = clock_seconds();
+    size_t instructions = trial->best.instructions;
+    Reduction reduction = {0};
+    reduce_case(trial, options, started, &reduction, error);
+    if (reduction.stop == REDUCE_MINIMAL) {
+        drop_later_steps(trial, options);
+        bool moved = drop_earlier_stages(trial, options);
+        if (drop_passes(trial, options, started) || moved) {
+            reduce_case(trial, options, started, &reduction, error);
+        }
+    }
+    // Candidates were run once each. Only a failure that repeats may stand for the original.
+    bool can_run = reduction.stop == REDUCE_MINIMAL || reduction.stop == REDUCE_TIME_LIMIT;
+    if (can_run && !trial->reruns && !route_trial_confirm(trial, error)) {
+        reduction.stop = REDUCE_NOT_REPRODUCED;
+    }
+    reduction.progress.original_instructions = instructions;
+    reduction.progress.instructions = trial->best.instructions;
+    reduction.progress.seconds = clock_seconds() - started;
+    return reduction;
+}

@@ -1,0 +1,115 @@
+#include "triage/route_trial.h"
+
+#include "triage/signature.h"
+
+static char *key_of(const Judgement *judgement) {
+    bool keyed = judgement->verdict == VERDICT_CRASH || judgement->verdict == VERDICT_REJECTED;
+    return keyed ? signature_key(judgement->signal, judgement->frames, judgement->message)
+                 : text_copy("");
+}
+
+RouteTrial route_trial_new(Backend *backend, const Judgement *judgement) {
+    const Simulation *reference = judgement->reference;
+    return (RouteTrial){
+        .backend = backend,
+        .reruns = judgement->verdict == VERDICT_FLAKY,
+        .verdict = judgement->verdict,
+        .blame = judgement->blame,
+        .impossible_layout = judgement->impossible_layout,
+        .proved = reference && reference->outcome == SIM_FINISHED && !reference->unproved,
+        .key = key_of(judgement),
+        .best = repro_from_judgement(judgement, backend_route(backend)),
+        .pinned = text_copy(judgement->translation.argument),
+    };
+}
+
+void route_trial_free(RouteTrial *trial) {
+    if (trial->owns_backend) {
+        backend_close(trial->backend);
+    }
+    free(trial->key);
+    free(trial->pinned);
+    repro_free(&trial->best);
+    repro_free(&trial->latest);
+}
+
+static bool is_same_failure(const RouteTrial *trial, const Judgement *judgement) {
+    char *key = key_of(judgement);
+    bool same = judgement->verdict == trial->verdict &&
+                judgement->impossible_layout == trial->impossible_layout &&
+                judgement->blame.executor == trial->blame.executor &&
+                strcmp(judgement->blame.component.name, trial->blame.component.name) == 0 &&
+                strcmp(key, trial->key) == 0;
+    free(key);
+    return same;
+}
+
+static TrialResult run_on(RouteTrial *trial, Backend *backend, const Case *test, bool reruns,
+                          Symptom *symptom, Error *error) {
+    // The steps after a faulty stage cannot change its fault.
+    bool skips_rest = !trial->blame.executor && !reruns;
+    JudgeOptions options = {
+        .no_reruns = !reruns,
+        .proved_only = trial->proved,
+        .stage_limit = skips_rest ? trial->best.blame.step + 1 : 0,
+        .try_lowered = reruns && !trial->reruns,
+    };
+    Judgement judgement;
+    if (!judge(backend, test, &options, &judgement, error)) {
+        return error->kind == ERROR_INPUT ? TRIAL_DIFFERENT : TRIAL_ERROR;
+    }
+    bool same = is_same_failure(trial, &judgement);
+    if (same) {
+        repro_free(&trial->latest);
+        trial->latest = repro_from_judgement(&judgement, backend_route(backend));
+    }
+    if (same && symptom) {
+        const Comparison *comparison = &judgement.comparison;
+        symptom->layout = layout_copy(&judgement.test.layout);
+        symptom->has_mismatch = comparison->wrong_words + comparison->open_words > 0;
+        symptom->mismatch = comparison->first;
+    }
+    judgement_free(&judgement);
+    return same ? TRIAL_SAME : TRIAL_DIFFERENT;
+}
+
+static TrialResult run(void *context, const Case *candidate, Symptom *symptom, Error *error) {
+    RouteTrial *trial = context;
+    return run_on(trial, trial->backend, candidate, trial->reruns, symptom, error);
+}
+
+static void keep_latest(void *context) {
+    RouteTrial *trial = context;
+    repro_free(&trial->best);
+    trial->best = trial->latest;
+    trial->latest = (Repro){0};
+}
+
+ReduceTest route_trial_test(RouteTrial *trial) {
+    return (ReduceTest){run, keep_latest, trial, backend_target(trial->backend), false};
+}
+
+bool route_trial_confirm(RouteTrial *trial, Error *error) {
+    bool same = run_on(trial, trial->backend, &trial->best.test, true, NULL, error) == TRIAL_SAME;
+    if (same) {
+        keep_latest(trial);
+    }
+    return same;
+}
+
+bool route_trial_move(RouteTrial *trial, const Route *route, const Case *test,
+                      const BackendOptions *options) {
+    Error ignored;
+    Backend *backend = backend_open(route, options, &ignored);
+    if (!backend || run_on(trial, backend, test, true, NULL, &ignored) != TRIAL_SAME) {
+        backend_close(backend);
+        return false;
+    }
+    if (trial->owns_backend) {
+        backend_close(trial->backend);
+    }
+    trial->backend = backend;
+    trial->owns_backend = true;
+    keep_latest(trial);
+    return true;
+}

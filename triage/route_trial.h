@@ -1,0 +1,32 @@
+// The reducer's test for a failure on a route: the same verdict, blame and crash key.
+#pragma once
+
+#include "corpus/finding.h"
+#include "triage/reduce/reduce.h"
+
+typedef struct {
+    Backend *backend;
+    bool owns_backend;
+    bool reruns; // believe no failure until it has been repeated
+
+    Verdict verdict;
+    Blame blame;
+    bool impossible_layout;
+    bool proved;
+    char *key;
+
+    Repro best;   // the smallest so far, which fails on `backend`
+    Repro latest; // of the last case that failed in the same way
+    char *pinned; // its Translation.argument, or NULL
+} RouteTrial;
+
+// For the failure that `backend` has just given. The trial borrows the backend.
+RouteTrial route_trial_new(Backend *backend, const Judgement *judgement);
+void route_trial_free(RouteTrial *trial);
+// It points into the trial.
+ReduceTest route_trial_test(RouteTrial *trial);
+// Judges the best case again, with reruns, and says whether it still fails so.
+bool route_trial_confirm(RouteTrial *trial, Error *error);
+// If `test` fails in the same way on another route, the trial moves there, with it as its best.
+bool route_trial_move(RouteTrial *trial, const Route *route, const Case *test,
+                      const BackendOptions *options);

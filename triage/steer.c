@@ -1,0 +1,49 @@
+#include "triage/steer.h"
+
+static void avoid_op(const Suspect *suspect, GroupOp op, OpSupport *support) {
+    const GroupCall *blamed = &suspect->call;
+    GroupCall call = {.op = op, .form = blamed->form, .type = blamed->type};
+    if (!suspect_covers(suspect, &call)) {
+        return;
+    }
+    if (blamed->form != FORM_PLAIN) {
+        support->forms &= (FormSet)~FORM_BIT(blamed->form);
+    } else if (group_op_takes_vectors(op) && blamed->type.components > 1) {
+        support->vectors = false;
+    } else {
+        for (call.type.scalar = 0; call.type.scalar < SCALAR_COUNT; call.type.scalar++) {
+            if (suspect_covers(suspect, &call)) {
+                support->scalars &= (ScalarSet)~SCALAR_BIT(call.type.scalar);
+            }
+        }
+    }
+}
+
+static TraitSet traits_behind(Enclosure enclosure, uint64_t turn) {
+    switch (enclosure) {
+    case ENCLOSURE_AFTER_LOOP:
+        return turn % 2 == 0 ? TRAIT_BIT(TRAIT_DIVERGENT_EXIT) : TRAIT_BIT(TRAIT_LOOP);
+    case ENCLOSURE_LOOP:
+        return TRAIT_BIT(TRAIT_LOOP);
+    case ENCLOSURE_CALL:
+        return TRAIT_BIT(TRAIT_CALL);
+    case ENCLOSURE_SWITCH:
+        return TRAIT_BIT(TRAIT_SWITCH);
+    case ENCLOSURE_SELECT:
+        return TRAIT_BIT(TRAIT_SINGLE_USE);
+    case ENCLOSURE_BRANCH:
+        return TRAIT_BIT(TRAIT_IF);
+    default:
+        return 0;
+    }
+}
+
+void steer_away(const Suspect *suspect, uint64_t turn, Target *target, GeneratorOptions *options) {
+    if (!suspect_blames_op(suspect)) {
+        options->avoided |= traits_behind(suspect->enclosure, turn);
+        return;
+    }
+    for (GroupOp op = 0; op < GROUP_OP_COUNT; op++) {
+        avoid_op(suspect, op, &target->ops[op]);
+    }
+}

@@ -1,0 +1,9 @@
+// Keeps a generated program clear of a known bug.
+#pragma once
+
+#include "generator/generator.h"
+#include "triage/reduce/suspect.h"
+
+// Rules out one thing that the bug needs. Where it needs several, `turn` picks which, so that each
+// is still tested without the others.
+void steer_away(const Suspect *suspect, uint64_t turn, Target *target, GeneratorOptions *options);

@@ -44,7 +44,9 @@ typedef enum {
     X(DIVERGENT_BARRIER, "divergent-barrier",                                                   \
       "is a barrier that only part of the workgroup reaches")                                   \
     X(UNREACHABLE, "unreachable", "executes OpUnreachable")                                     \
-    X(ENDLESS, "endless", "may not end: the loop has no small, exact bound")
+    X(ENDLESS, "endless", "is in a loop with no exact bound") \
+    /* Not undefined, but past what every driver can do. */ \
+    X(LONG_LOOP, "long-loop", "runs past 16,384 loop iterations, and some drivers cut loops short")
 
 typedef enum {
 #define X(suffix, name, text) NOTE_##suffix,
@@ -56,6 +58,7 @@ typedef enum {
 // Something that an instruction did, with the first invocation seen to do it.
 typedef struct Note {
     NoteKind kind;
+    bool possible;     // not in this run, but perhaps in another permitted one
     uint32_t position; // Inst.position
     uint32_t workgroup;
     uint32_t invocation; // LocalInvocationIndex
@@ -113,8 +116,13 @@ Knowledge simulation_byte(const Simulation *simulation, size_t buffer, size_t of
 // That of the word's least certain byte.
 Knowledge simulation_word(const Simulation *simulation, size_t buffer, size_t word);
 
+// False only if no byte of the buffer is poison.
+bool simulation_has_poison(const Simulation *simulation, size_t buffer);
 // The last store or atomic to a byte, as a Note without a kind. False where there was none.
 bool simulation_writer(const Simulation *simulation, size_t buffer, size_t offset, Note *writer);
+
+// Whether the subgroup op at an Inst.position ran, always with an exact tangle.
+bool simulation_tangle_exact(const Simulation *simulation, uint32_t position);
 
 // Runs one function, which takes nothing and returns an integer or a bool, on `lanes` lanes of
 // one subgroup under maximal reconvergence. `results` gets a value for each lane, sign-extended

@@ -185,7 +185,7 @@ static bool runs_module(const Target *target, const Case *test, const Module *mo
     if (module->version > target->max_spirv_version) {
         return FAIL(why, ERROR_MACHINE, "it lacks SPIR-V 1.%u", module->version >> 8 & 0xff);
     }
-    FeatureSet missing = case_features(test, module) & ~target->features;
+    FeatureSet missing = case_features(test, module) & ~(target->features | target->dropped);
     if (missing) {
         return FAIL(why, ERROR_MACHINE, "it lacks %s",
                     feature_name((Feature)__builtin_ctzll(missing)));

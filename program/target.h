@@ -14,6 +14,7 @@ typedef struct {
 // Plain data: it may be copied, and sent between processes.
 typedef struct {
     FeatureSet features;
+    FeatureSet dropped; // accepted but thrown away, so the generator does not use them
     OpSupport ops[GROUP_OP_COUNT];
     uint32_t max_spirv_version;
     uint32_t subgroup_size; // without a required size or the varying flag

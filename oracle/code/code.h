@@ -1,0 +1,242 @@
+// A module decoded for the simulator. Every value is split into scalars, each in a slot that
+// holds it for all lanes; every instruction becomes a few ops on slots, or none.
+#pragma once
+
+#include "oracle/code/integer.h"
+#include "oracle/sim.h"
+#include "program/cfg.h"
+
+typedef uint32_t Slot; // slot 0 is the constant 0
+
+// What is known of a slot before the run. The range holds unless the value is poison.
+typedef struct {
+    uint64_t low;
+    uint64_t high;
+    uint8_t bits;
+    bool constant;  // `low` is its value
+    bool uniform;   // the same in all lanes of a subgroup, whenever it is computed
+    bool undefined; // an OpUndef; `position` is that instruction's
+    uint32_t position;
+} SlotInfo;
+
+// A pointer is an object's index in its high word and a byte offset in its low one. So is a
+// device address. Without an explicit layout, each scalar takes SCALAR_STRIDE bytes.
+enum {
+    OBJECT_SHIFT = 32,
+    SCALAR_STRIDE = 8,
+};
+
+static inline uint64_t object_address(size_t object) {
+    return (uint64_t)object << OBJECT_SHIFT;
+}
+
+// Object 0 is nothing, and the case's buffers come next, in order.
+static inline size_t buffer_object(size_t buffer) {
+    return buffer + 1;
+}
+
+typedef enum {
+    STORE_SLOTS, // a variable of each invocation's own
+    STORE_BUFFER,
+    STORE_PUSH_CONSTANTS,
+    STORE_SHARED,
+} StoreKind;
+
+typedef struct {
+    StoreKind kind;
+    uint32_t size;     // bytes
+    Slot first;        // STORE_SLOTS
+    uint32_t memory;   // else: the object that owns the bytes, which array elements only name
+    uint32_t elements; // in its array of buffers, from this one on; else 1
+    bool zeroed;       // STORE_SHARED: it has an initializer
+    bool read_only;
+} Object;
+
+// One scalar of a value in memory.
+typedef struct {
+    uint32_t offset;
+    uint8_t bits;
+    bool is_float;
+} Leaf;
+
+typedef enum {
+    FLOAT_ADD,
+    FLOAT_SUBTRACT,
+    FLOAT_MULTIPLY,
+    FLOAT_DIVIDE,
+    FLOAT_NEGATE,
+    FLOAT_ABS,
+    FLOAT_MIN,
+    FLOAT_MAX,
+    FLOAT_ATAN2,
+    FLOAT_LDEXP,    // b is a signed integer
+    FLOAT_FUNCTION, // `detail` is a GLSLstd450 of one operand
+    FLOAT_RESIZE,
+    FLOAT_FROM_SIGNED,
+    FLOAT_FROM_UNSIGNED,
+    // These give integers or bools.
+    FLOAT_TO_SIGNED,
+    FLOAT_TO_UNSIGNED,
+    FLOAT_TO_BITS,
+    FLOAT_EXPONENT, // as frexp gives it
+    FLOAT_COMPARE,  // `detail` holds the Orderings that give true
+    FLOAT_IS_INFINITE,
+} FloatOp;
+
+typedef enum {
+    ORDER_LESS = 1,
+    ORDER_EQUAL = 2,
+    ORDER_GREATER = 4,
+    ORDER_NONE = 8, // a NaN
+} Ordering;
+
+typedef enum {
+    ATOMIC_COMBINE, // `detail` is the IntegerOp
+    ATOMIC_FLOAT_ADD,
+    ATOMIC_LOAD,
+    ATOMIC_EXCHANGE,
+    ATOMIC_COMPARE_EXCHANGE, // c is the comparator
+} AtomicOp;
+
+typedef enum {
+    BARRIER_WORKGROUP,
+    BARRIER_MEMORY, // waits for nobody
+} BarrierOp;
+
+typedef enum {
+    OP_INTEGER, // result = a `code` b, an IntegerOp
+    OP_FLOAT,   // likewise, a FloatOp
+    OP_MOVE,    // result = a
+    OP_SELECT,  // result = a ? b : c
+    OP_GUARD,   // result = a if b, else poison; `code` is the NoteKind
+    OP_REQUIRE, // undefined behaviour unless a; `code` is the NoteKind
+    OP_UNSET,   // the results become poison
+    OP_LOAD,    // results = the leaves at pointer a
+    OP_STORE,   // the leaves at pointer a = values
+    OP_ATOMIC,  // result = the leaf at pointer a, which is updated with b; `code` is an AtomicOp
+    OP_SIZE,    // result = the bytes from pointer a to the end of its object
+    OP_GROUP,   // a subgroup op on `values`, with index a
+    OP_BARRIER, // `code` is a BarrierOp
+    OP_CALL,    // `values` are the roots of its pointer arguments
+    OP_TRACE,   // its instruction is done and gave `values`; `code` is their Scalar
+} OpKind;
+
+typedef struct Routine Routine;
+typedef struct CodeBlock CodeBlock;
+
+typedef struct {
+    GroupCall call;
+    uint32_t ordinal;  // among the subgroup ops of the code
+    uint64_t cluster;  // for FORM_CLUSTERED
+    Slot partition[4]; // for the partitioned forms
+    uint8_t contexts;  // a bit for each OpContext
+} GroupSite;
+
+typedef struct {
+    OpKind kind;
+    uint32_t code;
+    uint32_t detail;
+    Slot result; // the first of `result_count` in a row
+    uint32_t result_count;
+    Slot a;
+    Slot b;
+    Slot c;
+    const Slot *values;
+    uint32_t value_count;
+    const Inst *inst;
+    bool forced;        // OP_REQUIRE: a always holds. Memory ops: a always lies within its object
+    bool relaxed;       // OP_FLOAT: RelaxedPrecision
+    bool result_used;   // OP_ATOMIC
+    bool orders_buffers; // barriers: their semantics cover buffers, not just shared memory
+    // Memory ops.
+    Slot root; // a variable or parameter that points into the same object as a; 0 if unknown
+    const Leaf *leaves;
+    uint32_t leaf_count;
+    uint64_t extent; // bytes from the pointer to the end of the last leaf
+    const GroupSite *site;
+    const Routine *callee;
+} Op;
+
+struct CodeBlock {
+    const CfgNode *node;
+    const Routine *routine;
+    uint32_t index; // among all blocks of the code
+    const Op *ops;
+    uint32_t op_count;
+    uint32_t instructions;
+    const Inst *terminator;
+    Slot selector;                // of a conditional branch or a switch
+    const uint64_t *case_values;  // of a switch, by successor; the default has none
+    const CodeBlock *merge_of;    // the header whose merge block this is
+    const CodeBlock *continue_of; // likewise
+};
+
+struct Routine {
+    Cfg cfg;
+    CodeBlock *blocks; // in the order of cfg.nodes
+    uint32_t index;
+    Slot parameters; // the first slot of all of them, in a row
+    uint32_t parameter_slots;
+    Slot result;
+    uint32_t result_slots;
+};
+
+static inline const CodeBlock *block_of(const Routine *routine, const CfgNode *node) {
+    return node ? &routine->blocks[node->order] : NULL;
+}
+
+static inline const CodeBlock *block_successor(const CodeBlock *block, uint32_t index) {
+    return block_of(block->routine, block->node->successors[index]);
+}
+
+typedef struct {
+    SpvBuiltIn builtin;
+    Slot first;
+    uint32_t count;
+} BuiltinInput;
+
+// The shape of a dispatch.
+typedef struct {
+    uint32_t groups[3];
+    uint32_t local_size[3];
+    uint32_t invocations;
+    uint32_t subgroup_size;
+    uint32_t subgroups; // the most that a workgroup has
+} Geometry;
+
+typedef struct {
+    const Module *module;
+    Geometry geometry;
+    ScalarSet preserved_floats;
+    VEC(SlotInfo) slots;
+    VEC(Object) objects;
+    VEC(BuiltinInput) builtins;
+    VEC(Routine *) routines;
+    const Routine *entry;
+    Slot *first_slots; // by id
+    uint32_t block_count;
+    uint32_t site_count;
+    uint32_t positions;     // a bound on Inst.position
+    uint32_t smallest_leaf; // bytes, of all accesses to buffers; 4 at most
+    bool has_switch;
+    Pool pool;
+} Code;
+
+typedef enum {
+    DECODE_DONE,
+    DECODE_UNSUPPORTED,
+    DECODE_MALFORMED,
+} DecodeResult;
+
+// The caller has set `module`, `geometry` and `preserved_floats`, and frees the code either way.
+DecodeResult code_decode(Code *code, const Case *test, const Function *entry, bool traced,
+                         Error *error);
+void code_free(Code *code);
+
+// The object that a constant pointer leads to; else NULL.
+const Object *code_object_at(const Code *code, Slot pointer);
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `op` is a declarator.
+#define FOR_EACH_OP(op, block) \
+    for (const Op *op = (block)->ops; op < (block)->ops + (block)->op_count; op++)
+// NOLINTEND(bugprone-macro-parentheses)

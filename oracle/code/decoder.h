@@ -1,0 +1,143 @@
+// What the files of the decoder share. It trusts nothing in the module: after the first fault it
+// goes on with harmless stand-ins, so that callers need not check each step.
+#pragma once
+
+#include "oracle/code/code.h"
+
+enum {
+    MAX_VALUE_SLOTS = 1 << 16,
+    MAX_SLOTS = 1 << 19,
+};
+
+typedef struct Type Type;
+
+struct Type {
+    SpvOp op;
+    Id id;
+    uint64_t slots; // scalars in it, held at 2^32 if more; a runtime array counts none
+    uint32_t depth;
+    uint8_t bits; // of a scalar, pointer or image
+    bool is_float;
+    uint32_t length;     // components, columns, elements or members
+    const Type *element; // of a vector, matrix or array; a pointer's pointee
+    const Type **members;
+    uint32_t stride; // its ArrayStride
+    SpvStorageClass storage;
+};
+
+// A type as it lies in memory. A matrix's layout is inherited from the member that holds it.
+typedef struct {
+    const Type *type;
+    bool laid_out; // by decorations; else by SCALAR_STRIDE
+    bool row_major;
+    uint32_t matrix_stride;
+} Placed;
+
+typedef struct {
+    const Type *type;
+    const Slot *slots;
+    uint32_t count;
+    // For pointers and images.
+    Placed pointee;
+    Slot root;     // as Op.root
+    bool handles;  // it points at an array of buffers, whose elements are objects
+    bool builtin;  // it points at a built-in, which never changes
+} Value;
+
+typedef VEC(Leaf) Leaves;
+
+// What the decoder knows of each id.
+typedef struct {
+    Type *type;
+    Value *value;
+    Routine *routine;
+    Slot incoming; // of a phi: where predecessors leave its next value
+    bool used;
+    bool relaxed;
+} Binding;
+
+typedef struct {
+    Code *code;
+    const Case *test;
+    bool traced;
+    Binding *ids;
+    const Inst *inst; // being decoded
+    uint8_t contexts; // of the block being decoded
+    VEC(Op) ops;      // likewise
+    size_t work;      // ops and slot lists made so far
+    DecodeResult result;
+    Error *error;
+} Decoder;
+
+// emit.c: faults, slots and ops. Ops on constants are folded.
+void decode_unsupported(Decoder *decoder, const char *format, ...) PRINTF_LIKE(2);
+void decode_malformed(Decoder *decoder, const char *what);
+Slot slot_new(Decoder *decoder, uint32_t bits);
+Slot slot_constant(Decoder *decoder, uint32_t bits, uint64_t value);
+// A constant as wide as `like`.
+Slot slot_like(Decoder *decoder, Slot like, uint64_t value);
+Slot slot_float_like(Decoder *decoder, Slot like, double value);
+SlotInfo *slot_info(const Decoder *decoder, Slot slot);
+void emit(Decoder *decoder, Op op);
+void emit_move(Decoder *decoder, Slot to, Slot from);
+Slot emit_integer(Decoder *decoder, IntegerOp code, Slot a, Slot b);
+Slot emit_resize(Decoder *decoder, Slot a, uint32_t bits, bool is_signed);
+Slot emit_not(Decoder *decoder, Slot a);
+Slot emit_select(Decoder *decoder, Slot condition, Slot chosen, Slot other);
+Slot emit_guard(Decoder *decoder, Slot value, Slot condition, NoteKind kind);
+// Poison unless `index`, which is unsigned, is below `bound`.
+Slot emit_guard_below(Decoder *decoder, Slot value, Slot index, uint64_t bound, NoteKind kind);
+void emit_require(Decoder *decoder, Slot condition, NoteKind kind);
+Slot emit_float(Decoder *decoder, FloatOp code, Slot a, Slot b);
+Slot emit_float_as(Decoder *decoder, FloatOp code, uint32_t detail, uint32_t bits, Slot a, Slot b);
+Slot emit_function(Decoder *decoder, enum GLSLstd450 function, Slot a);
+Slot emit_compare(Decoder *decoder, uint32_t orderings, Slot a, Slot b);
+
+// range.c: the range of an op's result, from those of its operands.
+void range_of(IntegerOp code, const SlotInfo *a, const SlotInfo *b, SlotInfo *result);
+
+// values.c: types, and the slots behind ids.
+void decode_type(Decoder *decoder, const Inst *inst);
+const Type *type_of_id(Decoder *decoder, Id id);
+// The scalar type of a scalar, vector or matrix.
+const Type *type_scalar(const Type *type);
+// The part of a composite, and its offset in bytes.
+Placed placed_part(Decoder *decoder, Placed whole, uint32_t index, uint64_t *offset);
+Placed placed_pointee(Decoder *decoder, const Type *pointer);
+Leaves leaves_of(Decoder *decoder, Placed placed);
+// Fresh slots, in a row.
+Slot slots_for(Decoder *decoder, const Type *type);
+const Value *value_of(Decoder *decoder, Id id);
+// Of the instruction being decoded.
+const Value *operand(Decoder *decoder, uint32_t index);
+Slot part(Decoder *decoder, const Value *value, uint32_t index);
+// Binds `inst`'s id to a value of its type, whose slots the caller fills in.
+Value *define(Decoder *decoder, const Inst *inst, Slot **slots);
+Value *define_row(Decoder *decoder, const Inst *inst, Slot first);
+// The instruction being decoded gives these slots.
+void define_as(Decoder *decoder, const Slot *slots, size_t count);
+
+// Each of these decodes the current instruction if it is of its kind, and says whether it was.
+bool decode_arithmetic(Decoder *decoder);
+bool decode_composite(Decoder *decoder);
+bool decode_matrix(Decoder *decoder);
+bool decode_access(Decoder *decoder);
+bool decode_synchronization(Decoder *decoder);
+
+// extended.c
+void decode_extended(Decoder *decoder);
+// geometry.c: GLSL.std.450 on whole vectors and matrices.
+bool decode_geometric(Decoder *decoder, enum GLSLstd450 function);
+// packing.c
+bool decode_packing(Decoder *decoder, enum GLSLstd450 function);
+// Cuts or joins integers of one width into `count` of another, lowest bits first.
+void emit_repack(Decoder *decoder, const Slot *from, uint32_t from_count, uint32_t bits, Slot *to,
+                 uint32_t count);
+// arithmetic.c
+Slot emit_shift(Decoder *decoder, IntegerOp code, Slot value, Slot amount);
+// access.c
+void emit_store(Decoder *decoder, const Value *pointer, const Slot *values, uint32_t count);
+Op memory_op(Decoder *decoder, OpKind kind, const Value *pointer, Leaves leaves);
+// variables.c
+void decode_variable(Decoder *decoder);
+void decode_case_objects(Decoder *decoder);

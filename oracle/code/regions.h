@@ -1,0 +1,31 @@
+// What could happen after a branch on an open value. The run follows only one way, so the others
+// are covered by looking at the code.
+#pragma once
+
+#include "oracle/code/code.h"
+
+typedef struct {
+    const CodeBlock *end; // where all ways meet again; NULL: at the function's return
+    Words slots;          // that it could write
+    Words roots;          // as Op.root, of what it could store to through a pointer
+    VEC(const Op *) group_ops;
+    uint64_t iterations;  // of its loops, at most
+    const Inst *hazard;   // the first instruction that is not safe on every way, or NULL
+    NoteKind hazard_kind;
+} Region;
+
+// Worked out on demand. Set `code` and leave the rest 0.
+typedef struct {
+    const Code *code;
+    bool *tainted;    // by slot: it depends on a source of poison
+    Region **regions; // by CodeBlock.index
+} Regions;
+
+// Of the branch or switch that ends the block.
+const Region *region_after(Regions *regions, const CodeBlock *block);
+void regions_free(Regions *regions);
+
+// taint.c: by slot, whether any chain of ops leads to it from a source of poison. Caller frees.
+bool *find_tainted(const Code *code);
+// counters.c: how often the loop's header can run, whatever open values do; 0 if that is unknown.
+uint64_t loop_bound(const Code *code, const CodeBlock *header);

@@ -1,0 +1,166 @@
+// The machine that runs decoded code. It holds a batch of whole workgroups side by side: lane
+// (workgroup * subgroups + subgroup) * size + id. Each op runs once for all active lanes.
+#pragma once
+
+#include "oracle/code/regions.h"
+#include "oracle/machine/state.h"
+
+// For loops over all lanes: the processor's widest vector instructions are chosen at load time.
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__)
+#define VECTORIZED __attribute__((target_clones("avx2", "default")))
+#else
+#define VECTORIZED
+#endif
+
+typedef int8_t Mask; // of one lane: 0, or all ones
+
+// The lanes that the next op runs on.
+typedef struct {
+    Mask *mask;
+    uint32_t *lanes; // in order
+    uint32_t count;
+    uint32_t *starts; // by subgroup, and one more: where its lanes begin in `lanes`
+    uint32_t first;   // they all lie in [first, end)
+    uint32_t end;
+} Active;
+
+typedef struct {
+    VEC(Note *) causes; // by a State's index; 0 is none
+    uint16_t *indices;  // by position and kind
+    Pool pool;
+} Notes;
+
+typedef struct Memories Memories;
+typedef struct Tangles Tangles;
+typedef struct Reach Reach;
+
+typedef struct {
+    const Code *code;
+    const Case *test;
+    const Layout *layout;
+    Reconvergence mode;
+    uint64_t step_limit;
+    Random *schedule; // not NULL: one permitted run is being played, and nothing is open
+    Trace *trace;
+    Reach *reach; // not NULL while the first batch runs, if coverage is wanted
+
+    uint32_t size;            // of a subgroup
+    uint32_t workgroup_lanes; // with those that no invocation has
+    uint32_t workgroups;      // in a batch
+    uint32_t subgroups;       // in a batch
+    uint32_t lanes;           // in a batch
+    size_t stride;            // between slots
+    uint32_t first_workgroup; // of this batch
+
+    uint64_t *values; // by slot and lane
+    State *states;
+    Rounding **roundings;  // by slot; NULL until one is needed
+    Mask *present;         // the lanes that are invocations
+    uint32_t *populations; // how many there are in each subgroup
+    uint32_t *invocations; // each lane's LocalInvocationIndex
+    uint32_t *sources;     // after a read from another lane, that lane
+    Active active;
+    Memories *memories;
+    Tangles *tangles;
+    Notes notes;
+
+    // Something was called exact that a later step of the run showed not to be. What was learnt
+    // is kept, and the run is made again.
+    bool run_again;
+    SimOutcome outcome;
+    const Note *stop;
+    const Note *unproved;
+    uint64_t steps; // of this batch
+    uint64_t lane_steps;
+} Machine;
+
+static inline uint64_t *values_of(const Machine *machine, Slot slot) {
+    return machine->values + slot * machine->stride;
+}
+
+static inline State *states_of(const Machine *machine, Slot slot) {
+    return machine->states + slot * machine->stride;
+}
+
+static inline const SlotInfo *info_of(const Machine *machine, Slot slot) {
+    return &machine->code->slots.items[slot];
+}
+
+static inline bool machine_running(const Machine *machine) {
+    return machine->outcome == SIM_FINISHED;
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `lane` is a declarator.
+#define FOR_EACH_LANE(lane, set) \
+    for (uint32_t lane##_index = 0, lane##_count = (set)->count, lane; \
+         lane##_index < lane##_count && (lane = (set)->lanes[lane##_index], true); lane##_index++)
+// NOLINTEND(bugprone-macro-parentheses)
+
+// The active lanes of one subgroup.
+typedef struct {
+    const uint32_t *lanes;
+    uint32_t count;
+    uint32_t subgroup; // in the batch
+    uint32_t base;     // its lane 0
+} Tangle;
+
+static inline Tangle active_in(const Machine *machine, uint32_t subgroup) {
+    const uint32_t *start = &machine->active.starts[subgroup];
+    return (Tangle){machine->active.lanes + start[0], start[1] - start[0], subgroup,
+                    subgroup * machine->size};
+}
+
+// machine.c. The caller sets the first group of fields.
+bool machine_start(Machine *machine, Error *error);
+// Runs the whole dispatch.
+void machine_run(Machine *machine, Coverage *coverage);
+// Keeps only what tells the results.
+void machine_free_lanes(Machine *machine);
+void machine_free(Machine *machine);
+void machine_activate(Machine *machine, const Mask *mask);
+Rounding *roundings_of(Machine *machine, Slot slot);
+void copy_lane(Machine *machine, Slot to, uint32_t to_lane, Slot from, uint32_t from_lane);
+
+// batch.c: places the invocations of the workgroups from `first_workgroup` on.
+void batch_load(Machine *machine);
+
+// notes.c
+void notes_start(Machine *machine);
+void notes_free(Notes *notes);
+// Where a lane of the dispatch is: `lane` counts on from workgroup to workgroup.
+Note note_place(const Machine *machine, uint32_t position, uint64_t lane);
+// A state that blames the instruction.
+State blame(Machine *machine, Level level, NoteKind kind, uint32_t position, uint32_t lane);
+const Note *cause_of(const Machine *machine, State state);
+// Ends the run for undefined behaviour. `why` is the operand at fault.
+void undefined(Machine *machine, NoteKind kind, const Inst *inst, uint32_t lane, State why);
+// Records that another permitted run might have undefined behaviour.
+void doubt(Machine *machine, NoteKind kind, const Inst *inst, uint32_t lane, State why);
+// Counts the block's instructions, and says whether the run may go on.
+bool count_steps(Machine *machine, const CodeBlock *block);
+
+// step.c: runs any op but a call.
+void step(Machine *machine, const Op *op);
+// The least certain state of a slot among the active lanes.
+State worst_state(const Machine *machine, Slot slot);
+// Stops or doubts where the block's selector is poison. Says whether it is open in any lane.
+bool check_selector(Machine *machine, const CodeBlock *block);
+// The successor that a lane takes.
+uint32_t chosen_edge(const Machine *machine, const CodeBlock *block, uint32_t lane);
+
+void run_integer(Machine *machine, const Op *op);  // integers.c
+void run_move(Machine *machine, const Op *op);     // integers.c
+void run_select(Machine *machine, const Op *op);   // integers.c
+void run_float(Machine *machine, const Op *op);    // floats.c
+void run_group_op(Machine *machine, const Op *op); // subgroup.c
+void run_trace(Machine *machine, const Op *op);    // trace.c
+
+// The two ways to order the blocks of a batch.
+void run_maximal(Machine *machine);   // flow.c
+void run_scheduled(Machine *machine); // schedule.c
+
+// reach.c: follows the first workgroup's subgroup results into the buffers.
+Reach *reach_new(const Machine *machine);
+void reach_follow(Machine *machine, const Op *op);
+void reach_count(const Reach *reach, const Machine *machine, Coverage *coverage);
+void reach_free(Reach *reach);

@@ -1,0 +1,195 @@
+// The life of buffers and shared memory over a dispatch.
+#include "oracle/machine/memory.h"
+
+static void mark_stored(Memories *memories, const Code *code, Slot root) {
+    const Object *object = code_object_at(code, root);
+    for (uint32_t i = 0; object && i < object->elements; i++) {
+        memories->objects[object[i].memory].stored_to = true;
+    }
+    // A parameter's object is marked by the call that passes it.
+    for (size_t i = 0; root == 0 && i < memories->count; i++) {
+        memories->objects[i].stored_to = true;
+    }
+}
+
+static void find_stores(Memories *memories, const Code *code, const CodeBlock *block) {
+    FOR_EACH_OP(op, block) {
+        if (op->kind == OP_STORE || op->kind == OP_ATOMIC) {
+            mark_stored(memories, code, op->root);
+        }
+        for (uint32_t i = 0; op->kind == OP_CALL && i < op->value_count; i++) {
+            mark_stored(memories, code, op->values[i]);
+        }
+    }
+}
+
+static bool owns_bytes(const Code *code, size_t index) {
+    const Object *object = &code->objects.items[index];
+    return object->kind != STORE_SLOTS && object->memory == index;
+}
+
+Memories *memories_new(const Machine *machine) {
+    const Code *code = machine->code;
+    Memories *memories = mem_zeroed(1, sizeof *memories);
+    memories->count = code->objects.count;
+    memories->objects = mem_zeroed(memories->count, sizeof(Memory));
+    memories->workgroup_of = mem_zeroed(machine->lanes, sizeof(uint32_t));
+    memories->released = mem_zeroed(machine->workgroups, sizeof(uint32_t));
+    memories->workgroup_fences = mem_zeroed(machine->workgroups, sizeof(Fence));
+    memories->subgroup_fences = mem_zeroed(machine->lanes, sizeof(Fence));
+    for (uint32_t lane = 0; lane < machine->lanes; lane++) {
+        memories->workgroup_of[lane] = lane / machine->workgroup_lanes;
+    }
+    FOR_EACH (routine, &code->routines) {
+        for (uint32_t i = 0; i < (*routine)->cfg.count; i++) {
+            find_stores(memories, code, &(*routine)->blocks[i]);
+        }
+    }
+    FOR_EACH (patch, &machine->test->addresses) {
+        if (patch->holder != IN_PUSH_CONSTANTS) {
+            memories->objects[buffer_object((size_t)patch->holder)].stored_to = true;
+        }
+    }
+    for (size_t i = 0; i < memories->count; i++) {
+        Memory *memory = &memories->objects[i];
+        if (owns_bytes(code, i)) {
+            memory->shared = code->objects.items[i].kind == STORE_SHARED;
+            memory->stored_to |= memory->shared;
+            memory->size = code->objects.items[i].size;
+            memory->instances = memory->shared ? machine->workgroups : 1;
+            memory->shift = (uint32_t)__builtin_ctz(memory->shared ? SCALAR_STRIDE : code->smallest_leaf);
+            memory->bytes = mem_zeroed(memory->size, memory->instances);
+        }
+    }
+    return memories;
+}
+
+void memories_free(Memories *memories) {
+    if (!memories) {
+        return;
+    }
+    for (Memory *memory = memories->objects; memory < memories->objects + memories->count; memory++) {
+        free(memory->bytes);
+        free(memory->cells);
+        free(memory->floats);
+        free(memory->hindsight);
+    }
+    free(memories->objects);
+    free(memories->workgroup_of);
+    free(memories->released);
+    free(memories->workgroup_fences);
+    free(memories->subgroup_fences);
+    free(memories);
+}
+
+size_t memory_cells(const Memory *memory) {
+    return (memory->size * memory->instances >> memory->shift) + 1;
+}
+
+// The push constants follow the buffers.
+static Memory *holder_of(const Machine *machine, const AddressPatch *patch) {
+    bool pushed = patch->holder == IN_PUSH_CONSTANTS;
+    size_t buffer = pushed ? machine->test->buffers.count : (size_t)patch->holder;
+    return &machine->memories->objects[buffer_object(buffer)];
+}
+
+void memories_start_run(Machine *machine) {
+    const Case *test = machine->test;
+    Memories *memories = machine->memories;
+    for (Memory *memory = memories->objects; memory < memories->objects + memories->count; memory++) {
+        free(memory->cells);
+        bool needs_cells = memory->bytes && memory->stored_to;
+        memory->cells = needs_cells ? mem_zeroed(memory_cells(memory), sizeof(Cell)) : NULL;
+        memory->was_read = false;
+    }
+    for (size_t i = 0; i <= test->buffers.count; i++) {
+        const Bytes *data =
+            i < test->buffers.count ? &test->buffers.items[i].data : &test->push_constants;
+        if (data->count > 0) {
+            memcpy(memories->objects[buffer_object(i)].bytes, data->items, data->count);
+        }
+    }
+    FOR_EACH (patch, &test->addresses) {
+        uint64_t address = object_address(buffer_object(patch->buffer));
+        memcpy(holder_of(machine, patch)->bytes + patch->offset, &address, sizeof address);
+    }
+}
+
+void memories_start_batch(Machine *machine) {
+    Memories *memories = machine->memories;
+    memset(memories->released, 0, machine->workgroups * sizeof(uint32_t));
+    memset(memories->workgroup_fences, 0, machine->workgroups * sizeof(Fence));
+    memset(memories->subgroup_fences, 0, machine->lanes * sizeof(Fence));
+    for (size_t i = 0; i < memories->count; i++) {
+        Memory *memory = &memories->objects[i];
+        if (memory->shared) {
+            // It has no cause yet: the load that finds it will be blamed.
+            State start = machine->code->objects.items[i].zeroed ? 0 : STATE_POISON;
+            memset(memory->bytes, 0, memory->size * memory->instances);
+            for (size_t cell = 0; cell < memory_cells(memory); cell++) {
+                memory->cells[cell] = (Cell){.state = start};
+            }
+            memory->worst = state_join(memory->worst, start);
+        }
+    }
+}
+
+// A device's addresses are its own, so the bytes that hold them cannot be compared.
+void memories_finish_run(Machine *machine) {
+    FOR_EACH (patch, &machine->test->addresses) {
+        Memory *memory = holder_of(machine, patch);
+        for (size_t byte = 0; memory->cells && byte < sizeof(uint64_t); byte++) {
+            memory->cells[(patch->offset + byte) >> memory->shift].state = STATE_POISON;
+            memory->worst = state_join(memory->worst, STATE_POISON);
+        }
+    }
+}
+
+State memory_state(const Memory *memory, size_t offset) {
+    State state = memory->cells ? memory->cells[offset >> memory->shift].state : 0;
+    State race = memory->hindsight ? memory->hindsight[offset % memory->size >> memory->shift].race : 0;
+    return race ? race : state_join(state, memory->opened);
+}
+
+const StoredFloat *memory_float(const Memory *memory, size_t offset) {
+    const StoredFloat *stored = memory->floats ? &memory->floats[offset >> memory->shift] : NULL;
+    for (size_t byte = 0; stored && byte < stored->bits / 8; byte += (size_t)1 << memory->shift) {
+        size_t cell = (stored->offset + byte) >> memory->shift;
+        if (!state_has_rounding(memory->cells[cell].state) ||
+            memory->floats[cell].offset != stored->offset || memory->floats[cell].bits != stored->bits) {
+            return NULL;
+        }
+    }
+    return stored;
+}
+
+static const Object *object_in(const Machine *machine, Slot root, uint32_t lane) {
+    uint64_t index = values_of(machine, root)[lane] >> OBJECT_SHIFT;
+    return &machine->code->objects.items[index < machine->code->objects.count ? index : 0];
+}
+
+static void open_one(Machine *machine, const Object *object, State state) {
+    Memory *memory = &machine->memories->objects[object->memory];
+    if (memory->bytes && !object->read_only && state_level(memory->opened) < state_level(state)) {
+        memory->opened = state;
+        machine->run_again |= memory->was_read;
+    }
+}
+
+void open_memory(Machine *machine, Slot root, uint32_t lane, State state) {
+    const Object *first = root ? object_in(machine, root, lane) : machine->code->objects.items;
+    size_t count = root ? first->elements : machine->code->objects.count;
+    for (size_t i = 0; i < count; i++) {
+        open_one(machine, &first[i], state);
+    }
+}
+
+void open_variable(Machine *machine, Slot root, uint32_t lane, State cause, const bool *tainted) {
+    const Object *object = object_in(machine, root, lane);
+    uint32_t count = object->kind == STORE_SLOTS ? object->size / SCALAR_STRIDE : 0;
+    for (Slot slot = object->first; slot < object->first + count; slot++) {
+        State *state = &states_of(machine, slot)[lane];
+        State least = tainted ? state_at(cause, tainted[slot] ? LEVEL_RISKY : LEVEL_OPEN) : cause;
+        *state = state_join(*state, least);
+    }
+}

@@ -1,0 +1,122 @@
+// Buffers and shared memory, with what is known of each cell: the bytes of the smallest access.
+#pragma once
+
+#include "oracle/machine/machine.h"
+
+// How far apart invocations are.
+typedef enum {
+    SPREAD_INVOCATION,
+    SPREAD_SUBGROUP,
+    SPREAD_WORKGROUP,
+    SPREAD_DISPATCH,
+} Spread;
+
+// The last access to a cell, or several that nothing orders.
+typedef struct {
+    uint32_t who; // a lane of the dispatch, plus one; 0: none
+    uint32_t clock;
+    unsigned position : 28;
+    unsigned spread : 2; // of all who took part
+    unsigned atomic : 1;
+    unsigned changed : 1; // a write that changed the value
+} Access;
+
+typedef struct {
+    Access write;
+    Access read;
+    State state;
+    uint8_t update; // of an atomic write: which kind, since only those of one kind commute
+} Cell;
+
+// What earlier runs of the dispatch showed about a cell; states, or 0.
+typedef struct {
+    State race;
+    State updates; // atomics in no fixed order
+    State loads;   // atomic loads among them
+} Hindsight;
+
+// Of the float that a cell is part of, where its state has one.
+typedef struct {
+    Rounding rounding;
+    size_t offset;
+    uint32_t bits;
+} StoredFloat;
+
+typedef struct {
+    uint8_t *bytes;
+    size_t size;      // of an instance
+    size_t instances; // shared memory has one for each workgroup of the batch
+    uint32_t shift;   // from bytes to cells
+    bool shared;
+    bool stored_to;       // by some op; else it has no cells
+    bool was_read;        // in this run
+    State worst;          // that any cell has had
+    State opened;         // not 0: any cell may have been written, or not
+    Cell *cells;          // by instance and offset
+    StoredFloat *floats;  // likewise; NULL until needed
+    Hindsight *hindsight; // by offset; NULL until needed
+} Memory;
+
+// The clock at which accesses were last ordered, for shared memory and for buffers.
+typedef struct {
+    uint32_t at[2];
+} Fence;
+
+struct Memories {
+    Memory *objects; // by object; only owners are used
+    size_t count;
+    uint32_t clock;           // ticks at each barrier
+    uint32_t *workgroup_of;   // by lane
+    uint32_t *released;       // by workgroup: its last barrier that covered buffers
+    Fence *workgroup_fences;  // by workgroup
+    Fence *subgroup_fences;   // by lane
+};
+
+// Where a lane's pointer leads.
+typedef struct {
+    const Object *object;
+    Memory *memory; // NULL for the lane's own variables
+    size_t offset;  // bytes; into all instances
+    State state;    // of the pointer
+} Location;
+
+// memory.c
+Memories *memories_new(const Machine *machine);
+void memories_free(Memories *memories);
+void memories_start_run(Machine *machine);
+void memories_start_batch(Machine *machine);
+void memories_finish_run(Machine *machine);
+size_t memory_cells(const Memory *memory);
+// With all that is known of the cell, and of the whole memory.
+State memory_state(const Memory *memory, size_t offset);
+// NULL unless all the bytes of the float at `offset` are still those that were stored together.
+const StoredFloat *memory_float(const Memory *memory, size_t offset);
+// What `root` points into, as Op.root does, may be written with anything. One of these does
+// nothing: the first handles buffers and shared memory, the second a lane's own variables.
+void open_memory(Machine *machine, Slot root, uint32_t lane, State state);
+void open_variable(Machine *machine, Slot root, uint32_t lane, State cause, const bool *tainted);
+
+// transfer.c
+// False, with the run stopped, where the access is undefined.
+bool locate(Machine *machine, const Op *op, uint32_t lane, Location *location);
+void run_load(Machine *machine, const Op *op);
+void run_store(Machine *machine, const Op *op);
+void run_size(Machine *machine, const Op *op);
+
+// atomics.c
+void run_atomic(Machine *machine, const Op *op);
+
+// races.c
+// Whether the access surely comes before whatever the lane does now.
+bool access_ordered(const Machine *machine, const Memory *memory, const Access *access,
+                    uint32_t lane);
+void access_add(const Machine *machine, const Memory *memory, Access *access, const Op *op,
+                uint32_t lane);
+Hindsight *hindsight_at(Memory *memory, size_t offset);
+void report_race(Machine *machine, Memory *memory, size_t offset, const Access *other, const Op *op,
+                 uint32_t lane);
+void track_read(Machine *machine, Memory *memory, size_t offset, const Op *op, uint32_t lane);
+void track_write(Machine *machine, Memory *memory, size_t offset, const Op *op, uint32_t lane,
+                 bool changes);
+void fence_workgroups(Machine *machine, const Op *op);
+void fence_tangle(Machine *machine, const Op *op, const Tangle *tangle);

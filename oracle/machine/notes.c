@@ -1,0 +1,81 @@
+// What a run has to say: the causes of uncertain values, doubts, and why it stopped.
+#include "oracle/machine/machine.h"
+
+void notes_start(Machine *machine) {
+    Notes *notes = &machine->notes;
+    notes->indices = mem_zeroed((size_t)machine->code->positions * NOTE_KIND_COUNT, sizeof(uint16_t));
+    VEC_PUSH(&notes->causes, NULL);
+}
+
+void notes_free(Notes *notes) {
+    VEC_FREE(&notes->causes);
+    free(notes->indices);
+    pool_free(&notes->pool);
+}
+
+Note note_place(const Machine *machine, uint32_t position, uint64_t lane) {
+    Note note = {
+        .position = position,
+        .workgroup = (uint32_t)(lane / machine->workgroup_lanes),
+        .subgroup = (uint32_t)(lane % machine->workgroup_lanes) / machine->size,
+        .lane = (uint32_t)(lane % machine->size),
+    };
+    for (uint32_t i = 0; i < machine->layout->invocations; i++) {
+        Place place = layout_place(machine->layout, note.workgroup, i);
+        if (place.subgroup == note.subgroup && place.lane == note.lane) {
+            note.invocation = i;
+            break;
+        }
+    }
+    return note;
+}
+
+static Note *note_new(Machine *machine, NoteKind kind, uint32_t position, uint32_t lane,
+                      State why) {
+    Note *note = POOL_NEW(&machine->notes.pool, Note, 1);
+    *note = note_place(machine, position,
+                       (uint64_t)machine->first_workgroup * machine->workgroup_lanes + lane);
+    note->kind = kind;
+    note->cause = cause_of(machine, why);
+    return note;
+}
+
+State blame(Machine *machine, Level level, NoteKind kind, uint32_t position, uint32_t lane) {
+    Notes *notes = &machine->notes;
+    uint16_t *index = &notes->indices[(size_t)position * NOTE_KIND_COUNT + kind];
+    // Once a State can name no more notes, later ones go without a cause.
+    if (*index == 0 && notes->causes.count <= MAX_CAUSE) {
+        *index = (uint16_t)notes->causes.count;
+        VEC_PUSH(&notes->causes, note_new(machine, kind, position, lane, 0));
+    }
+    return state_at(*index, level);
+}
+
+const Note *cause_of(const Machine *machine, State state) {
+    return machine->notes.causes.items[state & MAX_CAUSE];
+}
+
+void undefined(Machine *machine, NoteKind kind, const Inst *inst, uint32_t lane, State why) {
+    if (machine_running(machine)) {
+        machine->outcome = SIM_UNDEFINED;
+        machine->stop = note_new(machine, kind, inst->position, lane, why);
+    }
+}
+
+void doubt(Machine *machine, NoteKind kind, const Inst *inst, uint32_t lane, State why) {
+    if (!machine->unproved && !machine->schedule) {
+        Note *note = note_new(machine, kind, inst->position, lane, why);
+        note->possible = kind != NOTE_LONG_LOOP;
+        machine->unproved = note;
+    }
+}
+
+bool count_steps(Machine *machine, const CodeBlock *block) {
+    machine->steps += block->instructions;
+    machine->lane_steps += (uint64_t)block->instructions * machine->active.count;
+    if (machine->steps > machine->step_limit && machine_running(machine)) {
+        undefined(machine, NOTE_ENDLESS, block->terminator, machine->active.first, 0);
+        machine->outcome = SIM_STEP_LIMIT;
+    }
+    return machine_running(machine);
+}

@@ -1,0 +1,184 @@
+// Measures the oracle's teeth: which subgroup results flow, as data, into an exact word. Each
+// value that depends on such results is a node of a graph. A result that only steers a branch or
+// an address is not counted, so the share errs low.
+#include "oracle/machine/memory.h"
+
+enum {
+    MAX_NODES = 1 << 24
+};
+
+typedef uint32_t NodeIndex; // 0: it depends on no subgroup result
+
+typedef struct {
+    NodeIndex parents[2];
+    const GroupSite *site; // if it is a subgroup op's result
+} Node;
+
+struct Reach {
+    VEC(Node) nodes;
+    uint32_t lanes;   // of the first workgroup
+    NodeIndex *slots; // by slot and lane
+    NodeIndex **cells; // by object and cell; NULL until needed
+    size_t objects;
+    Coverage executed;
+};
+
+Reach *reach_new(const Machine *machine) {
+    Reach *reach = mem_zeroed(1, sizeof *reach);
+    reach->lanes = machine->workgroup_lanes;
+    reach->slots = mem_zeroed(machine->code->slots.count * reach->lanes, sizeof(NodeIndex));
+    reach->objects = machine->code->objects.count;
+    reach->cells = mem_zeroed(reach->objects, sizeof(NodeIndex *));
+    VEC_PUSH(&reach->nodes, (Node){0});
+    return reach;
+}
+
+void reach_free(Reach *reach) {
+    if (reach) {
+        for (size_t i = 0; i < reach->objects; i++) {
+            free(reach->cells[i]);
+        }
+        free(reach->cells);
+        free(reach->slots);
+        VEC_FREE(&reach->nodes);
+        free(reach);
+    }
+}
+
+static NodeIndex *node_of(const Reach *reach, Slot slot, uint32_t lane) {
+    return &reach->slots[(size_t)slot * reach->lanes + lane];
+}
+
+static NodeIndex add_node(Reach *reach, Node node) {
+    if (reach->nodes.count == MAX_NODES) {
+        return 0;
+    }
+    VEC_PUSH(&reach->nodes, node);
+    return (NodeIndex)reach->nodes.count - 1;
+}
+
+static NodeIndex both(Reach *reach, NodeIndex a, NodeIndex b) {
+    return a && b && a != b ? add_node(reach, (Node){{a, b}, NULL}) : a ? a : b;
+}
+
+static NodeIndex *node_at(Reach *reach, const Location *location, const Leaf *leaf, uint32_t lane) {
+    size_t offset = location->offset + leaf->offset;
+    if (!location->memory) {
+        return node_of(reach, location->object->first + (Slot)(offset / SCALAR_STRIDE), lane);
+    }
+    NodeIndex **cells = &reach->cells[location->object->memory];
+    if (!*cells) {
+        *cells = mem_zeroed(memory_cells(location->memory), sizeof(NodeIndex));
+    }
+    return &(*cells)[offset >> location->memory->shift];
+}
+
+static void follow_memory(Machine *machine, const Op *op, uint32_t lane) {
+    Reach *reach = machine->reach;
+    Location location;
+    if (!locate(machine, op, lane, &location)) {
+        return;
+    }
+    for (uint32_t i = 0; i < op->leaf_count; i++) {
+        NodeIndex *held = node_at(reach, &location, &op->leaves[i], lane);
+        if (op->kind == OP_STORE) {
+            *held = *node_of(reach, op->values[i], lane);
+            continue;
+        }
+        *node_of(reach, op->result + i, lane) = *held;
+        if (op->kind == OP_ATOMIC) {
+            *held = both(reach, op->code == ATOMIC_EXCHANGE ? 0 : *held, *node_of(reach, op->b, lane));
+        }
+    }
+}
+
+// Of the lanes that a result is made from, only one is followed: its own, or the one it read.
+static void follow_group_op(Machine *machine, const Op *op, uint32_t lane) {
+    Reach *reach = machine->reach;
+    const GroupCall *call = &op->site->call;
+    OpShape shape = group_op_info(call->op)->shape;
+    uint32_t source = shape == SHAPE_READ || shape == SHAPE_READ_FIRST ? machine->sources[lane] : lane;
+    bool uses_own = shape != SHAPE_ARITHMETIC ||
+                    (call->form != FORM_EXCLUSIVE && call->form != FORM_PARTITIONED_EXCLUSIVE);
+    NodeIndex operands = 0;
+    for (uint32_t i = 0; uses_own && i < op->value_count; i++) {
+        operands = both(reach, operands, *node_of(reach, op->values[i], source));
+    }
+    if (op->result_count == 0) {
+        return;
+    }
+    NodeIndex node = add_node(reach, (Node){{operands, *node_of(reach, op->a, lane)}, op->site});
+    // The words of a ballot that lie past the subgroup are 0 whatever the op does.
+    bool is_ballot = shape == SHAPE_BALLOT || shape == SHAPE_PARTITION;
+    for (uint32_t i = 0; i < op->result_count; i++) {
+        *node_of(reach, op->result + i, lane) = is_ballot && i * 32 >= machine->size ? 0 : node;
+    }
+}
+
+static void count_executions(Machine *machine, const GroupSite *site) {
+    Coverage *executed = &machine->reach->executed;
+    const GroupCall *call = &site->call;
+    bool vector = call->type.components > 1 && group_op_takes_vectors(call->op);
+    for (uint32_t subgroup = 0; subgroup < machine->code->geometry.subgroups; subgroup++) {
+        uint32_t count = active_in(machine, subgroup).count;
+        if (count == 0) {
+            continue;
+        }
+        bool divergent = count < machine->populations[subgroup];
+        executed->cells[call->op][call->type.scalar][vector][divergent]++;
+        executed->forms[call->op][call->form][divergent]++;
+        for (OpContext context = 0; context < CONTEXT_COUNT; context++) {
+            bool applies = site->contexts >> context & 1;
+            executed->tallies[machine->mode][context].executions += applies;
+            executed->tallies[machine->mode][context].divergent += applies && divergent;
+        }
+    }
+}
+
+void reach_follow(Machine *machine, const Op *op) {
+    Reach *reach = machine->reach;
+    Tangle workgroup = {machine->active.lanes,
+                        .count = machine->active.starts[machine->code->geometry.subgroups]};
+    if (op->kind == OP_GROUP) {
+        count_executions(machine, op->site);
+    }
+    FOR_EACH_LANE (lane, &workgroup) {
+        if (op->leaves) {
+            follow_memory(machine, op, lane);
+        } else if (op->kind == OP_GROUP) {
+            follow_group_op(machine, op, lane);
+        } else if (op->result_count > 0) {
+            bool takes_c = op->kind == OP_SELECT && !(values_of(machine, op->a)[lane] & 1);
+            NodeIndex node = both(reach, *node_of(reach, op->a, lane),
+                                  *node_of(reach, takes_c ? op->c : op->b, lane));
+            for (uint32_t i = 0; i < op->result_count; i++) {
+                *node_of(reach, op->result + i, lane) = node;
+            }
+        }
+    }
+}
+
+void reach_count(const Reach *reach, const Machine *machine, Coverage *coverage) {
+    bool *seen = mem_zeroed(reach->nodes.count, sizeof *seen);
+    for (size_t buffer = 0; buffer < machine->test->buffers.count; buffer++) {
+        const Memory *memory = &machine->memories->objects[buffer_object(buffer)];
+        const NodeIndex *cells = reach->cells[buffer_object(buffer)];
+        for (size_t cell = 0; cells && cell < memory_cells(memory); cell++) {
+            if (cells[cell] && memory_state(memory, cell << memory->shift) < STATE_BOUNDED) {
+                seen[cells[cell]] = true;
+            }
+        }
+    }
+    coverage_add(coverage, &reach->executed);
+    for (size_t i = reach->nodes.count; i-- > 1;) { // parents come before their children
+        const Node *node = &reach->nodes.items[i];
+        seen[node->parents[0]] |= seen[i];
+        seen[node->parents[1]] |= seen[i];
+        for (OpContext context = 0; node->site && context < CONTEXT_COUNT; context++) {
+            bool applies = node->site->contexts >> context & 1;
+            coverage->tallies[machine->mode][context].results += applies;
+            coverage->tallies[machine->mode][context].exact += applies && seen[i];
+        }
+    }
+    free(seen);
+}

@@ -1,0 +1,201 @@
+// The rules are those of Vulkan's "Precision and Operation of SPIR-V Instructions".
+#include "oracle/machine/real.h"
+
+#include <float.h>
+#include <math.h>
+
+typedef struct {
+    double epsilon; // 2^(1 - significand bits)
+    double least;   // normal
+    double most;
+} Format;
+
+// Doubles are promised no more precision than floats have.
+static Format format_of(const FloatUse *use) {
+    if (use->bits == 16 || use->op->relaxed) {
+        return (Format){0x1p-10, 0x1p-14, use->bits == 16 ? 65504 : 0x1p14};
+    }
+    return use->bits == 32 ? (Format){FLT_EPSILON, FLT_MIN, FLT_MAX}
+                           : (Format){FLT_EPSILON, DBL_MIN, DBL_MAX};
+}
+
+double use_epsilon(const FloatUse *use) {
+    return format_of(use).epsilon;
+}
+
+bool use_preserves(const FloatUse *use) {
+    Scalar scalar = use->bits == 16 ? SCALAR_F16 : use->bits == 32 ? SCALAR_F32 : SCALAR_F64;
+    return use->preservable && (use->machine->code->preserved_floats & SCALAR_BIT(scalar)) != 0;
+}
+
+State use_blame(const FloatUse *use, Level level, NoteKind kind) {
+    return blame(use->machine, level, kind, use->op->inst->position, use->lane);
+}
+
+static double rounded(const FloatUse *use, double value) {
+    return float_from_bits(float_to_bits(value, use->bits), use->bits);
+}
+
+// The largest power of two that divides it.
+static double quantum_of(double value) {
+    if (value == 0 || !isfinite(value)) {
+        return INFINITY;
+    }
+    int exponent = 0;
+    uint64_t significand = (uint64_t)ldexp(frexp(fabs(value), &exponent), DBL_MANT_DIG);
+    return ldexp(1, exponent - DBL_MANT_DIG + __builtin_ctzll(significand));
+}
+
+// An open float could be anything, infinity included.
+static State checked(const FloatUse *use, double value, State state) {
+    if (state >= STATE_POISON) {
+        return state;
+    }
+    if (!isfinite(value) && !use_preserves(use)) {
+        return use_blame(use, LEVEL_POISON, NOTE_NOT_FINITE);
+    }
+    return state >= STATE_OPEN ? state_at(state, LEVEL_RISKY) : state;
+}
+
+// Gives a result its state, from `real.state`, which is that of its operands.
+static Real settle(const FloatUse *use, Real real) {
+    real.state = checked(use, real.value, real.state);
+    if (real.state >= STATE_OPEN) {
+        return real;
+    }
+    const Rounding *rounding = &real.rounding;
+    if (isfinite(real.value) && !(rounding->magnitude + rounding->error <= format_of(use).most)) {
+        real.state = use_blame(use, LEVEL_RISKY, NOTE_ROUNDING); // another order may overflow
+        return real;
+    }
+    bool sign_unsure = real.value == 0 && real.state >= STATE_BOUNDED;
+    bool bounded = rounding->error > 0 || sign_unsure || isnan(real.value);
+    real.state = bounded ? STATE_BOUNDED : STATE_DERIVED;
+    return real;
+}
+
+static Rounding single_term(double value, double error) {
+    double size = isfinite(value) ? fabs(value) : 0;
+    return (Rounding){size, error > 0 ? 0 : quantum_of(value), 0, error, error};
+}
+
+Real real_leaf(const FloatUse *use, double value, double error, State state) {
+    double held = rounded(use, value);
+    if (isfinite(value) && !isfinite(held) && use_preserves(use)) {
+        state = state_join(state, use_blame(use, LEVEL_RISKY, NOTE_ROUNDING));
+    } else if (isfinite(value) && value != 0 && fabs(value) - error < format_of(use).least) {
+        error += format_of(use).least;
+    }
+    if (isfinite(held) && (held != value || use->op->relaxed)) {
+        error += fabs(value) * use_epsilon(use);
+    }
+    return settle(use, (Real){held, state, single_term(held, error)});
+}
+
+static Real read_unflushed(const FloatUse *use, Slot slot) {
+    Real real = {float_from_bits(values_of(use->machine, slot)[use->lane], use->bits),
+                 .state = states_of(use->machine, slot)[use->lane]};
+    real.rounding = state_has_rounding(real.state) ? roundings_of(use->machine, slot)[use->lane]
+                                                   : single_term(real.value, 0);
+    real.state = checked(use, real.value, real.state);
+    return real;
+}
+
+Real real_read(const FloatUse *use, Slot slot) {
+    Real real = read_unflushed(use, slot);
+    if (real.value != 0 && fabs(real.value) < format_of(use).least && real.state < STATE_BOUNDED) {
+        real.rounding = single_term(real.value, fabs(real.value));
+        real.state = STATE_BOUNDED;
+    }
+    return real;
+}
+
+Real real_as_stored(const FloatUse *use, Slot slot) {
+    Real real = read_unflushed(use, slot);
+    if (isnan(real.value) || (real.value == 0 && !use_preserves(use))) {
+        real.state = state_join(real.state, STATE_BOUNDED);
+    }
+    return real;
+}
+
+void real_write(const FloatUse *use, Slot slot, Real real) {
+    values_of(use->machine, slot)[use->lane] = float_to_bits(real.value, use->bits);
+    states_of(use->machine, slot)[use->lane] = real.state;
+    roundings_of(use->machine, slot)[use->lane] = real.rounding;
+}
+
+// Finishes a sum or product, whose terms `rounding` describes.
+static Real combine(const FloatUse *use, Real a, Real b, double value, Rounding rounding) {
+    State state = state_join(a.state, b.state);
+    if (!isfinite(a.value) || !isfinite(b.value) || !isfinite(rounded(use, value))) {
+        // Overflow may round down to a finite number, and an inexact operand may be 0.
+        bool sure = a.rounding.error + b.rounding.error == 0 && !(isfinite(a.value) && isfinite(b.value));
+        if (!sure && use_preserves(use)) {
+            state = state_join(state, use_blame(use, LEVEL_RISKY, NOTE_ROUNDING));
+        }
+        return real_leaf(use, rounded(use, value), 0, state);
+    }
+    Format format = format_of(use);
+    rounding.roundings = a.rounding.roundings + b.rounding.roundings + 1;
+    rounding.quantum = rounding.magnitude == 0 ? INFINITY : rounding.quantum;
+    rounding.error = rounding.slack;
+    if (rounding.magnitude * format.epsilon > 2 * rounding.quantum) {
+        // Both this run and the device's are that close to the true value.
+        rounding.error += 2 * expm1(rounding.roundings * format.epsilon) *
+                          (rounding.magnitude + rounding.slack);
+    }
+    if (rounding.quantum < format.least) { // any partial result may be flushed
+        rounding.slack += format.least;
+        rounding.error += format.least;
+    }
+    if (use->op->relaxed) {
+        rounding = single_term(value, rounding.error);
+    }
+    return settle(use, (Real){rounded(use, value), state, rounding});
+}
+
+Real real_add(const FloatUse *use, Real a, Real b) {
+    return combine(use, a, b, a.value + b.value,
+                   (Rounding){.magnitude = a.rounding.magnitude + b.rounding.magnitude,
+                              .quantum = fmin(a.rounding.quantum, b.rounding.quantum),
+                              .slack = a.rounding.slack + b.rounding.slack});
+}
+
+Real real_multiply(const FloatUse *use, Real a, Real b) {
+    const Rounding *x = &a.rounding;
+    const Rounding *y = &b.rounding;
+    double slack = x->slack * y->magnitude + y->slack * x->magnitude + x->slack * y->slack;
+    return combine(use, a, b, a.value * b.value,
+                   (Rounding){.magnitude = x->magnitude * y->magnitude,
+                              .quantum = slack > 0 ? 0 : x->quantum * y->quantum,
+                              .slack = slack});
+}
+
+Real real_extreme(const FloatUse *use, Real a, Real b, bool largest) {
+    bool takes_b = isnan(a.value) || (largest ? b.value > a.value : b.value < a.value);
+    Real chosen = takes_b ? b : a;
+    State state = state_join(a.state, b.state);
+    double error = fmax(a.rounding.error, b.rounding.error);
+    if (state >= STATE_OPEN) {
+        chosen.state = state;
+    } else if (error > 0 && fabs(a.value - b.value) <= 2 * error) {
+        return real_leaf(use, chosen.value, error, state);
+    } else if (a.value == 0 && b.value == 0) {
+        bool signs_differ = !signbit(a.value) != !signbit(b.value);
+        chosen.state = signs_differ ? STATE_BOUNDED : state;
+    }
+    return chosen;
+}
+
+Ordering real_order(const FloatUse *use, Real a, Real b, State *state) {
+    double error = a.rounding.error + b.rounding.error;
+    *state = state_join(a.state, b.state);
+    if (*state < STATE_OPEN) {
+        bool close = error > 0 && fabs(a.value - b.value) <= error;
+        *state = close ? use_blame(use, LEVEL_OPEN, NOTE_ROUNDING) : 0;
+    }
+    return isunordered(a.value, b.value) ? ORDER_NONE
+           : a.value < b.value           ? ORDER_LESS
+           : a.value > b.value           ? ORDER_GREATER
+                                         : ORDER_EQUAL;
+}

@@ -1,0 +1,40 @@
+// Float arithmetic that knows how far another evaluation, which Vulkan permits, could be off.
+#pragma once
+
+#include "oracle/machine/machine.h"
+
+typedef struct {
+    double value; // as this run has it
+    State state;
+    Rounding rounding;
+} Real;
+
+// One lane's use of floats in one op.
+typedef struct {
+    Machine *machine;
+    const Op *op;
+    uint32_t lane;
+    uint32_t bits;
+    bool preservable; // SignedZeroInfNanPreserve, where the module has it, covers this op
+} FloatUse;
+
+// Whether NaN, infinities and the sign of zero count.
+bool use_preserves(const FloatUse *use);
+State use_blame(const FloatUse *use, Level level, NoteKind kind);
+// One unit in the last place, relative to the value, at most.
+double use_epsilon(const FloatUse *use);
+
+// A value that is not a sum of terms, and may be off by `error`.
+Real real_leaf(const FloatUse *use, double value, double error, State state);
+// As an operand of arithmetic, which may flush denormals.
+Real real_read(const FloatUse *use, Slot slot);
+// As bits that can be seen.
+Real real_as_stored(const FloatUse *use, Slot slot);
+void real_write(const FloatUse *use, Slot slot, Real real);
+
+Real real_add(const FloatUse *use, Real a, Real b);
+Real real_multiply(const FloatUse *use, Real a, Real b);
+// A NaN loses to a number.
+Real real_extreme(const FloatUse *use, Real a, Real b, bool largest);
+// An Ordering. `state` gets how sure it is.
+Ordering real_order(const FloatUse *use, Real a, Real b, State *state);

@@ -1,0 +1,126 @@
+// Runs one op, and holds the checks that keep poison and open values from doing harm.
+#include "oracle/machine/memory.h"
+#include "oracle/machine/tangles.h"
+
+VECTORIZED static State worst_among(const State *states, const Mask *mask, size_t first,
+                                    size_t end) {
+    State worst = 0;
+    for (size_t lane = first; lane < end; lane++) {
+        worst = state_join(worst, states[lane] & (State)mask[lane]);
+    }
+    return worst;
+}
+
+State worst_state(const Machine *machine, Slot slot) {
+    const Active *active = &machine->active;
+    return worst_among(states_of(machine, slot), active->mask, active->first, active->end);
+}
+
+static void run_guard(Machine *machine, const Op *op) {
+    run_move(machine, &(Op){.result = op->result, .a = op->a});
+    const uint64_t *holds = values_of(machine, op->b);
+    const State *conditions = states_of(machine, op->b);
+    State *states = states_of(machine, op->result);
+    FOR_EACH_LANE (lane, &machine->active) {
+        State condition = conditions[lane];
+        if (condition >= STATE_POISON) {
+            states[lane] = condition;
+        } else if (!holds[lane]) {
+            states[lane] = blame(machine, LEVEL_POISON, op->code, op->inst->position, lane);
+        } else if (condition >= STATE_OPEN) {
+            states[lane] = state_join(states[lane], state_at(condition, LEVEL_RISKY));
+        }
+    }
+}
+
+static void run_require(Machine *machine, const Op *op) {
+    const uint64_t *holds = values_of(machine, op->a);
+    const State *states = states_of(machine, op->a);
+    FOR_EACH_LANE (lane, &machine->active) {
+        if (!holds[lane] || states[lane] >= STATE_POISON) {
+            undefined(machine, op->code, op->inst, lane, states[lane]);
+        } else if (states[lane] >= (op->forced ? STATE_RISKY : STATE_OPEN)) {
+            doubt(machine, op->code, op->inst, lane, states[lane]);
+        }
+    }
+}
+
+static void run_unset(Machine *machine, const Op *op) {
+    const Active *active = &machine->active;
+    State unset = blame(machine, LEVEL_POISON, NOTE_UNINITIALIZED, op->inst->position, active->first);
+    for (Slot slot = op->result; slot < op->result + op->result_count; slot++) {
+        uint64_t *values = values_of(machine, slot);
+        State *states = states_of(machine, slot);
+        FOR_EACH_LANE (lane, active) {
+            values[lane] = 0;
+            states[lane] = unset;
+        }
+    }
+}
+
+static void run_barrier(Machine *machine, const Op *op) {
+    if (op->code == BARRIER_WORKGROUP && !machine->schedule) {
+        tangles_barrier(machine, op);
+    }
+    fence_workgroups(machine, op);
+}
+
+// A device may give anything for poison.
+static void spoil_results(Machine *machine, const Op *op) {
+    for (Slot slot = op->result; slot < op->result + op->result_count; slot++) {
+        if (worst_state(machine, slot) < STATE_POISON) {
+            continue;
+        }
+        uint64_t width = bits_mask(info_of(machine, slot)->bits);
+        FOR_EACH_LANE (lane, &machine->active) {
+            if (states_of(machine, slot)[lane] >= STATE_POISON) {
+                values_of(machine, slot)[lane] = random_next(machine->schedule) & width;
+            }
+        }
+    }
+}
+
+void step(Machine *machine, const Op *op) {
+    static void (*const RUN[])(Machine *, const Op *) = {
+        [OP_INTEGER] = run_integer, [OP_FLOAT] = run_float,     [OP_MOVE] = run_move,
+        [OP_SELECT] = run_select,   [OP_GUARD] = run_guard,     [OP_REQUIRE] = run_require,
+        [OP_UNSET] = run_unset,     [OP_LOAD] = run_load,       [OP_STORE] = run_store,
+        [OP_ATOMIC] = run_atomic,   [OP_SIZE] = run_size,       [OP_GROUP] = run_group_op,
+        [OP_BARRIER] = run_barrier, [OP_TRACE] = run_trace,
+    };
+    RUN[op->kind](machine, op);
+    if (machine->schedule) {
+        spoil_results(machine, op);
+    }
+    if (machine->reach && machine_running(machine)) {
+        reach_follow(machine, op);
+    }
+}
+
+bool check_selector(Machine *machine, const CodeBlock *block) {
+    State worst = block->selector ? worst_state(machine, block->selector) : 0;
+    if (block->terminator->op == SpvOpUnreachable) {
+        undefined(machine, NOTE_UNREACHABLE, block->terminator, machine->active.first, 0);
+    }
+    if (worst >= STATE_RISKY) {
+        uint32_t lane = machine->active.first;
+        while (!machine->active.mask[lane] || states_of(machine, block->selector)[lane] != worst) {
+            lane++;
+        }
+        (worst >= STATE_POISON ? undefined : doubt)(machine, NOTE_POISON_BRANCH, block->terminator,
+                                                    lane, worst);
+    }
+    return worst >= STATE_OPEN;
+}
+
+uint32_t chosen_edge(const Machine *machine, const CodeBlock *block, uint32_t lane) {
+    uint64_t selector = values_of(machine, block->selector)[lane];
+    if (!block->case_values) {
+        return block->node->successor_count > 1 && !(selector & 1);
+    }
+    uint32_t edge = block->node->successor_count - 1;
+    while (edge > 0 && block->case_values[edge] != selector) {
+        edge--;
+    }
+    return edge;
+}

@@ -144,7 +144,7 @@ static uint64_t add_blocks(Survey *survey, const Routine *routine, const bool *r
             runs[i] = MIN(runs[i] * bound, SIM_PROVED_ITERATIONS);
             total += runs[i];
         }
-        FOR_EACH_OP(op, block) {
+        FOR_EACH_OP (op, block) {
             total += runs[i] * add_op(survey, op, !reached);
         }
         require(survey, !survey->tainted[block->selector], block->terminator, NOTE_POISON_BRANCH);

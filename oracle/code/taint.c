@@ -93,7 +93,7 @@ static void spread(Taint *taint, const Op *op) {
 // A variable starts as poison, which cannot show if the entry block sets it before any read.
 static void taint_unset(Taint *taint, const CodeBlock *entry, bool *unset) {
     Words declared = {0};
-    FOR_EACH_OP(op, entry) {
+    FOR_EACH_OP (op, entry) {
         for (uint32_t i = 0; op->kind == OP_UNSET && i < op->result_count; i++) {
             unset[op->result + i] = true;
             VEC_PUSH(&declared, op->result + i);
@@ -130,7 +130,7 @@ bool *find_tainted(const Code *code) {
         taint.changed = false;
         FOR_EACH (routine, &code->routines) {
             for (uint32_t i = 0; i < (*routine)->cfg.count; i++) {
-                FOR_EACH_OP(op, &(*routine)->blocks[i]) {
+                FOR_EACH_OP (op, &(*routine)->blocks[i]) {
                     spread(&taint, op);
                 }
             }

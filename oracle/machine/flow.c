@@ -50,7 +50,7 @@ static void run_routine(Flow *flow, const Routine *routine);
 
 static void run_block(Flow *flow, const CodeBlock *block) {
     Machine *machine = flow->machine;
-    FOR_EACH_OP(op, block) {
+    FOR_EACH_OP (op, block) {
         if (op->kind == OP_CALL) {
             run_routine(flow, op->callee);
         } else {

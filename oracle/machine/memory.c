@@ -13,7 +13,7 @@ static void mark_stored(Memories *memories, const Code *code, Slot root) {
 }
 
 static void find_stores(Memories *memories, const Code *code, const CodeBlock *block) {
-    FOR_EACH_OP(op, block) {
+    FOR_EACH_OP (op, block) {
         if (op->kind == OP_STORE || op->kind == OP_ATOMIC) {
             mark_stored(memories, code, op->root);
         }

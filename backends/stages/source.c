@@ -1,4 +1,5 @@
 // The round trip that `glsl` and `hlsl` share, and who is blamed along it.
+#include "program/source.h"
 #include "backends/stages/dialect.h"
 
 Dialect dialect_of(const StageCall *call) {
@@ -75,21 +76,12 @@ static bool compile(const StageCall *call, uint32_t version, const Component *wr
     return ok;
 }
 
-// HLSL has no inclusive scan, so one in the output is the compiler's own mistake. Says whether any
-// is left.
-static bool settle_inclusive_scans(const StageCall *call, Module *module) {
-    bool left = false;
-    FOR_EACH_MODULE_INST (inst, module) {
-        GroupCall scan;
-        if (group_call_read(module, inst, &scan) && scan.form == FORM_INCLUSIVE) {
-            if (quirk_is_active(call, QUIRK_HLSL_INCLUSIVE_PREFIX)) {
-                inst->operands[1].word = SpvGroupOperationExclusiveScan;
-            } else {
-                left = true;
-            }
-        }
-    }
-    return left;
+// HLSL has no inclusive scan, so one in the output is the compiler's own mistake.
+static bool has_inclusive_scan(Translation *translation) {
+    Module *copy = step_read(&translation->spirv, translation);
+    bool found = copy && source_mend_prefix_scans(copy);
+    module_free(copy);
+    return found;
 }
 
 // Leaves the component that wrong words would be charged to.
@@ -101,7 +93,11 @@ static void finish(const StageCall *call, const Case *test, Reconvergence mode,
         return;
     }
     Dialect dialect = dialect_of(call);
-    if (!(dialect & DIALECTS_HLSL) || !settle_inclusive_scans(call, module)) {
+    bool mends_scans = quirk_is_active(call, QUIRK_HLSL_INCLUSIVE_PREFIX);
+    if (mends_scans) {
+        source_mend_prefix_scans(module);
+    }
+    if (mends_scans || dialect != DIALECT_HLSL_GLSLANG || !has_inclusive_scan(translation)) {
         translation->component = *writer;
     }
     restore_interface(call, test, module);

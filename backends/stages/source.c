@@ -29,6 +29,7 @@ void source_narrow(const StageCall *call, Target *target) {
     }
     FeatureSet modes =
         FEATURE_BIT(FEATURE_UNIFORM_CONTROL_FLOW) | FEATURE_BIT(FEATURE_MAXIMAL_RECONVERGENCE);
+    target->dropped |= modes;
     if (dialect_of(call) != DIALECT_VULKAN || quirk_is_active(call, QUIRK_DROPPED_MODE)) {
         target->features &= ~modes;
     }

@@ -2,10 +2,7 @@
 #include "backends/stages/steps.h"
 
 static const Stage *const STAGES[] = {
-    &GLSL_STAGE,
-    &HLSL_STAGE,
-    &OPT_STAGE,
-    &SCALARIZE_STAGE,
+    &GLSL_STAGE, &HLSL_STAGE, &OPT_STAGE, &LOWER_STAGE, &SCALARIZE_STAGE,
 };
 
 const Stage *stage_at(size_t index) {

@@ -15,20 +15,20 @@ static Value shift(Generator *gen, Value a, Needs needs) {
     uint32_t width = scalar_bits(a.type.scalar);
     Value amount = constant(a.type, below(gen, width));
     if (chance(gen, 40)) {
-        amount = emit_immediate(gen, SpvOpBitwiseAnd, pick_second(gen, a.type, needs), width - 1);
+        amount = gen_immediate(gen, SpvOpBitwiseAnd, pick_second(gen, a.type, needs), width - 1);
     }
-    return emit_binary(gen, ONE_OF(gen, SHIFTS), a, amount);
+    return gen_binary(gen, ONE_OF(gen, SHIFTS), a, amount);
 }
 
 // SPV 3.3.13: the divisor is neither 0 nor -1, and no signed remainder is taken.
 static Value divide(Generator *gen, Value a) {
     Value divisor = constant(a.type, 1 + below(gen, 9));
     if (chance(gen, 30) && a.type.components == 1) {
-        divisor = emit_immediate(gen, SpvOpBitwiseAnd, pick(gen, a.type, needs_safe(gen)), 15);
-        divisor = emit_immediate(gen, SpvOpIAdd, divisor, 1);
+        divisor = gen_immediate(gen, SpvOpBitwiseAnd, pick(gen, a.type, needs_safe(gen)), 15);
+        divisor = gen_immediate(gen, SpvOpIAdd, divisor, 1);
     }
     SpvOp op = chance(gen, 50) ? SpvOpUDiv : SpvOpUMod;
-    return emit_binary(gen, scalar_is_signed(a.type.scalar) ? SpvOpSDiv : op, a, divisor);
+    return gen_binary(gen, scalar_is_signed(a.type.scalar) ? SpvOpSDiv : op, a, divisor);
 }
 
 static Value integer_arithmetic(Generator *gen, ValueType type, Needs needs) {
@@ -51,8 +51,8 @@ static Value integer_arithmetic(Generator *gen, ValueType type, Needs needs) {
         return APPLY(gen, op, type, a);
     }
     Value b = pick_second(gen, type, needs);
-    return form == 6 ? emit_extended(gen, ONE_OF(gen, EXTREMES), a, b)
-                     : emit_binary(gen, ONE_OF(gen, BINARY), a, b);
+    return form == 6 ? gen_extended(gen, ONE_OF(gen, EXTREMES), a, b)
+                     : gen_binary(gen, ONE_OF(gen, BINARY), a, b);
 }
 
 static Value logic(Generator *gen, ValueType type, Needs needs) {
@@ -69,7 +69,7 @@ static Value logic(Generator *gen, ValueType type, Needs needs) {
         return APPLY(gen, SpvOpLogicalNot, type, a);
     }
     Value b = pick_second(gen, type, needs);
-    return emit_binary(gen, ONE_OF(gen, BINARY), a, b);
+    return gen_binary(gen, ONE_OF(gen, BINARY), a, b);
 }
 
 Value use_conditionally(Generator *gen, Value value) {
@@ -77,13 +77,13 @@ Value use_conditionally(Generator *gen, Value value) {
     Value condition = pick_condition(gen, VARIES_BY_LANE);
     bool either_way = chance(gen, 50);
     if (types_equal(value.type, TYPE_BOOL)) {
-        return emit_binary(gen, either_way ? SpvOpLogicalAnd : SpvOpLogicalOr, condition, value);
+        return gen_binary(gen, either_way ? SpvOpLogicalAnd : SpvOpLogicalOr, condition, value);
     }
     // A computed zero has either sign, which the bits of a special float would show.
     Value other =
         value.facts.special ? pick_constant(gen, value.type) : pick(gen, value.type, needs);
-    return either_way ? emit_select(gen, condition, value, other)
-                      : emit_select(gen, condition, other, value);
+    return either_way ? gen_select(gen, condition, value, other)
+                      : gen_select(gen, condition, other, value);
 }
 
 bool statement_alu(Generator *gen) {

@@ -8,18 +8,18 @@ static bool can_ballot(const Generator *gen) {
 }
 
 static Value own_bit(Generator *gen) {
-    return emit_builtin(gen, SpvBuiltInSubgroupEqMask, TYPE_BALLOT, (Facts){0});
+    return gen_builtin(gen, SpvBuiltInSubgroupEqMask, TYPE_BALLOT, (Facts){0});
 }
 
 // Some lanes of this tangle, this one among them.
 static Value present_lanes(Generator *gen) {
-    return can_ballot(gen) ? emit_op(gen, GROUP_BALLOT, constant(TYPE_BOOL, 1)) : own_bit(gen);
+    return can_ballot(gen) ? gen_op(gen, GROUP_BALLOT, constant(TYPE_BOOL, 1)) : own_bit(gen);
 }
 
 // The specs disagree on the bits of absent lanes in a count or a find, and OpenGL's on the bits of
 // the Ge and Gt masks past the subgroup's size. Clearing those bits satisfies them all.
 static Value keep_present(Generator *gen, Value ballot) {
-    return emit_binary(gen, SpvOpBitwiseAnd, ballot, present_lanes(gen));
+    return gen_binary(gen, SpvOpBitwiseAnd, ballot, present_lanes(gen));
 }
 
 static Value pick_mask(Generator *gen, bool present_only) {
@@ -27,7 +27,7 @@ static Value pick_mask(Generator *gen, bool present_only) {
                                        SpvBuiltInSubgroupLeMask, SpvBuiltInSubgroupGtMask,
                                        SpvBuiltInSubgroupGeMask};
     SpvBuiltIn builtin = ONE_OF(gen, MASKS);
-    Value mask = emit_builtin(gen, builtin, TYPE_BALLOT, (Facts){0});
+    Value mask = gen_builtin(gen, builtin, TYPE_BALLOT, (Facts){0});
     present_only |= builtin == SpvBuiltInSubgroupGtMask || builtin == SpvBuiltInSubgroupGeMask;
     return present_only ? keep_present(gen, mask) : mask;
 }
@@ -35,7 +35,7 @@ static Value pick_mask(Generator *gen, bool present_only) {
 static Value pick_ballot(Generator *gen, bool present_only) {
     uint32_t form = below(gen, 10);
     if (form < 6 && can_ballot(gen)) {
-        return emit_op(gen, GROUP_BALLOT, pick(gen, TYPE_BOOL, needs_data(gen)));
+        return gen_op(gen, GROUP_BALLOT, pick(gen, TYPE_BOOL, needs_data(gen)));
     }
     if (form < 8) {
         return pick_mask(gen, present_only);
@@ -51,9 +51,9 @@ static Value find_bit(Generator *gen, GroupOp op) {
         ballot = present_lanes(gen);
     } else {
         ballot = pick_ballot(gen, true);
-        ballot = emit_binary(gen, SpvOpBitwiseOr, ballot, own_bit(gen));
+        ballot = gen_binary(gen, SpvOpBitwiseOr, ballot, own_bit(gen));
     }
-    Value result = emit_op(gen, op, ballot);
+    Value result = gen_op(gen, op, ballot);
     result.facts.poison = result.facts.open;
     return result;
 }
@@ -63,16 +63,16 @@ static Value extract_bit(Generator *gen, GroupOp op) {
     Value index = frame_value(gen, FRAME_LANE);
     if (chance(gen, 75)) {
         index = pick(gen, TYPE_U32, needs_safe(gen));
-        index = emit_binary(gen, SpvOpUMod, index, frame_value(gen, FRAME_SIZE));
+        index = gen_binary(gen, SpvOpUMod, index, frame_value(gen, FRAME_SIZE));
     }
-    Value result = emit_request(gen, &request, &index, NULL);
+    Value result = gen_request(gen, &request, &index, NULL);
     result.facts.poison = index.facts.open;
     return result;
 }
 
 static Value pick_uniform_ballot(Generator *gen) {
     if (chance(gen, 50) && can_ballot(gen) && gen->context.tangle != TANGLE_OPEN) {
-        return emit_op(gen, GROUP_BALLOT, pick_condition(gen, VARIES_BY_LANE));
+        return gen_op(gen, GROUP_BALLOT, pick_condition(gen, VARIES_BY_LANE));
     }
     return pick(gen, TYPE_BALLOT, needs_uniform(gen));
 }
@@ -84,9 +84,9 @@ Value query_ballot(Generator *gen, GroupOp op, GroupForm form) {
     case SHAPE_BIT_EXTRACT:
         return extract_bit(gen, op);
     case SHAPE_INVERSE_BALLOT:
-        return emit_op(gen, op, pick_uniform_ballot(gen));
+        return gen_op(gen, op, pick_uniform_ballot(gen));
     default:
-        return emit_request(gen, &(Request){op, form, pick_ballot(gen, true)}, NULL, NULL);
+        return gen_request(gen, &(Request){op, form, pick_ballot(gen, true)}, NULL, NULL);
     }
 }
 
@@ -98,15 +98,15 @@ Value pick_partition(Generator *gen) {
     bool by_value = chance(gen, 70) || !target_has(gen->target, FEATURE_BALLOT);
     if (by_value && can_use(gen, GROUP_PARTITION, SCALAR_U32)) {
         Needs needs = {.exact = true, .varying = true};
-        return emit_op(gen, GROUP_PARTITION, pick_masked(gen, 1 + 2 * below(gen, 2), needs));
+        return gen_op(gen, GROUP_PARTITION, pick_masked(gen, 1 + 2 * below(gen, 2), needs));
     }
     if (!can_ballot(gen)) {
         return own_bit(gen);
     }
     Value side = pick_condition(gen, VARIES_BY_LANE);
-    Value these = emit_op(gen, GROUP_BALLOT, side);
-    Value those = emit_binary(gen, SpvOpBitwiseXor, these, present_lanes(gen));
-    return emit_select(gen, side, these, those);
+    Value these = gen_op(gen, GROUP_BALLOT, side);
+    Value those = gen_binary(gen, SpvOpBitwiseXor, these, present_lanes(gen));
+    return gen_select(gen, side, these, those);
 }
 
 bool statement_mask(Generator *gen) {

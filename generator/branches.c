@@ -73,7 +73,7 @@ static void end_arm(Generator *gen, Join *next, uint32_t jump_percent) {
     if (jump == JUMP_NONE) {
         join_branch(gen, next);
     } else {
-        emit_jump(gen, jump);
+        gen_jump(gen, jump);
     }
 }
 
@@ -87,22 +87,24 @@ bool statement_if(Generator *gen) {
     Value half_defined = {0};
     if (trait_chance(gen, TRAIT_UNDEFINED, 30) && !region && !gen->context.in_region) {
         Value value = pick(gen, pick_type(gen), needs_safe(gen));
-        half_defined = emit_select(gen, condition, value, undefined(gen, value.type));
+        half_defined = gen_select(gen, condition, value, undefined_value(gen, value.type));
         half_defined.facts.poison = false;
     }
     bool has_else = chance(gen, 45);
+    Value postponed = region ? (Value){0} : postpone_result(gen);
     Selection selection;
     Construct *construct = &selection.construct;
     selection_begin(gen, &selection, CONSTRUCT_SELECTION, condition.facts.uniformity, region);
     Join first = join_new(gen);
     Join second = has_else ? join_new(gen) : (Join){0};
-    emit_selection_merge(gen, construct);
+    gen_selection_merge(gen, construct);
     branch_conditional(gen, condition, &first, has_else ? &second : &construct->merge);
 
     construct_enter(gen, construct, &first);
     if (half_defined.id) {
         remember(gen, half_defined);
     }
+    resume_result(gen, postponed);
     fill_arm(gen, &selection, 5);
     if (half_defined.id) {
         join_branch(gen, &construct->merge);
@@ -125,12 +127,12 @@ bool statement_partial_value(Generator *gen) {
         return false;
     }
     Value condition = pick_condition(gen, VARIES_BY_LANE);
-    Value nothing = undefined(gen, pick_type(gen));
+    Value nothing = undefined_value(gen, pick_type(gen));
     uint32_t slot = slot_declare(gen, pick_slot_kind(gen), nothing, facts_forget(nothing.facts));
     Construct construct;
     construct_begin(gen, &construct, CONSTRUCT_SELECTION, condition.facts.uniformity);
     Join arm = join_new(gen);
-    emit_selection_merge(gen, &construct);
+    gen_selection_merge(gen, &construct);
     branch_conditional(gen, condition, &arm, &construct.merge);
 
     construct_enter(gen, &construct, &arm);
@@ -146,7 +148,8 @@ bool statement_partial_value(Generator *gen) {
     return true;
 }
 
-void emit_jump_if(Generator *gen, Value condition, Jump jump, uint32_t statement_count) {
+void gen_jump_if(Generator *gen, Value condition, Jump jump, uint32_t statement_count) {
+    Value postponed = postpone_result(gen);
     flush(gen);
     Construct construct;
     construct_begin(gen, &construct, CONSTRUCT_SELECTION, condition.facts.uniformity);
@@ -157,14 +160,15 @@ void emit_jump_if(Generator *gen, Value condition, Jump jump, uint32_t statement
         construct.inner.keep_together = condition.facts.uniformity != VARIES_BY_LANE;
     }
     Join arm = join_new(gen);
-    emit_selection_merge(gen, &construct);
+    gen_selection_merge(gen, &construct);
     branch_conditional(gen, condition, &arm, &construct.merge);
 
     construct_enter(gen, &construct, &arm);
+    resume_result(gen, postponed);
     // Whatever these did to the arm's uniformity, the jump after them would still have to be made.
     construct.sealed = true;
     statements(gen, statement_count);
-    emit_jump(gen, jump);
+    gen_jump(gen, jump);
     construct_end(gen, &construct);
 }
 
@@ -180,7 +184,7 @@ bool statement_jump_if(Generator *gen) {
     }
     Value condition = pick_condition(gen, uniformity);
     uint32_t most = gen->context.keep_together || gen->context.tangle == TANGLE_OPEN ? 1 : 3;
-    emit_jump_if(gen, condition, jump, below(gen, most + 1));
+    gen_jump_if(gen, condition, jump, below(gen, most + 1));
     return true;
 }
 
@@ -211,7 +215,7 @@ static void plan_cases(Generator *gen, Switch *table) {
 }
 
 // SPV 2.11.3: a case comes just before the one that it falls through to.
-static void emit_switch(Generator *gen, Value selector, Switch *table, Join *merge) {
+static void gen_switch(Generator *gen, Value selector, Switch *table, Join *merge) {
     Operand operands[2 + 2 * MAX_SELECTOR_VALUES] = {ID(selector.id)};
     size_t count = 2;
     for (uint32_t target = 0; target < table->case_count; target++) {
@@ -231,7 +235,7 @@ static void emit_switch(Generator *gen, Value selector, Switch *table, Join *mer
         join_add(gen, merge);
     }
     operands[1] = ID(fallback->block->label->id);
-    emit_effect(gen, SpvOpSwitch, operands, count);
+    gen_effect(gen, SpvOpSwitch, operands, count);
 }
 
 bool statement_switch(Generator *gen) {
@@ -243,12 +247,12 @@ bool statement_switch(Generator *gen) {
     Needs needs = needs_safe(gen);
     needs.uniformity = pick_uniformity(gen);
     needs.varying = needs.uniformity == VARIES_BY_LANE;
-    Value selector = emit_immediate(gen, SpvOpUMod, pick(gen, TYPE_U32, needs), table.value_count);
+    Value selector = gen_immediate(gen, SpvOpUMod, pick(gen, TYPE_U32, needs), table.value_count);
     Selection selection;
     Construct *construct = &selection.construct;
     selection_begin(gen, &selection, CONSTRUCT_SWITCH, selector.facts.uniformity, false);
-    emit_selection_merge(gen, construct);
-    emit_switch(gen, selector, &table, &construct->merge);
+    gen_selection_merge(gen, construct);
+    gen_switch(gen, selector, &table, &construct->merge);
 
     for (uint32_t target = 0; target < table.case_count; target++) {
         const Join *arm = &table.arms[target];

@@ -4,7 +4,7 @@
 #include "generator/flow.h"
 
 // `if (condition) { some statements; jump; }`. can_jump allows it.
-void emit_jump_if(Generator *gen, Value condition, Jump jump, uint32_t statement_count);
+void gen_jump_if(Generator *gen, Value condition, Jump jump, uint32_t statement_count);
 
 bool statement_if(Generator *gen);
 bool statement_partial_value(Generator *gen);

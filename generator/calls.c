@@ -30,7 +30,7 @@ void write_main(Generator *gen) {
     Construct function;
     function_begin(gen, &function);
     statements(gen, UINT32_MAX);
-    emit_jump(gen, JUMP_RETURN);
+    gen_jump(gen, JUMP_RETURN);
 }
 
 static Value pick_argument(Generator *gen, ValueType type, bool reusable) {
@@ -112,7 +112,7 @@ static void write_callee(Generator *gen, const Arguments *arguments, bool reusab
         function.exit_needs = MAX(function.exit_needs, rejoin_uniformity(gen));
     }
     statements(gen, 2 + below(gen, 5));
-    emit_jump(gen, JUMP_RETURN);
+    gen_jump(gen, JUMP_RETURN);
 
     bool together = function.split >= UNIFORM_IN_TANGLE;
     callee->exit = gen->plan.mode == MODE_MAXIMAL ? context.tangle
@@ -126,7 +126,7 @@ static void write_callee(Generator *gen, const Arguments *arguments, bool reusab
     gen->context = context;
 }
 
-static void emit_call(Generator *gen, const Callee *callee, const Arguments *arguments) {
+static void gen_call(Generator *gen, const Callee *callee, const Arguments *arguments) {
     Operand operands[MAX_PARAMETERS + 2] = {ID(callee->id)};
     size_t count = 1;
     for (size_t i = 0; i < arguments->count; i++) {
@@ -166,7 +166,7 @@ bool statement_call(Generator *gen) {
         callee.result.type = pick_type(gen);
     }
     write_callee(gen, &arguments, reusable, &callee);
-    emit_call(gen, &callee, &arguments);
+    gen_call(gen, &callee, &arguments);
     if (reusable) {
         VEC_PUSH(&gen->callees, callee);
     }
@@ -190,6 +190,6 @@ bool statement_call_again(Generator *gen) {
     for (size_t i = 0; i < arguments.count; i++) {
         arguments.values[i] = pick_argument(gen, callee.parameters[i], true);
     }
-    emit_call(gen, &callee, &arguments);
+    gen_call(gen, &callee, &arguments);
     return true;
 }

@@ -28,7 +28,7 @@ Value pick_comparison(Generator *gen, Value a, Value b) {
     static const SpvOp FLOAT[] = {SpvOpFOrdLessThan, SpvOpFOrdGreaterThanEqual, SpvOpFOrdEqual,
                                   SpvOpFUnordNotEqual, SpvOpFOrdGreaterThan};
     SpvOp op = scalar_is_float(a.type.scalar) ? ONE_OF(gen, FLOAT) : ONE_OF(gen, INTEGER);
-    return emit_compare(gen, op, a, b);
+    return gen_compare(gen, op, a, b);
 }
 
 // These tests come out both ways for small numbers, such as lane ids, and for random ones.
@@ -39,22 +39,22 @@ static Value integer_to_bool(Generator *gen, Value value, Needs needs) {
         return pick_comparison(gen, value, pick(gen, value.type, needs));
     }
     if (form < 4) {
-        Value bit = emit_immediate(gen, SpvOpBitwiseAnd, value, 1U << form % 3);
-        return emit_compare(gen, equality, bit, constant(value.type, 0));
+        Value bit = gen_immediate(gen, SpvOpBitwiseAnd, value, 1U << form % 3);
+        return gen_compare(gen, equality, bit, constant(value.type, 0));
     }
     if (form < 7 && !scalar_is_signed(value.type.scalar)) {
-        Value remainder = emit_immediate(gen, SpvOpUMod, value, 3);
-        return emit_compare(gen, equality, remainder, constant(value.type, form % 3));
+        Value remainder = gen_immediate(gen, SpvOpUMod, value, 3);
+        return gen_compare(gen, equality, remainder, constant(value.type, form % 3));
     }
-    Value low = emit_immediate(gen, SpvOpBitwiseAnd, value, 7);
+    Value low = gen_immediate(gen, SpvOpBitwiseAnd, value, 7);
     SpvOp order = form % 2 ? SpvOpULessThan : SpvOpUGreaterThanEqual;
-    return emit_compare(gen, order, low, constant(value.type, 2 + below(gen, 5)));
+    return gen_compare(gen, order, low, constant(value.type, 2 + below(gen, 5)));
 }
 
 static Value from_bool(Generator *gen, Value value, ValueType type) {
     Value if_true = pick_constant(gen, type);
     Value if_false = pick_constant(gen, type);
-    return emit_select(gen, value, if_true, if_false);
+    return gen_select(gen, value, if_true, if_false);
 }
 
 static Value from_integer(Generator *gen, Value value, Scalar scalar, Needs needs) {
@@ -69,7 +69,7 @@ static Value from_integer(Generator *gen, Value value, Scalar scalar, Needs need
     value = convert_integer(gen, value, scalar);
     if (width > old_width && chance(gen, 60)) {
         // Fills the new bits, where a lowering to halves would lose a carry or a whole half.
-        return emit_immediate(gen, SpvOpIMul, value, 0x9E3779B97F4A7C15 >> (64 - width) | 1);
+        return gen_immediate(gen, SpvOpIMul, value, 0x9E3779B97F4A7C15 >> (64 - width) | 1);
     }
     return value;
 }
@@ -116,15 +116,15 @@ static Value widen(Generator *gen, Value first, uint32_t components, Needs needs
     for (uint32_t i = 1; i < components; i++) {
         parts[i] = pick(gen, TYPE_U32, needs);
     }
-    return emit(gen, SpvOpCompositeConstruct, (ValueType){SCALAR_U32, components}, parts,
-                components);
+    return gen_instruction(gen, SpvOpCompositeConstruct, (ValueType){SCALAR_U32, components}, parts,
+                           components);
 }
 
 Value convert(Generator *gen, Value value, ValueType type, Needs needs) {
     uint32_t components = value.type.components;
     if (components > 1 && type.components == 1) {
         // A ballot's later words are zero at most subgroup sizes.
-        value = emit_extract(gen, value, chance(gen, 50) ? below(gen, components) : 0);
+        value = gen_extract(gen, value, chance(gen, 50) ? below(gen, components) : 0);
     } else if (components == 1 && type.components > 1) {
         value = widen(gen, value, type.components, needs);
     } else if (components != type.components) {

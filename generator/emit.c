@@ -76,30 +76,31 @@ Value emitted(Generator *gen, Id id, ValueType type, Facts facts) {
     return (Value){.id = id, .type = type, .facts = facts};
 }
 
-void emit_effect(Generator *gen, SpvOp op, const Operand *operands, size_t count) {
+void gen_effect(Generator *gen, SpvOp op, const Operand *operands, size_t count) {
     gen->instructions++;
     build(&gen->builder, op, 0, operands, count);
 }
 
-Value emit(Generator *gen, SpvOp op, ValueType type, const Value *operands, size_t count) {
+Value gen_instruction(Generator *gen, SpvOp op, ValueType type, const Value *operands,
+                      size_t count) {
     Operand ids[4];
     Facts facts = to_operands(gen, operands, count, ids);
     return emitted(gen, build(&gen->builder, op, type_id(gen, type), ids, count)->id, type, facts);
 }
 
-Value emit_binary(Generator *gen, SpvOp op, Value a, Value b) {
+Value gen_binary(Generator *gen, SpvOp op, Value a, Value b) {
     return APPLY(gen, op, a.type, a, b);
 }
 
-Value emit_immediate(Generator *gen, SpvOp op, Value a, uint64_t bits) {
-    return emit_binary(gen, op, a, constant(a.type, bits));
+Value gen_immediate(Generator *gen, SpvOp op, Value a, uint64_t bits) {
+    return gen_binary(gen, op, a, constant(a.type, bits));
 }
 
-Value emit_compare(Generator *gen, SpvOp op, Value a, Value b) {
+Value gen_compare(Generator *gen, SpvOp op, Value a, Value b) {
     return APPLY(gen, op, retyped(a.type, SCALAR_BOOL), a, b);
 }
 
-Value emit_extended(Generator *gen, enum GLSLstd450 instruction, Value a, Value b) {
+Value gen_extended(Generator *gen, enum GLSLstd450 instruction, Value a, Value b) {
     Id set = declare_import(gen->builder.module, "GLSL.std.450");
     Operand operands[4] = {ID(set), LITERAL(instruction)};
     Facts facts = to_operands(gen, (Value[]){a, b}, 2, operands + 2);
@@ -107,18 +108,18 @@ Value emit_extended(Generator *gen, enum GLSLstd450 instruction, Value a, Value 
     return emitted(gen, inst->id, a.type, facts);
 }
 
-Value emit_select(Generator *gen, Value condition, Value if_true, Value if_false) {
+Value gen_select(Generator *gen, Value condition, Value if_true, Value if_false) {
     ValueType type = if_true.type;
     // SPV 3.3.15: before version 1.4, a vector needs a condition for each component.
     if (condition.type.components != type.components && gen->plan.version < SPIRV_VERSION(4)) {
         Value parts[] = {condition, condition, condition, condition};
-        condition =
-            emit(gen, SpvOpCompositeConstruct, retyped(type, SCALAR_BOOL), parts, type.components);
+        condition = gen_instruction(gen, SpvOpCompositeConstruct, retyped(type, SCALAR_BOOL), parts,
+                                    type.components);
     }
     return APPLY(gen, SpvOpSelect, type, condition, if_true, if_false);
 }
 
-Value emit_extract(Generator *gen, Value vector, uint32_t component) {
+Value gen_extract(Generator *gen, Value vector, uint32_t component) {
     ValueType type = {vector.type.scalar, 1};
     Id whole = value_id(gen, vector);
     Id id = BUILD(&gen->builder, SpvOpCompositeExtract, type_id(gen, type), ID(whole),
@@ -126,33 +127,33 @@ Value emit_extract(Generator *gen, Value vector, uint32_t component) {
     return emitted(gen, id, type, vector.facts);
 }
 
-Value emit_load(Generator *gen, Id pointer, ValueType type, Facts facts) {
+Value gen_load(Generator *gen, Id pointer, ValueType type, Facts facts) {
     Id id = BUILD(&gen->builder, SpvOpLoad, type_id(gen, type), ID(pointer));
     return emitted(gen, id, type, facts);
 }
 
-void emit_store(Generator *gen, Id pointer, Value value) {
+void gen_store(Generator *gen, Id pointer, Value value) {
     Id id = value_id(gen, value);
     EFFECT(gen, SpvOpStore, ID(pointer), ID(id));
 }
 
-Id emit_element(Generator *gen, Id variable, SpvStorageClass storage, ValueType type, Value index) {
+Id gen_element(Generator *gen, Id variable, SpvStorageClass storage, ValueType type, Value index) {
     Id pointer = declare_pointer(gen->builder.module, storage, type_id(gen, type));
     Id index_id = value_id(gen, index);
     gen->instructions++;
     return BUILD(&gen->builder, SpvOpAccessChain, pointer, ID(variable), ID(index_id));
 }
 
-Id emit_word_pointer(Generator *gen, Id buffer, Value index) {
+Id gen_word_pointer(Generator *gen, Id buffer, Value index) {
     gen->instructions++;
     return build_word_pointer(&gen->builder, buffer, value_id(gen, index));
 }
 
-Value emit_builtin(Generator *gen, SpvBuiltIn builtin, ValueType type, Facts facts) {
+Value gen_builtin(Generator *gen, SpvBuiltIn builtin, ValueType type, Facts facts) {
     return emitted(gen, build_load_builtin(&gen->builder, builtin, type), type, facts);
 }
 
-Value undefined(Generator *gen, ValueType type) {
+Value undefined_value(Generator *gen, ValueType type) {
     Id id = declare_global(gen->builder.module, SpvOpUndef, type_id(gen, type), NULL, 0);
     Facts facts = {.uniformity = UNIFORM_IN_WORKGROUP, .poison = true, .tainted = true};
     return (Value){.id = id, .type = type, .facts = facts};

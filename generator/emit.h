@@ -30,27 +30,28 @@ Facts facts_forget(Facts facts);
 // Names an instruction that was just built at the cursor, and counts it.
 Value emitted(Generator *gen, Id id, ValueType type, Facts facts);
 // An instruction without a result.
-void emit_effect(Generator *gen, SpvOp op, const Operand *operands, size_t count);
-#define EFFECT(gen, op, ...) emit_effect(gen, op, OPERANDS(__VA_ARGS__))
+void gen_effect(Generator *gen, SpvOp op, const Operand *operands, size_t count);
+#define EFFECT(gen, op, ...) gen_effect(gen, op, OPERANDS(__VA_ARGS__))
 // An instruction of up to four values, in which no lane looks at another.
-Value emit(Generator *gen, SpvOp op, ValueType type, const Value *operands, size_t count);
+Value gen_instruction(Generator *gen, SpvOp op, ValueType type, const Value *operands,
+                      size_t count);
 #define APPLY(gen, op, type, ...) \
-    emit(gen, op, type, (Value[]){__VA_ARGS__}, COUNT_OF(((Value[]){__VA_ARGS__})))
+    gen_instruction(gen, op, type, (Value[]){__VA_ARGS__}, COUNT_OF(((Value[]){__VA_ARGS__})))
 
 // The result has the type of `a`.
-Value emit_binary(Generator *gen, SpvOp op, Value a, Value b);
+Value gen_binary(Generator *gen, SpvOp op, Value a, Value b);
 // The same, with a constant.
-Value emit_immediate(Generator *gen, SpvOp op, Value a, uint64_t bits);
-Value emit_compare(Generator *gen, SpvOp op, Value a, Value b);
-Value emit_extended(Generator *gen, enum GLSLstd450 instruction, Value a, Value b);
+Value gen_immediate(Generator *gen, SpvOp op, Value a, uint64_t bits);
+Value gen_compare(Generator *gen, SpvOp op, Value a, Value b);
+Value gen_extended(Generator *gen, enum GLSLstd450 instruction, Value a, Value b);
 // The condition may be a scalar where the values are vectors.
-Value emit_select(Generator *gen, Value condition, Value if_true, Value if_false);
-Value emit_extract(Generator *gen, Value vector, uint32_t component);
-Value emit_load(Generator *gen, Id pointer, ValueType type, Facts facts);
-void emit_store(Generator *gen, Id pointer, Value value);
+Value gen_select(Generator *gen, Value condition, Value if_true, Value if_false);
+Value gen_extract(Generator *gen, Value vector, uint32_t component);
+Value gen_load(Generator *gen, Id pointer, ValueType type, Facts facts);
+void gen_store(Generator *gen, Id pointer, Value value);
 // A pointer to an element of an array variable or to a member of a struct.
-Id emit_element(Generator *gen, Id variable, SpvStorageClass storage, ValueType type, Value index);
+Id gen_element(Generator *gen, Id variable, SpvStorageClass storage, ValueType type, Value index);
 // A pointer into one of the case's buffers.
-Id emit_word_pointer(Generator *gen, Id buffer, Value index);
-Value emit_builtin(Generator *gen, SpvBuiltIn builtin, ValueType type, Facts facts);
-Value undefined(Generator *gen, ValueType type);
+Id gen_word_pointer(Generator *gen, Id buffer, Value index);
+Value gen_builtin(Generator *gen, SpvBuiltIn builtin, ValueType type, Facts facts);
+Value undefined_value(Generator *gen, ValueType type);

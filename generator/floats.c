@@ -36,10 +36,10 @@ Value float_from_integer(Generator *gen, Value value, Scalar scalar, uint32_t mo
     while (mask > float_limit(scalar, most)) {
         mask /= 2;
     }
-    value = emit_immediate(gen, SpvOpBitwiseAnd, value, mask);
+    value = gen_immediate(gen, SpvOpBitwiseAnd, value, mask);
     SpvOp op = SpvOpConvertUToF;
     if (chance(gen, 60)) {
-        value = emit_immediate(gen, SpvOpISub, value, mask / 2);
+        value = gen_immediate(gen, SpvOpISub, value, mask / 2);
         op = SpvOpConvertSToF;
     }
     value = APPLY(gen, op, retyped(value.type, scalar), value);
@@ -59,9 +59,9 @@ Value float_arithmetic(Generator *gen, ValueType type, Needs needs) {
     needs.varying = false;
     Value b = pick(gen, type, needs);
     if (form > 3) {
-        return emit_extended(gen, form == 4 ? GLSLstd450FMin : GLSLstd450FMax, a, b);
+        return gen_extended(gen, form == 4 ? GLSLstd450FMin : GLSLstd450FMax, a, b);
     }
-    Value result = emit_binary(gen, product ? SpvOpFMul : form ? SpvOpFSub : SpvOpFAdd, a, b);
+    Value result = gen_binary(gen, product ? SpvOpFMul : form ? SpvOpFSub : SpvOpFAdd, a, b);
     result.facts.magnitude =
         product ? a.facts.magnitude * b.facts.magnitude : a.facts.magnitude + b.facts.magnitude;
     return result;
@@ -75,11 +75,11 @@ static Value pick_factor(Generator *gen, ValueType type, Needs needs) {
     Value factor = float_constant(type, ONE_OF(gen, FACTORS));
     if (most_lanes(gen) > factors) {
         uint32_t start = below(gen, MAX(gen->plan.subgroup.size, factors) - factors + 1);
-        Value place = emit_immediate(gen, SpvOpISub, frame_value(gen, FRAME_LANE), start);
-        Value in_run = emit_compare(gen, SpvOpULessThan, place, word(factors));
-        factor = emit_select(gen, in_run, factor, float_constant(type, 1));
+        Value place = gen_immediate(gen, SpvOpISub, frame_value(gen, FRAME_LANE), start);
+        Value in_run = gen_compare(gen, SpvOpULessThan, place, word(factors));
+        factor = gen_select(gen, in_run, factor, float_constant(type, 1));
     }
-    return emit_select(gen, negative, float_constant(type, -1), factor);
+    return gen_select(gen, negative, float_constant(type, -1), factor);
 }
 
 // The ordinary lanes are converted afresh: a zero that a sum gave would have either sign.
@@ -89,7 +89,7 @@ static Value pick_special(Generator *gen, ValueType type, Needs needs) {
     Value value = float_from_integer(gen, integer, type.scalar, 0);
     for (uint32_t left = 1 + below(gen, 2); left > 0; left--) {
         uint64_t bits = float_to_bits(ONE_OF(gen, SPECIALS), scalar_bits(type.scalar));
-        value = emit_select(gen, pick(gen, TYPE_BOOL, needs), constant(type, bits), value);
+        value = gen_select(gen, pick(gen, TYPE_BOOL, needs), constant(type, bits), value);
     }
     value.facts.special = true;
     gen->preserved_floats |= SCALAR_BIT(type.scalar);
@@ -134,12 +134,12 @@ Value float_to_integer(Generator *gen, Value value) {
     Value bits = APPLY(gen, SpvOpBitcast, type, value);
     if (value.facts.special) {
         Value is_nan = APPLY(gen, SpvOpIsNan, retyped(type, SCALAR_BOOL), value);
-        bits = emit_select(gen, is_nan, constant(type, 1), bits);
+        bits = gen_select(gen, is_nan, constant(type, 1), bits);
     }
     // Only a special value that was merely moved is sure of its zero's sign.
     if (!value.facts.special || value.facts.poison) {
-        Value is_zero = emit_compare(gen, SpvOpFOrdEqual, value, float_constant(value.type, 0));
-        bits = emit_select(gen, is_zero, constant(type, 0), bits);
+        Value is_zero = gen_compare(gen, SpvOpFOrdEqual, value, float_constant(value.type, 0));
+        bits = gen_select(gen, is_zero, constant(type, 0), bits);
     }
     return bits;
 }

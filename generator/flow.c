@@ -1,9 +1,12 @@
 #include "generator/flow.h"
 
 #include "generator/outputs.h"
+#include "generator/statements.h"
 
 enum {
-    MAX_DEPTH = 5,
+    MAX_DEPTH = 5, // with main itself
+    // A construct that starts later than this before the planned end would be all but empty.
+    CONSTRUCT_INSTRUCTIONS = 25,
 };
 
 // Under maximal reconvergence every merge rejoins, and the answer matters to no one.
@@ -19,7 +22,7 @@ Uniformity rejoin_uniformity(const Generator *gen) {
 bool can_nest(const Generator *gen) {
     const Context *context = &gen->context;
     return !context->single_block && context->depth < MAX_DEPTH &&
-           context->slot_count + 2 <= MAX_SLOTS;
+           context->slot_count + 2 <= MAX_SLOTS && instructions_left(gen) > CONSTRUCT_INSTRUCTIONS;
 }
 
 bool can_open_region(const Generator *gen) {
@@ -168,7 +171,7 @@ void construct_end(Generator *gen, const Construct *construct) {
     join_enter(gen, &construct->merge);
 }
 
-void emit_selection_merge(Generator *gen, const Construct *construct) {
+void gen_selection_merge(Generator *gen, const Construct *construct) {
     uint32_t hint = SpvSelectionControlMaskNone;
     if (trait_chance(gen, TRAIT_CONTROL_HINT, 60)) {
         hint =
@@ -221,12 +224,12 @@ Jump pick_jump(Generator *gen, Uniformity condition) {
     return (Jump)tape_weighted(gen->tape, weights, COUNT_OF(weights));
 }
 
-static void emit_return(Generator *gen, Construct *function) {
+static void gen_return(Generator *gen, Construct *function) {
     Value *result = &gen->frame->result;
     function->merge.tangle = MIN(function->merge.tangle, gen->context.tangle);
     if (result->type.components == 0) {
         flush_for_return(gen);
-        emit_effect(gen, SpvOpReturn, NULL, 0);
+        gen_effect(gen, SpvOpReturn, NULL, 0);
         return;
     }
     Value value = pick(gen, result->type, needs_data(gen));
@@ -236,7 +239,7 @@ static void emit_return(Generator *gen, Construct *function) {
     EFFECT(gen, SpvOpReturnValue, ID(id));
 }
 
-void emit_jump(Generator *gen, Jump jump) {
+void gen_jump(Generator *gen, Jump jump) {
     Construct *target = gen->context.construct;
     Uniformity path = UNIFORM_IN_WORKGROUP;
     for (; !is_target(target, jump); target = target->outer.construct) {
@@ -245,7 +248,7 @@ void emit_jump(Generator *gen, Jump jump) {
     }
     target->split = MIN(path, target->split);
     if (jump == JUMP_RETURN) {
-        emit_return(gen, target);
+        gen_return(gen, target);
         return;
     }
     flush_for_jump(gen, target->merge.first_entry);

@@ -74,11 +74,11 @@ void construct_begin(Generator *gen, Construct *construct, ConstructKind kind, U
 void construct_open_region(Construct *construct);
 void construct_enter(Generator *gen, const Construct *construct, const Join *arm);
 void construct_end(Generator *gen, const Construct *construct);
-void emit_selection_merge(Generator *gen, const Construct *construct);
+void gen_selection_merge(Generator *gen, const Construct *construct);
 
 // Whether the jump may be made under one more branch, as uniform as `condition`.
 bool can_jump(const Generator *gen, Jump jump, Uniformity condition);
 // One of those that the program's traits and can_jump allow, or JUMP_NONE.
 Jump pick_jump(Generator *gen, Uniformity condition);
 // Ends the cursor's block.
-void emit_jump(Generator *gen, Jump jump);
+void gen_jump(Generator *gen, Jump jump);

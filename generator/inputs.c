@@ -86,25 +86,25 @@ void inputs_begin(Generator *gen) {
 static Value compute_frame_value(Generator *gen, FrameValue which) {
     switch (which) {
     case FRAME_LANE:
-        return emit_builtin(gen, SpvBuiltInSubgroupLocalInvocationId, TYPE_U32, (Facts){0});
+        return gen_builtin(gen, SpvBuiltInSubgroupLocalInvocationId, TYPE_U32, (Facts){0});
     case FRAME_SIZE:
-        return emit_builtin(gen, SpvBuiltInSubgroupSize, TYPE_U32, FACTS_FIXED);
+        return gen_builtin(gen, SpvBuiltInSubgroupSize, TYPE_U32, FACTS_FIXED);
     case FRAME_LOCAL_INDEX:
-        return emit_builtin(gen, SpvBuiltInLocalInvocationIndex, TYPE_U32, (Facts){0});
+        return gen_builtin(gen, SpvBuiltInLocalInvocationIndex, TYPE_U32, (Facts){0});
     case FRAME_WORKGROUP: {
         ValueType type = {SCALAR_U32, 3};
-        return emit_extract(gen, emit_builtin(gen, SpvBuiltInWorkgroupId, type, FACTS_FIXED), 0);
+        return gen_extract(gen, gen_builtin(gen, SpvBuiltInWorkgroupId, type, FACTS_FIXED), 0);
     }
     case FRAME_INVOCATION: {
         Value workgroup = frame_value(gen, FRAME_WORKGROUP);
-        Value first = emit_immediate(gen, SpvOpIMul, workgroup, gen->plan.invocations);
-        return emit_binary(gen, SpvOpIAdd, first, frame_value(gen, FRAME_LOCAL_INDEX));
+        Value first = gen_immediate(gen, SpvOpIMul, workgroup, gen->plan.invocations);
+        return gen_binary(gen, SpvOpIAdd, first, frame_value(gen, FRAME_LOCAL_INDEX));
     }
     case FRAME_INPUT_BASE:
-        return emit_immediate(gen, SpvOpIMul, frame_value(gen, FRAME_WORKGROUP), slice_words(gen));
+        return gen_immediate(gen, SpvOpIMul, frame_value(gen, FRAME_WORKGROUP), slice_words(gen));
     default: {
         Value stride = {.id = gen->outputs.stride, .type = TYPE_U32, .facts = FACTS_FIXED};
-        return emit_binary(gen, SpvOpIMul, frame_value(gen, FRAME_INVOCATION), stride);
+        return gen_binary(gen, SpvOpIMul, frame_value(gen, FRAME_INVOCATION), stride);
     }
     }
 }
@@ -128,16 +128,16 @@ Value frame_value(Generator *gen, FrameValue which) {
 }
 
 static Value load_input(Generator *gen, Value offset) {
-    Value index = emit_binary(gen, SpvOpIAdd, frame_value(gen, FRAME_INPUT_BASE), offset);
+    Value index = gen_binary(gen, SpvOpIAdd, frame_value(gen, FRAME_INPUT_BASE), offset);
     Facts facts = index.facts;
     facts.fixed = false;
-    return emit_load(gen, emit_word_pointer(gen, gen->input, index), TYPE_U32, facts);
+    return gen_load(gen, gen_word_pointer(gen, gen->input, index), TYPE_U32, facts);
 }
 
 static Value load_row(Generator *gen) {
     uint32_t start = TABLE_WORDS + below(gen, ROW_COUNT) * gen->plan.invocations;
     Value local_index = frame_value(gen, FRAME_LOCAL_INDEX);
-    return load_input(gen, emit_immediate(gen, SpvOpIAdd, local_index, start));
+    return load_input(gen, gen_immediate(gen, SpvOpIAdd, local_index, start));
 }
 
 static Value load_table(Generator *gen) {
@@ -153,8 +153,8 @@ static Value local_id(Generator *gen) {
         return frame_value(gen, FRAME_LOCAL_INDEX);
     }
     ValueType type = {SCALAR_U32, 3};
-    Value id = emit_builtin(gen, SpvBuiltInLocalInvocationId, type, (Facts){0});
-    return emit_extract(gen, id, below(gen, 3));
+    Value id = gen_builtin(gen, SpvBuiltInLocalInvocationId, type, (Facts){0});
+    return gen_extract(gen, id, below(gen, 3));
 }
 
 static Value subgroup_size(Generator *gen) {
@@ -163,12 +163,12 @@ static Value subgroup_size(Generator *gen) {
 
 static Value subgroup_id(Generator *gen) {
     Facts facts = {.uniformity = UNIFORM_IN_TANGLE, .fixed = true};
-    return emit_builtin(gen, SpvBuiltInSubgroupId, TYPE_U32, facts);
+    return gen_builtin(gen, SpvBuiltInSubgroupId, TYPE_U32, facts);
 }
 
 static Value subgroup_count(Generator *gen) {
     Facts facts = {.uniformity = UNIFORM_IN_WORKGROUP};
-    return emit_builtin(gen, SpvBuiltInNumSubgroups, TYPE_U32, facts);
+    return gen_builtin(gen, SpvBuiltInNumSubgroups, TYPE_U32, facts);
 }
 
 static void declare_push_constants(Generator *gen) {
@@ -194,8 +194,8 @@ static Value push_constant(Generator *gen) {
     }
     Value member = word(below(gen, PUSH_WORDS));
     Id pointer =
-        emit_element(gen, gen->push_constants, SpvStorageClassPushConstant, TYPE_U32, member);
-    return emit_load(gen, pointer, TYPE_U32, FACTS_FIXED);
+        gen_element(gen, gen->push_constants, SpvStorageClassPushConstant, TYPE_U32, member);
+    return gen_load(gen, pointer, TYPE_U32, FACTS_FIXED);
 }
 
 // Its default differs from what the case sets, so that ignoring the specialization shows.

@@ -9,9 +9,9 @@ typedef struct {
     Value cluster; // 0 components: none
 } Read;
 
-static Value emit_read(Generator *gen, const Read *read) {
+static Value gen_read(Generator *gen, const Read *read) {
     const Value *cluster = read->cluster.type.components ? &read->cluster : NULL;
-    return emit_request(gen, read->request, &read->index, cluster);
+    return gen_request(gen, read->request, &read->index, cluster);
 }
 
 static bool index_may_be_computed(const Generator *gen, IndexRule rule) {
@@ -40,22 +40,22 @@ static Value source_lane(Generator *gen, const Read *read) {
     Value lane = frame_value(gen, FRAME_LANE);
     switch (read->request->op) {
     case GROUP_SHUFFLE_XOR:
-        return emit_binary(gen, SpvOpBitwiseXor, lane, read->index);
+        return gen_binary(gen, SpvOpBitwiseXor, lane, read->index);
     case GROUP_SHUFFLE_UP:
-        return emit_binary(gen, SpvOpISub, lane, read->index);
+        return gen_binary(gen, SpvOpISub, lane, read->index);
     case GROUP_SHUFFLE_DOWN:
-        return emit_binary(gen, SpvOpIAdd, lane, read->index);
+        return gen_binary(gen, SpvOpIAdd, lane, read->index);
     case GROUP_QUAD_SWAP:
-        return emit_immediate(gen, SpvOpBitwiseXor, lane, read->index.bits + 1);
+        return gen_immediate(gen, SpvOpBitwiseXor, lane, read->index.bits + 1);
     case GROUP_QUAD_BROADCAST: {
-        Value quad = emit_immediate(gen, SpvOpBitwiseAnd, lane, ~3U);
-        return emit_binary(gen, SpvOpBitwiseOr, quad, read->index);
+        Value quad = gen_immediate(gen, SpvOpBitwiseAnd, lane, ~3U);
+        return gen_binary(gen, SpvOpBitwiseOr, quad, read->index);
     }
     case GROUP_ROTATE: {
         Value size = read->cluster.type.components ? read->cluster : frame_value(gen, FRAME_SIZE);
-        Value first = emit_binary(gen, SpvOpISub, lane, emit_binary(gen, SpvOpUMod, lane, size));
-        Value ahead = emit_binary(gen, SpvOpIAdd, lane, read->index);
-        return emit_binary(gen, SpvOpIAdd, first, emit_binary(gen, SpvOpUMod, ahead, size));
+        Value first = gen_binary(gen, SpvOpISub, lane, gen_binary(gen, SpvOpUMod, lane, size));
+        Value ahead = gen_binary(gen, SpvOpIAdd, lane, read->index);
+        return gen_binary(gen, SpvOpIAdd, first, gen_binary(gen, SpvOpUMod, ahead, size));
     }
     default:
         return read->index;
@@ -69,29 +69,29 @@ static bool can_guard(const Generator *gen) {
 
 // Whether the lane that this one reads is in the tangle, and has `wanted` true.
 static Value source_is(Generator *gen, const Read *read, Value wanted) {
-    Request extract = {GROUP_BIT_EXTRACT, FORM_PLAIN, emit_op(gen, GROUP_BALLOT, wanted)};
+    Request extract = {GROUP_BIT_EXTRACT, FORM_PLAIN, gen_op(gen, GROUP_BALLOT, wanted)};
     Value source = source_lane(gen, read);
     if (read->request->op == GROUP_ROTATE) {
-        return emit_request(gen, &extract, &source, NULL);
+        return gen_request(gen, &extract, &source, NULL);
     }
     Value size = frame_value(gen, FRAME_SIZE);
-    Value exists = emit_compare(gen, SpvOpULessThan, source, size);
-    Value bit = emit_binary(gen, SpvOpUMod, source, size);
-    return emit_binary(gen, SpvOpLogicalAnd, exists, emit_request(gen, &extract, &bit, NULL));
+    Value exists = gen_compare(gen, SpvOpULessThan, source, size);
+    Value bit = gen_binary(gen, SpvOpUMod, source, size);
+    return gen_binary(gen, SpvOpLogicalAnd, exists, gen_request(gen, &extract, &bit, NULL));
 }
 
 // A lane whose source is absent reads itself instead.
 static Value read_redirected(Generator *gen, Read read) {
     Value present = source_is(gen, &read, constant(TYPE_BOOL, 1));
     Value own = read.request->op == GROUP_SHUFFLE ? frame_value(gen, FRAME_LANE) : word(0);
-    read.index = emit_select(gen, present, read.index, own);
-    return emit_read(gen, &read);
+    read.index = gen_select(gen, present, read.index, own);
+    return gen_read(gen, &read);
 }
 
 // A lane whose source is absent, or not `wanted`, drops what it read.
 static Value read_selected(Generator *gen, const Read *read, Value wanted, Value fallback) {
-    Value result = emit_read(gen, read);
-    result = emit_select(gen, source_is(gen, read, wanted), result, fallback);
+    Value result = gen_read(gen, read);
+    result = gen_select(gen, source_is(gen, read, wanted), result, fallback);
     result.facts.poison = false;
     return result;
 }
@@ -112,8 +112,8 @@ Value read_lane(Generator *gen, const Request *request) {
     uint32_t guard = can_guard(gen) ? below(gen, 10) : 0;
     if (guard >= (rule == INDEX_ANY ? 8 : 4) && absolute && index_may_be_computed(gen, rule) &&
         can_use(gen, find, SCALAR_U32)) {
-        Value present = emit_op(gen, GROUP_BALLOT, constant(TYPE_BOOL, 1));
-        return emit_read(gen, &(Read){.request = request, .index = emit_op(gen, find, present)});
+        Value present = gen_op(gen, GROUP_BALLOT, constant(TYPE_BOOL, 1));
+        return gen_read(gen, &(Read){.request = request, .index = gen_op(gen, find, present)});
     }
     Read read = pick_read(gen, request);
     if (guard >= 5 && rule == INDEX_ANY) {
@@ -122,7 +122,7 @@ Value read_lane(Generator *gen, const Request *request) {
     if (guard >= 3) {
         return read_selected(gen, &read, constant(TYPE_BOOL, 1), request->operand);
     }
-    Value result = emit_read(gen, &read);
+    Value result = gen_read(gen, &read);
     result.facts.poison = true;
     return result;
 }
@@ -142,7 +142,7 @@ void read_defined_lanes(Generator *gen, Value partial, Value defined) {
         Read read = pick_read(gen, &request);
         result = read_selected(gen, &read, defined, fallback);
     } else {
-        result = emit_select(gen, defined, partial, fallback);
+        result = gen_select(gen, defined, partial, fallback);
         result.facts.poison = false;
     }
     produce(gen, result, NULL);

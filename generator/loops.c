@@ -39,6 +39,7 @@ typedef struct {
     uint32_t counter; // slots
     uint32_t carry;
     bool counts_down;
+    Value postponed; // until after the loop
     Block *header;
     Inst *phis[MAX_SLOTS];
     Join latch; // the continue target
@@ -109,7 +110,7 @@ static Value pick_limit(Generator *gen, const Loop *loop, Uniformity uniformity)
     needs.varying = uniformity == VARIES_BY_LANE;
     Value limit = pick_masked(gen, MOST_TRIPS - 1, needs);
     bool may_skip = loop->test == TEST_IN_HEADER && chance(gen, 50);
-    return may_skip ? limit : emit_immediate(gen, SpvOpIAdd, limit, 1);
+    return may_skip ? limit : gen_immediate(gen, SpvOpIAdd, limit, 1);
 }
 
 // Under open control flow, the oracle knows a loop's bound only from a phi that counts up by 1.
@@ -169,7 +170,7 @@ static void loop_begin(Generator *gen, Loop *loop) {
     }
 }
 
-static void emit_loop_merge(Generator *gen, const Loop *loop, const Block *continue_target) {
+static void gen_loop_merge(Generator *gen, const Loop *loop, const Block *continue_target) {
     uint32_t hint = SpvLoopControlMaskNone;
     if (trait_chance(gen, TRAIT_CONTROL_HINT, 70)) {
         hint = chance(gen, 50) ? SpvLoopControlUnrollMask : SpvLoopControlDontUnrollMask;
@@ -181,26 +182,30 @@ static void emit_loop_merge(Generator *gen, const Loop *loop, const Block *conti
 static Value test_counter(Generator *gen, const Loop *loop, bool to_leave) {
     Value counter = slot_read(gen, loop->counter);
     if (loop->counts_down) {
-        return emit_compare(gen, to_leave ? SpvOpIEqual : SpvOpINotEqual, counter, word(0));
+        return gen_compare(gen, to_leave ? SpvOpIEqual : SpvOpINotEqual, counter, word(0));
     }
-    return emit_compare(gen, to_leave ? SpvOpUGreaterThanEqual : SpvOpULessThan, counter,
-                        loop->limit);
+    return gen_compare(gen, to_leave ? SpvOpUGreaterThanEqual : SpvOpULessThan, counter,
+                       loop->limit);
 }
 
 static void step_counter(Generator *gen, const Loop *loop) {
     Value counter = slot_read(gen, loop->counter);
     SpvOp step = loop->counts_down ? SpvOpISub : SpvOpIAdd;
-    slot_write(gen, loop->counter, emit_immediate(gen, step, counter, 1));
+    slot_write(gen, loop->counter, gen_immediate(gen, step, counter, 1));
 }
 
 // Ends the block with a branch to `stay` or out of the loop. The header also declares the loop.
 static void branch_on_counter(Generator *gen, Loop *loop, Join *stay,
                               const Block *continue_target) {
+    // What comes before the first exit dominates the merge block.
+    if (loop->construct.merge.edge_count == 0 && has_trait(gen, TRAIT_LOOP_VALUE)) {
+        loop->postponed = postpone_result(gen);
+    }
     flush(gen);
     bool to_leave = chance(gen, 35);
     Value condition = test_counter(gen, loop, to_leave);
     if (continue_target) {
-        emit_loop_merge(gen, loop, continue_target);
+        gen_loop_merge(gen, loop, continue_target);
     }
     Join *leave = &loop->construct.merge;
     branch_conditional(gen, condition, to_leave ? leave : stay, to_leave ? stay : leave);
@@ -212,7 +217,7 @@ static void branch_within(Generator *gen, Loop *loop, bool tests, bool is_header
     if (tests) {
         branch_on_counter(gen, loop, &next, is_header ? loop->latch.block : NULL);
     } else {
-        emit_loop_merge(gen, loop, loop->latch.block);
+        gen_loop_merge(gen, loop, loop->latch.block);
         join_add(gen, &next);
         EFFECT(gen, SpvOpBranch, ID(next.block->label->id));
     }
@@ -236,7 +241,7 @@ static void enter_body(Generator *gen, Loop *loop) {
         if (chance(gen, 40) || gen->context.in_region) {
             branch_within(gen, loop, true, false);
         } else {
-            emit_jump_if(gen, test_counter(gen, loop, true), JUMP_BREAK, chance(gen, 20));
+            gen_jump_if(gen, test_counter(gen, loop, true), JUMP_BREAK, chance(gen, 20));
         }
     }
     loop->construct.next_iteration = &loop->latch;
@@ -285,6 +290,7 @@ static void loop_end(Generator *gen, Loop *loop) {
         size_t survivor = merge->first_entry + below(gen, (uint32_t)merge->common_count);
         produce(gen, gen->frame->entries.items[survivor].value, NULL);
     }
+    resume_result(gen, loop->postponed);
     Value counter = slot_release(gen);
     carry_end(gen, loop->carry);
     if (keeps_values) {
@@ -331,13 +337,13 @@ bool statement_waterfall(Generator *gen) {
     Value key = pick_masked(gen, MOST_TRIPS - 1, needs);
     loop_begin(gen, &loop);
     branch_within(gen, &loop, false, true);
-    Value first = emit_op(gen, read, key);
+    Value first = gen_op(gen, read, key);
     remember(gen, first);
     // No jump comes between: the first lane must get to leave.
     loop.construct.sealed = true;
     statements(gen, below(gen, 3));
     uint32_t served = 1 + below(gen, gen->plan.mode == MODE_MAXIMAL ? 3 : 1);
-    emit_jump_if(gen, emit_compare(gen, SpvOpIEqual, key, first), JUMP_BREAK, served);
+    gen_jump_if(gen, gen_compare(gen, SpvOpIEqual, key, first), JUMP_BREAK, served);
     end_body(gen, &loop);
     loop_end(gen, &loop);
     return true;

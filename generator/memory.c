@@ -40,14 +40,14 @@ bool statement_atomic(Generator *gen) {
     }
     Module *module = gen->builder.module;
     uint32_t kind = below(gen, COUNT_OF(ATOMICS));
-    Value index = emit_immediate(gen, SpvOpIMul, frame_value(gen, FRAME_WORKGROUP), ATOMIC_WORDS);
-    index = emit_immediate(gen, SpvOpIAdd, index, (uint64_t)kind * WORDS_PER_ATOMIC);
+    Value index = gen_immediate(gen, SpvOpIMul, frame_value(gen, FRAME_WORKGROUP), ATOMIC_WORDS);
+    index = gen_immediate(gen, SpvOpIAdd, index, (uint64_t)kind * WORDS_PER_ATOMIC);
     if (chance(gen, 35)) {
         Value which = pick_masked(gen, WORDS_PER_ATOMIC - 1, needs_safe(gen));
-        index = emit_binary(gen, SpvOpIAdd, index, which);
+        index = gen_binary(gen, SpvOpIAdd, index, which);
     }
     Id operand = value_id(gen, pick(gen, TYPE_U32, needs_safe(gen)));
-    Id pointer = emit_word_pointer(gen, gen->atomics, index);
+    Id pointer = gen_word_pointer(gen, gen->atomics, index);
     Id scope = declare_u32(module, SpvScopeDevice);
     Id relaxed = declare_u32(module, SpvMemorySemanticsMaskNone);
     Id old = BUILD(&gen->builder, ATOMICS[kind].op, type_id(gen, TYPE_U32), ID(pointer), ID(scope),
@@ -68,12 +68,12 @@ static void workgroup_barrier(Generator *gen) {
 static Value synchronize(Generator *gen) {
     if (chance(gen, 35) && can_use(gen, GROUP_BARRIER, SCALAR_BOOL) &&
         can_use(gen, GROUP_BROADCAST_FIRST, SCALAR_U32)) {
-        emit_op(gen, GROUP_BARRIER, constant(TYPE_BOOL, 1));
-        return emit_op(gen, GROUP_BROADCAST_FIRST, frame_value(gen, FRAME_LOCAL_INDEX));
+        gen_op(gen, GROUP_BARRIER, constant(TYPE_BOOL, 1));
+        return gen_op(gen, GROUP_BROADCAST_FIRST, frame_value(gen, FRAME_LOCAL_INDEX));
     }
     workgroup_barrier(gen);
     Value other = pick(gen, TYPE_U32, needs_safe(gen));
-    return emit_immediate(gen, SpvOpUMod, other, gen->plan.invocations);
+    return gen_immediate(gen, SpvOpUMod, other, gen->plan.invocations);
 }
 
 // No branch, and no jump so far, has parted any invocation from the rest.
@@ -102,9 +102,9 @@ bool statement_exchange(Generator *gen) {
 
     Value value = pick(gen, TYPE_U32, needs_safe(gen));
     Value own = frame_value(gen, FRAME_LOCAL_INDEX);
-    emit_store(gen, emit_element(gen, array, SpvStorageClassWorkgroup, TYPE_U32, own), value);
-    Id pointer = emit_element(gen, array, SpvStorageClassWorkgroup, TYPE_U32, synchronize(gen));
-    produce(gen, emit_load(gen, pointer, TYPE_U32, facts_forget(value.facts)), NULL);
+    gen_store(gen, gen_element(gen, array, SpvStorageClassWorkgroup, TYPE_U32, own), value);
+    Id pointer = gen_element(gen, array, SpvStorageClassWorkgroup, TYPE_U32, synchronize(gen));
+    produce(gen, gen_load(gen, pointer, TYPE_U32, facts_forget(value.facts)), NULL);
     if (gen->context.repeats > 1) {
         workgroup_barrier(gen); // before the next iteration's stores
     }

@@ -39,7 +39,7 @@ void checksum_begin(Generator *gen) {
 }
 
 static Value mix(Generator *gen, Value sum, Value more) {
-    return emit_binary(gen, SpvOpIAdd, emit_immediate(gen, SpvOpIMul, sum, MIXER), more);
+    return gen_binary(gen, SpvOpIAdd, gen_immediate(gen, SpvOpIMul, sum, MIXER), more);
 }
 
 // A u32 that changes with any one component or half of the value.
@@ -48,27 +48,27 @@ static Value digest(Generator *gen, Value value) {
         value = float_to_integer(gen, value);
     } else if (value.type.scalar == SCALAR_BOOL) {
         ValueType type = retyped(value.type, SCALAR_U32);
-        value = emit_select(gen, value, constant(type, 2), constant(type, 1));
+        value = gen_select(gen, value, constant(type, 2), constant(type, 1));
     }
     if (scalar_bits(value.type.scalar) == 64) {
-        value = mix(gen, emit_immediate(gen, SpvOpShiftRightLogical, value, 32), value);
+        value = mix(gen, gen_immediate(gen, SpvOpShiftRightLogical, value, 32), value);
     }
     value = convert_integer(gen, value, SCALAR_U32);
     if (value.type.components == 1) {
         return value;
     }
     const Value weights[] = {word(1), word(0x10001), word(0x1003), word(0x1000007)};
-    value = emit_binary(gen, SpvOpIMul, value, constant_vector(gen, value.type, weights));
-    Value sum = emit_extract(gen, value, 0);
+    value = gen_binary(gen, SpvOpIMul, value, constant_vector(gen, value.type, weights));
+    Value sum = gen_extract(gen, value, 0);
     for (uint32_t i = 1; i < value.type.components; i++) {
-        sum = emit_binary(gen, SpvOpIAdd, sum, emit_extract(gen, value, i));
+        sum = gen_binary(gen, SpvOpIAdd, sum, gen_extract(gen, value, i));
     }
     return sum;
 }
 
 static void accumulate(Generator *gen, Id pointer, Value value) {
-    Value old = emit_load(gen, pointer, TYPE_U32, (Facts){0});
-    emit_store(gen, pointer, mix(gen, old, value));
+    Value old = gen_load(gen, pointer, TYPE_U32, (Facts){0});
+    gen_store(gen, pointer, mix(gen, old, value));
 }
 
 // A store under open control flow opens its whole buffer, so those have one to themselves.
@@ -78,7 +78,7 @@ static void store_in_region(Generator *gen, Value value) {
         outputs->region_buffer = add_buffer(gen, gen->plan.invocations);
     }
     Value index = frame_value(gen, FRAME_INVOCATION);
-    accumulate(gen, emit_word_pointer(gen, outputs->region_buffer, index), value);
+    accumulate(gen, gen_word_pointer(gen, outputs->region_buffer, index), value);
 }
 
 static void store_word(Generator *gen, WordClass class, Value value) {
@@ -92,11 +92,11 @@ static void store_word(Generator *gen, WordClass class, Value value) {
     if (fresh) {
         *offset = outputs->word_count++;
     }
-    Value index = emit_immediate(gen, SpvOpIAdd, frame_value(gen, FRAME_OUTPUT_BASE), *offset);
-    Id pointer = emit_word_pointer(gen, outputs->buffer, index);
+    Value index = gen_immediate(gen, SpvOpIAdd, frame_value(gen, FRAME_OUTPUT_BASE), *offset);
+    Id pointer = gen_word_pointer(gen, outputs->buffer, index);
     // A plain store that runs again would show only its last value.
     if (fresh && gen->context.repeats == 1) {
-        emit_store(gen, pointer, value);
+        gen_store(gen, pointer, value);
     } else {
         accumulate(gen, pointer, value);
     }

@@ -27,7 +27,7 @@ static void allocate(Generator *gen, Slot *slot, Value initial) {
     slot->value.id =
         global ? declare_variable(module, slot->storage, type) : build_local(&gen->builder, type);
     gen->instructions++;
-    emit_store(gen, slot->value.id, initial);
+    gen_store(gen, slot->value.id, initial);
 }
 
 uint32_t slot_declare(Generator *gen, SlotKind kind, Value initial, Facts facts) {
@@ -72,7 +72,7 @@ static Id slot_pointer(Generator *gen, const Slot *slot) {
     Needs needs = needs_safe(gen);
     needs.untainted = true;
     Value index = pick_masked(gen, ARRAY_LENGTH - 1, needs);
-    return emit_element(gen, slot->value.id, slot->storage, slot->value.type, index);
+    return gen_element(gen, slot->value.id, slot->storage, slot->value.type, index);
 }
 
 Value slot_read(Generator *gen, uint32_t index) {
@@ -80,7 +80,7 @@ Value slot_read(Generator *gen, uint32_t index) {
     if (slot->kind == SLOT_PHI) {
         return slot->value;
     }
-    return emit_load(gen, slot_pointer(gen, slot), slot->value.type, slot->value.facts);
+    return gen_load(gen, slot_pointer(gen, slot), slot->value.type, slot->value.facts);
 }
 
 bool slot_read_any(Generator *gen, Needs needs, Value *value) {
@@ -98,7 +98,7 @@ void slot_write(Generator *gen, uint32_t index, Value value) {
     if (slot->kind == SLOT_PHI) {
         slot->value.id = value_id(gen, value);
     } else {
-        emit_store(gen, slot_pointer(gen, slot), value);
+        gen_store(gen, slot_pointer(gen, slot), value);
     }
 }
 
@@ -111,7 +111,7 @@ void slot_assign(Generator *gen, uint32_t index) {
     Value value = pick(gen, held.type, needs_of(held.facts));
     if (chance(gen, gen->context.repeats > 1 ? 60 : 20) && scalar_is_integer(held.type.scalar)) {
         Value old = slot_read(gen, index);
-        value = emit_binary(gen, ONE_OF(gen, UPDATES), old, value);
+        value = gen_binary(gen, ONE_OF(gen, UPDATES), old, value);
     }
     slot_write(gen, index, value);
 }

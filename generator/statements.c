@@ -13,7 +13,7 @@
 
 enum {
     MOST_UNFLUSHED = 24, // entries
-    // Closing the constructs that are open, and sinking their values, takes about this many more.
+    // Closing a construct, and sinking its values, takes about this many.
     CLOSING_INSTRUCTIONS = 14,
 };
 
@@ -66,11 +66,15 @@ static void statement(Generator *gen) {
     }
 }
 
+uint32_t instructions_left(const Generator *gen) {
+    uint32_t spent = gen->instructions + CLOSING_INSTRUCTIONS * gen->context.depth;
+    return gen->plan.instructions - MIN(spent, gen->plan.instructions);
+}
+
 void statements(Generator *gen, uint32_t count) {
     Record own = gen->tape->record;
-    uint32_t closing = CLOSING_INSTRUCTIONS * gen->context.depth;
     for (uint32_t i = 0; i < count; i++) {
-        if (gen->instructions + closing >= gen->plan.instructions || !tape_advance(gen->tape)) {
+        if ((i > 0 && instructions_left(gen) == 0) || !tape_advance(gen->tape)) {
             break;
         }
         statement(gen);

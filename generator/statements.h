@@ -3,5 +3,7 @@
 
 #include "generator/state.h"
 
-// Fewer where the tape ends or the program is long enough.
+// Until the program is as long as planned.
+uint32_t instructions_left(const Generator *gen);
+// Fewer where the tape ends; only one where the program is long enough.
 void statements(Generator *gen, uint32_t count);

@@ -38,8 +38,8 @@ static Uniformity result_uniformity(const Request *request, Facts operands) {
     }
 }
 
-Value emit_request(Generator *gen, const Request *request, const Value *index,
-                   const Value *grouping) {
+Value gen_request(Generator *gen, const Request *request, const Value *index,
+                  const Value *grouping) {
     OpShape shape = group_op_info(request->op)->shape;
     GroupCall call = {.op = request->op, .form = request->form, .type = request->operand.type};
     Facts facts = request->operand.facts;
@@ -63,14 +63,15 @@ Value emit_request(Generator *gen, const Request *request, const Value *index,
                    facts);
 }
 
-Value emit_op(Generator *gen, GroupOp op, Value operand) {
-    return emit_request(gen, &(Request){op, FORM_PLAIN, operand}, NULL, NULL);
+Value gen_op(Generator *gen, GroupOp op, Value operand) {
+    return gen_request(gen, &(Request){op, FORM_PLAIN, operand}, NULL, NULL);
 }
 
 // Mostly small, so that the program can run on routes with smaller subgroups.
 Value pick_cluster_size(Generator *gen) {
     uint32_t most = chance(gen, 50) ? gen->plan.smallest_size : MIN(gen->plan.smallest_size, 4);
-    return word(1U << tape_member(gen->tape, 2 * most - 1));
+    uint32_t sizes = 2 * most - 1; // a bit for each
+    return word(1U << tape_member(gen->tape, chance(gen, 80) && most > 1 ? sizes - 1 : sizes));
 }
 
 Needs needs_uniform(const Generator *gen) {
@@ -85,7 +86,7 @@ Value pick_open_condition(Generator *gen) {
     GroupOp op = ONE_OF(gen, VOTES);
     Value condition = pick(gen, TYPE_BOOL, (Needs){.untainted = true, .varying = true});
     if (can_use(gen, op, SCALAR_BOOL)) {
-        condition = emit_op(gen, op, op == GROUP_ELECT ? constant(TYPE_BOOL, 1) : condition);
+        condition = gen_op(gen, op, op == GROUP_ELECT ? constant(TYPE_BOOL, 1) : condition);
     }
     condition.facts.uniformity = VARIES_BY_LANE;
     return condition;
@@ -96,7 +97,7 @@ static Value arithmetic(Generator *gen, const Request *request) {
     if (request->form >= FORM_CLUSTERED) {
         grouping = request->form == FORM_CLUSTERED ? pick_cluster_size(gen) : pick_partition(gen);
     }
-    Value result = emit_request(gen, request, NULL, grouping.type.components ? &grouping : NULL);
+    Value result = gen_request(gen, request, NULL, grouping.type.components ? &grouping : NULL);
     if (!scalar_is_float(result.type.scalar)) {
         return result;
     }
@@ -104,8 +105,8 @@ static Value arithmetic(Generator *gen, const Request *request) {
     // In an exclusive scan of ordinary numbers, only the first lane gets an infinity.
     if (result.facts.poison && request->form == FORM_EXCLUSIVE && !result.facts.special &&
         gen->context.tangle != TANGLE_OPEN && can_use(gen, GROUP_ELECT, SCALAR_BOOL)) {
-        Value first = emit_op(gen, GROUP_ELECT, constant(TYPE_BOOL, 1));
-        result = emit_select(gen, first, float_constant(result.type, 0), result);
+        Value first = gen_op(gen, GROUP_ELECT, constant(TYPE_BOOL, 1));
+        result = gen_select(gen, first, float_constant(result.type, 0), result);
         result.facts.poison = false;
     }
     return result;
@@ -125,10 +126,10 @@ static Value pick_operand(Generator *gen, GroupOp op, ValueType type) {
     uint32_t flavour = scalar_is_integer(type.scalar) ? below(gen, 8) : 0;
     if (flavour == 7) { // edges in some lanes only
         Value edge = pick_constant(gen, type);
-        return emit_select(gen, pick(gen, TYPE_BOOL, needs), edge, value);
+        return gen_select(gen, pick(gen, TYPE_BOOL, needs), edge, value);
     }
     // A product of many lanes is soon 0 unless they are odd.
-    return flavour > 2 && op == GROUP_IMUL ? emit_immediate(gen, SpvOpBitwiseOr, value, 1) : value;
+    return flavour > 2 && op == GROUP_IMUL ? gen_immediate(gen, SpvOpBitwiseOr, value, 1) : value;
 }
 
 // Partition masks must be exact, in an exact tangle.
@@ -179,7 +180,7 @@ bool statement_op(Generator *gen) {
     Value result = is_query(shape)             ? query_ballot(gen, request->op, request->form)
                    : shape == SHAPE_READ       ? read_lane(gen, request)
                    : shape == SHAPE_ARITHMETIC ? arithmetic(gen, request)
-                                               : emit_request(gen, request, NULL, NULL);
+                                               : gen_request(gen, request, NULL, NULL);
     if (shape == SHAPE_BARRIER) {
         return true;
     }

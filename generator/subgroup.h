@@ -7,10 +7,10 @@
 // the ballot that guards a shuffle, keep within the target but not within the program's subset.
 bool can_use(const Generator *gen, GroupOp op, Scalar scalar);
 // `index` and `grouping` are NULL where the op has none.
-Value emit_request(Generator *gen, const Request *request, const Value *index,
-                   const Value *grouping);
+Value gen_request(Generator *gen, const Request *request, const Value *index,
+                  const Value *grouping);
 // The plain form of an op that takes one operand or none.
-Value emit_op(Generator *gen, GroupOp op, Value operand);
+Value gen_op(Generator *gen, GroupOp op, Value operand);
 // A cluster size that no subgroup size of this pipeline is smaller than.
 Value pick_cluster_size(Generator *gen);
 // For an operand that must be uniform in every tangle that the mode permits.

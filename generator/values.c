@@ -36,6 +36,25 @@ void produce(Generator *gen, Value value, const Request *origin) {
     VEC_PUSH(&gen->frame->entries, (Entry){value, true, origin});
 }
 
+Value postpone_result(Generator *gen) {
+    size_t index = trait_chance(gen, TRAIT_SINGLE_USE, 25) ? gen->frame->entries.count : 0;
+    while (index > gen->context.unflushed) {
+        Entry *entry = &gen->frame->entries.items[--index];
+        if (entry->pending && entry->origin) {
+            entry->pending = false;
+            return entry->value;
+        }
+    }
+    return (Value){0};
+}
+
+void resume_result(Generator *gen, Value postponed) {
+    if (postponed.id) {
+        postponed.facts.uniformity = VARIES_BY_LANE;
+        produce(gen, postponed, NULL);
+    }
+}
+
 typedef bool EntryFilter(const Entry *entry, const void *wanted);
 
 // Mostly a recent entry, so that values form chains; sometimes one made long ago.
@@ -152,7 +171,7 @@ Value pick(Generator *gen, ValueType type, Needs needs) {
 }
 
 Value pick_masked(Generator *gen, uint32_t mask, Needs needs) {
-    return emit_immediate(gen, SpvOpBitwiseAnd, pick(gen, TYPE_U32, needs), mask);
+    return gen_immediate(gen, SpvOpBitwiseAnd, pick(gen, TYPE_U32, needs), mask);
 }
 
 Value pick_condition(Generator *gen, Uniformity uniformity) {

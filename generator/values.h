@@ -23,6 +23,12 @@ bool needs_met(Needs needs, Facts facts);
 void remember(Generator *gen, Value value);
 // The same, and sees that it reaches an output.
 void produce(Generator *gen, Value value, const Request *origin);
+// Sometimes takes the latest op result of this scope that is still pending, for the caller to
+// produce in another block. Its one use is then in a smaller or a larger tangle than its own, where
+// a compiler must not move it. Otherwise the value has no id.
+Value postpone_result(Generator *gen);
+// Does nothing with a value that has no id.
+void resume_result(Generator *gen, Value postponed);
 // The origin of some op whose result dominates the cursor, or NULL.
 const Request *pick_earlier_request(Generator *gen);
 

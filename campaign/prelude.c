@@ -40,8 +40,10 @@ static void plan_starters(Campaign *campaign, size_t route, const Backend *backe
 }
 
 // A reduction that gave up would give up again; one that was cut short, or never began, may not.
+// What may cost a real GPU a reset is left for the user to ask for.
 static bool awaits_reduction(const Finding *finding) {
-    return !finding->reduced &&
+    bool risky = finding->verdict >= VERDICT_HANG && finding->original.route.device.hardware;
+    return !finding->reduced && !risky &&
            (!finding->stop || strcmp(finding->stop, reduce_stop_text(REDUCE_INTERRUPTED)) == 0);
 }
 

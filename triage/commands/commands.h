@@ -4,9 +4,11 @@
 #include "cli/cli.h"
 
 int command_add(int argc, char **argv);
+int command_baseline(int argc, char **argv);
 int command_export(int argc, char **argv);
 int command_list(int argc, char **argv);
 int command_mark(int argc, char **argv);
+int command_merge(int argc, char **argv);
 int command_reduce(int argc, char **argv);
 int command_replay(int argc, char **argv);
 int command_report(int argc, char **argv);

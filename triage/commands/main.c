@@ -2,8 +2,7 @@
 
 #pragma weak command_add
 #pragma weak command_export
-#pragma weak command_list
-#pragma weak command_mark
+#pragma weak command_merge
 #pragma weak command_reduce
 #pragma weak command_replay
 #pragma weak command_report
@@ -18,6 +17,8 @@ static const Command COMMANDS[] = {
     {"mark", command_mark, "mark a finding as known, filed or a duplicate"},
     {"export", command_export, "write a finding as a bug report that needs nothing of wavefuzz"},
     {"report", command_report, "write the campaign as one HTML page"},
+    {"merge", command_merge, "join other campaigns, such as shards, into this one"},
+    {"baseline", command_baseline, "write the findings as a list of known ones, for CI"},
 };
 
 static const Program PROGRAM = {

@@ -1,0 +1,261 @@
+#include "base/process.h"
+#include "campaign/commands/commands.h"
+#include "campaign/commands/fuzz_output.h"
+#include "cli/case_flags.h"
+#include "cli/route_flags.h"
+
+#include <sched.h>
+#include <sys/resource.h>
+
+enum {
+    MAX_JOBS = 1024,
+    DEFAULT_REDUCE_SECONDS = 120,
+};
+
+typedef struct {
+    CampaignOptions campaign;
+    RouteFlags routes;
+    const char *baseline;
+    const char *against;
+    const char *junit;
+    bool coverage;
+    bool json;
+} FuzzFlags;
+
+static bool parse_programs(const char *text, void *programs, Error *error) {
+    return cli_parse_number(text, 1, INT64_MAX, programs, error);
+}
+
+static bool parse_jobs(const char *text, void *jobs, Error *error) {
+    uint64_t number = 0;
+    bool ok = cli_parse_number(text, 1, MAX_JOBS, &number, error);
+    *(uint32_t *)jobs = (uint32_t)number;
+    return ok;
+}
+
+static bool parse_seed(const char *text, void *field, Error *error) {
+    CampaignOptions *options = field;
+    options->keep_seed = false;
+    return flag_u64(text, &options->stream.seed, error);
+}
+
+// Job arrays count from 0 or from 1, so N/N is taken as 0/N.
+static bool parse_shard(const char *text, void *field, Error *error) {
+    Stream *stream = field;
+    char *index = text_copy(text);
+    char *slash = strchr(index, '/');
+    if (slash) {
+        *slash = 0;
+    }
+    bool ok = slash && flag_u32(index, &stream->shard, error) &&
+              flag_count(slash + 1, &stream->shards, error) && stream->shard <= stream->shards;
+    free(index);
+    if (!ok) {
+        return FAIL(error, ERROR_INPUT, "'%s' is not I/N, with I from 0 to N - 1 or from 1 to N",
+                    text);
+    }
+    stream->shard %= stream->shards;
+    return true;
+}
+
+static bool parse_guided(const char *text, void *field, Error *error) {
+    (void)text;
+    (void)field;
+    return FAIL(error, ERROR_INPUT, "this version has no libFuzzer guidance; leave the flag out");
+}
+
+static bool parse_no_guided(const char *text, void *field, Error *error) {
+    bool guided = false;
+    (void)field;
+    return flag_false(text, &guided, error);
+}
+
+#define CAMPAIGN(field) offsetof(FuzzFlags, campaign.field)
+
+static const Flag RUN_FLAGS[] = {
+    {"time", 0, "TIME", "stop after this long: 90, 10m, 8h, 2d", flag_duration, CAMPAIGN(seconds)},
+    {"programs", 0, "N", "stop after this many programs", parse_programs, CAMPAIGN(programs)},
+    {"seed", 0, "N", "which programs (default: the folder's last seed, else 0)", parse_seed,
+     offsetof(FuzzFlags, campaign)},
+    {"jobs", 'j', "N", "programs at a time (default: the cores)", parse_jobs, CAMPAIGN(jobs)},
+    {"shard", 0, "I/N", "run part I of N of the seed's programs", parse_shard, CAMPAIGN(stream)},
+    {"subgroup-size", 0, "N", "run at this size (default: each device's own)", flag_subgroup_size,
+     offsetof(FuzzFlags, routes.settings.subgroup_size)},
+    {"no-starters", 0, NULL, "leave out the built-in cases that come first", flag_true,
+     CAMPAIGN(no_starters)},
+    {"no-steering", 0, NULL, "do not steer the generator away from frequent bugs", flag_true,
+     CAMPAIGN(no_steering)},
+    {"no-reduce", 0, NULL, "keep a few failures of each kind as they are, for `triage reduce`",
+     flag_true, CAMPAIGN(no_reduce)},
+    {"reduce-time", 0, "TIME", "the most that one reduction may take (default: 2m)", flag_duration,
+     CAMPAIGN(reduce_seconds)},
+    {"reduce-portability", 0, NULL, "also make findings of legal differences", flag_true,
+     CAMPAIGN(reduce_portability)},
+    {"no-guided", 0, NULL, "draw each program at random (the default)", parse_no_guided, 0},
+    {"guided", 0, NULL, "not available in this version", parse_guided, 0},
+    {0},
+};
+
+static const Flag RESULT_FLAGS[] = {
+    {"baseline", 0, "FILE", "known findings, from `triage baseline`, which do not fail the run",
+     flag_text, offsetof(FuzzFlags, baseline)},
+    {"against", 0, "ROUTE", "replay each finding there; those that it shares do not fail the run",
+     flag_text, offsetof(FuzzFlags, against)},
+    {"junit", 0, "FILE", "also write the results as JUnit XML", flag_text,
+     offsetof(FuzzFlags, junit)},
+    {"coverage", 0, NULL,
+     "also print which ops ran on which types, and how exactly they were checked", flag_true,
+     offsetof(FuzzFlags, coverage)},
+    {"json", 0, NULL, "print the summary as JSON", flag_true, offsetof(FuzzFlags, json)},
+    {0},
+};
+
+static const Usage USAGE = {
+    .synopsis = "DIR [-b ROUTE]... [OPTIONS]",
+    .description =
+        "Generates programs, runs them on each route, compares the results with the simulator's,\n"
+        "and reduces each failure to a finding in the folder DIR. The same command resumes the\n"
+        "campaign. Ctrl-C stops it cleanly. Exits with 1 if this run saw a finding.\n",
+    .examples = "wavefuzz fuzz night --time 8h\n"
+                "wavefuzz fuzz cross -b glsl+sim --programs 2000\n"
+                "wavefuzz fuzz scans -b vulkan:0 --ops iadd,fadd --time 10m --coverage\n"
+                "wavefuzz fuzz ci -b vulkan:new/icd.json --against vulkan:old/icd.json --time 5m\n",
+    .min_operands = 1,
+    .max_operands = 1,
+};
+
+static uint32_t count_cores(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 1;
+}
+
+// Each job holds a worker's pipes for each route, which soon passes the usual soft limit.
+static void raise_descriptor_limit(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
+static char *command_line(int argc, char **argv) {
+    Arguments arguments = {0};
+    arguments_add(&arguments, "wavefuzz");
+    for (int i = 0; i < argc; i++) {
+        arguments_add(&arguments, "%s", argv[i]);
+    }
+    char *line = arguments_join(&arguments);
+    arguments_free(&arguments);
+    return line;
+}
+
+// What is needed only at the end is tried at the start, so that a slip does not cost a night.
+static bool check_against(const FuzzFlags *flags, Error *error) {
+    Route route;
+    if (!route_parse(flags->against, &flags->routes.settings, &route, error)) {
+        error_prefix(error, "--against");
+        return false;
+    }
+    Backend *backend = backend_open(&route, &flags->routes.options, error);
+    bool ok = backend != NULL;
+    if (!ok) {
+        error_prefix(error, "--against");
+    }
+    backend_close(backend);
+    route_free(&route);
+    return ok;
+}
+
+static bool prepare(FuzzFlags *flags, Outcome *outcome, Error *error) {
+    flags->campaign.backend = flags->routes.options;
+    flags->campaign.routes_named = flags->routes.routes.count > 0;
+    return (!flags->baseline || baseline_read(flags->baseline, &outcome->baseline, error)) &&
+           route_flags_resolve(&flags->routes, &flags->campaign.routes, error) &&
+           (!flags->against || check_against(flags, error));
+}
+
+static bool run_campaign(Store *store, const CampaignOptions *options, Outcome *outcome,
+                         Error *error) {
+    const volatile sig_atomic_t *interrupted = cli_catch_interrupts();
+    Campaign *campaign = campaign_start(store, options, error);
+    if (!campaign) {
+        return false;
+    }
+    Progress progress = {.store = store, .options = options};
+    for (bool running = true; running;) {
+        if (*interrupted) {
+            campaign_interrupt(campaign);
+        }
+        CampaignStatus status;
+        running = campaign_poll(campaign, &status);
+        progress_show(&progress, &status);
+        news_free(&status.news);
+    }
+    progress_end(&progress);
+    outcome->interrupted = *interrupted;
+    return campaign_finish(campaign, &outcome->run, error) && outcome_load(outcome, store, error);
+}
+
+static bool write_junit(const char *path, const Outcome *outcome, Error *error) {
+    char *xml = outcome_junit(outcome);
+    bool ok = file_write(path, xml, strlen(xml), error);
+    free(xml);
+    return ok;
+}
+
+static int report(const FuzzFlags *flags, const Outcome *outcome) {
+    if (flags->json) {
+        cli_print_json(outcome_json(outcome));
+    } else {
+        if (flags->coverage) {
+            print_coverage(&outcome->run.reach);
+        }
+        print_summary(outcome);
+    }
+    Error error;
+    if (flags->junit && !write_junit(flags->junit, outcome, &error)) {
+        return cli_fail(&error);
+    }
+    OutcomeCounts counts = outcome_count(outcome);
+    if (!counts.any_ran) {
+        error_set(&error, ERROR_MACHINE, "no route could run anything; see `wavefuzz backends`");
+        return cli_fail(&error);
+    }
+    return counts.failing > 0 ? EXIT_FOUND : EXIT_NOTHING_FOUND;
+}
+
+static int fuzz(FuzzFlags *flags, const char *directory) {
+    Outcome outcome = {.directory = directory};
+    Error error;
+    Store *store =
+        prepare(flags, &outcome, &error) ? store_open(directory, STORE_CAMPAIGN, &error) : NULL;
+    bool ok =
+        store && (!flags->junit || file_write(flags->junit, "", 0, &error)) &&
+        run_campaign(store, &flags->campaign, &outcome, &error) &&
+        (!flags->against || outcome_label(&outcome, store, flags->against, &flags->routes.settings,
+                                          &flags->routes.options, &error));
+    int status = ok ? report(flags, &outcome) : cli_fail(&error);
+    store_close(store);
+    outcome_free(&outcome);
+    return status;
+}
+
+int command_fuzz(int argc, char **argv) {
+    FuzzFlags flags = {.campaign = {.generator = generator_settings_defaults(),
+                                    .stream.shards = 1,
+                                    .keep_seed = true,
+                                    .jobs = count_cores(),
+                                    .reduce_seconds = DEFAULT_REDUCE_SECONDS}};
+    Operands operands = cli_parse(
+        argc, argv, &USAGE,
+        FLAG_GROUPS({"Campaign", RUN_FLAGS, &flags}, route_flags(&flags.routes),
+                    generator_flags(&flags.campaign.generator), {"Results", RESULT_FLAGS, &flags}));
+    char *command = command_line(argc, argv);
+    flags.campaign.command = command;
+    raise_descriptor_limit();
+    int status = fuzz(&flags, operands.items[0]);
+    routes_free(&flags.campaign.routes);
+    route_flags_free(&flags.routes);
+    free(command);
+    return status;
+}

@@ -1,0 +1,100 @@
+#include "campaign/commands/fuzz_output.h"
+#include "triage/describe.h"
+
+#include <inttypes.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+// A log gets a line every 10 seconds at first, and then ever fewer, down to one in 10 minutes.
+static double log_interval(double seconds) {
+    return MIN(MAX(seconds / 10, 10), 600);
+}
+
+static void print_start(const CampaignOptions *options, const CampaignStatus *status) {
+    fputs("Fuzzing", stderr);
+    FOR_EACH (route, &options->routes) {
+        char *text = route_text(route);
+        cli_print(stderr, "%s %s", route == options->routes.items ? "" : ",", text);
+        free(text);
+    }
+    fprintf(stderr, "\nSeed %" PRIu64 ", %u job%s", status->seed, options->jobs,
+            plural(options->jobs));
+    if (status->earlier_programs > 0) {
+        fprintf(stderr, ", resuming after %" PRIu64 " programs", status->earlier_programs);
+    }
+    fputs(options->seconds > 0 || options->programs ? "\n" : ", until Ctrl-C\n", stderr);
+}
+
+static void print_finding(Store *store, FindingId id, double seconds) {
+    Finding finding;
+    Error error;
+    if (!store_get(store, id.text, &finding, &error)) {
+        cli_warn("%s", error.message);
+        return;
+    }
+    const Repro *repro = finding_repro(&finding);
+    char *blame = describe_blame(repro);
+    fprintf(stderr, "[%s] %sfound %s%s ", describe_duration(seconds).text,
+            cli_style(stderr, STYLE_BAD), finding.id.text, cli_style(stderr, STYLE_PLAIN));
+    cli_print(stderr, "%s in %s, %zu instructions: %s\n", verdict_name(finding.verdict), blame,
+              repro->instructions, finding.title);
+    free(blame);
+    finding_free(&finding);
+}
+
+static char *status_line(const CampaignOptions *options, const CampaignStatus *status) {
+    TextStream line;
+    text_open(&line);
+    fprintf(line.file, "[%s", describe_duration(status->seconds).text);
+    if (options->seconds > 0) {
+        fprintf(line.file, " of %s", describe_duration(options->seconds).text);
+    }
+    fprintf(line.file, "] %" PRIu64, status->programs);
+    if (options->programs > 0) {
+        fprintf(line.file, " of %" PRIu64, options->programs);
+    }
+    fprintf(line.file, " programs (%.1f/s), %zu finding%s",
+            (double)status->programs / status->seconds, status->findings, plural(status->findings));
+    if (status->reducing > 0) {
+        fprintf(line.file, ", reducing %u", status->reducing);
+    }
+    fputs(status->ending ? ", finishing" : "", line.file);
+    return text_close(&line);
+}
+
+// A line that wraps could not be redrawn.
+static int terminal_room(void) {
+    struct winsize size = {0};
+    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col - 1 : 79;
+}
+
+void progress_end(Progress *progress) {
+    if (progress->drawn) {
+        fputs("\r\033[K", stderr);
+        progress->drawn = false;
+    }
+}
+
+void progress_show(Progress *progress, const CampaignStatus *status) {
+    if (!progress->begun) {
+        print_start(progress->options, status);
+        progress->begun = true;
+    }
+    FOR_EACH (news, &status->news) {
+        progress_end(progress);
+        if (news->notice) {
+            cli_warn("%s", news->notice);
+        } else {
+            print_finding(progress->store, news->finding, status->seconds);
+        }
+    }
+    char *line = status_line(progress->options, status);
+    if (cli_is_terminal(stderr)) {
+        fprintf(stderr, "\r%.*s\033[K", terminal_room(), line);
+        progress->drawn = true;
+    } else if (status->seconds - progress->logged >= log_interval(status->seconds)) {
+        fprintf(stderr, "%s\n", line);
+        progress->logged = status->seconds;
+    }
+    free(line);
+}

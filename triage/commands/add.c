@@ -1,0 +1,183 @@
+#include "cli/case_flags.h"
+#include "cli/route_flags.h"
+#include "triage/commands/commands.h"
+#include "triage/commands/reduce_progress.h"
+#include "triage/describe.h"
+#include "triage/listing.h"
+
+typedef struct {
+    CaseFlags shader;
+    RouteFlags routes;
+    TriageOptions triage;
+    const char *test_command;
+    bool json;
+
+    const char *directory;
+    const char *path;
+    Case test;
+    ReduceWatch watch;
+    Store *store; // opened at the first failure, so that a slip leaves no folder behind
+    Findings added;
+    size_t passes; // routes on which the shader does not fail
+} Addition;
+
+static const Flag FLAGS[] = {
+    {"test", 0, "COMMAND",
+     "in place of a route: a command that gets a SPIR-V file for {in}, or else as its last "
+     "argument, and exits with 0 if the bug shows",
+     flag_text, offsetof(Addition, test_command)},
+    {"no-reduce", 0, NULL, "store it as it is, for `triage reduce`", flag_true,
+     offsetof(Addition, triage.no_reduce)},
+    {"time", 0, "TIME", "stop reducing after this long: 90, 10m, 8h", flag_duration,
+     offsetof(Addition, triage.reduce.seconds)},
+    {"json", 0, NULL, "print the findings as `triage list --json` does", flag_true,
+     offsetof(Addition, json)},
+    {0},
+};
+
+static const Usage USAGE = {
+    .synopsis = "DIR FILE {-b ROUTE | --test COMMAND} [OPTIONS]",
+    .description =
+        "Runs your own shader (SPIR-V, its assembly, GLSL or HLSL) and, if it fails, reduces it\n"
+        "and makes it a finding in DIR, which need not exist. Ctrl-C keeps the best result.\n"
+        "As `wavefuzz run`, it exits with 1 if the shader fails and with 0 if it does not.\n",
+    .examples = "triage add bugs scan.comp -b vulkan:0 --buffer 0=zero:64 --buffer 1=iota:64\n"
+                "triage add bugs lighting.frag --test './crashes.sh {in}' --time 10m\n",
+    .min_operands = 2,
+    .max_operands = 2,
+};
+
+static bool open_store(Addition *addition, Error *error) {
+    if (!addition->store) {
+        addition->store = store_open(addition->directory, STORE_CREATE, error);
+    }
+    return addition->store != NULL;
+}
+
+static bool announce(Addition *addition, const Triaged *triaged, Error *error) {
+    reduce_watch_clear(&addition->watch);
+    Finding finding;
+    if (!store_get(addition->store, triaged->id.text, &finding, error)) {
+        return false;
+    }
+    if (!addition->json) {
+        char *blame = describe_blame(finding_repro(&finding));
+        cli_print(stdout, "%s %s: %s in %s, %zu instructions: %s\n",
+                  triaged->is_new ? "Added" : "Known as", finding.id.text,
+                  verdict_name(finding.verdict), blame, finding_repro(&finding)->instructions,
+                  finding.title);
+        free(blame);
+    }
+    if (!finding.reduced && finding.stop) {
+        cli_warn("the reduction stopped because %s; `triage reduce` goes on from there",
+                 finding.stop);
+    }
+    VEC_PUSH(&addition->added, finding);
+    return true;
+}
+
+static bool add_by_command(Addition *addition, Error *error) {
+    Finding finding;
+    if (!finding_from_command(&addition->test, addition->test_command, addition->path,
+                              &addition->triage, &finding, error)) {
+        return false;
+    }
+    Triaged triaged = {.id = finding.id};
+    FindingId first = finding.id;
+    bool ok =
+        open_store(addition, error) && store_add(addition->store, &finding, &triaged.is_new, error);
+    if (ok && triaged.is_new && !addition->triage.no_reduce) {
+        ok = finding_reduce(&finding, &addition->triage, &triaged, error) &&
+             store_update(addition->store, first, &finding, &triaged.is_new, error);
+        triaged.id = finding.id;
+    }
+    finding_free(&finding);
+    return ok && announce(addition, &triaged, error);
+}
+
+static bool add_failure(Addition *addition, Backend *backend, const Judgement *judgement,
+                        Error *error) {
+    if (!open_store(addition, error)) {
+        return false;
+    }
+    Triaged triaged = {0};
+    Triager *triager = triager_open(addition->store, &addition->triage, error);
+    bool ok =
+        triager && triager_process(triager, backend, judgement, addition->path, &triaged, error);
+    triager_close(triager);
+    return ok && announce(addition, &triaged, error);
+}
+
+static bool add_by_route(Addition *addition, const Route *route, Error *error) {
+    Backend *backend = backend_open(route, &addition->triage.backend, error);
+    Judgement judgement;
+    if (!backend || !judge(backend, &addition->test, NULL, &judgement, error)) {
+        backend_close(backend);
+        return false;
+    }
+    bool ok = true;
+    if (verdict_fails(judgement.verdict)) {
+        ok = add_failure(addition, backend, &judgement, error);
+    } else if (judgement.refused) {
+        ok = FAIL(error, ERROR_INPUT, "%s is itself at fault, so it cannot show a bug: %s",
+                  addition->path, judgement.message);
+    } else {
+        char *text = route_text(route);
+        cli_print(stderr, "Nothing to add from %s: %s%s%s\n", text, verdict_name(judgement.verdict),
+                  judgement.message ? ": " : "", judgement.message ? judgement.message : "");
+        addition->passes += judgement.verdict != VERDICT_UNSUPPORTED || judgement.unjudged;
+        free(text);
+    }
+    judgement_free(&judgement);
+    backend_close(backend);
+    return ok;
+}
+
+static bool add_by_routes(Addition *addition, Error *error) {
+    Routes routes = {0};
+    bool ok = route_flags_resolve(&addition->routes, &routes, error);
+    for (size_t i = 0; ok && i < routes.count && !*addition->watch.interrupted; i++) {
+        ok = add_by_route(addition, &routes.items[i], error);
+    }
+    routes_free(&routes);
+    return ok && (addition->added.count + addition->passes > 0 ||
+                  FAIL(error, ERROR_MACHINE, "no route could run %s", addition->path));
+}
+
+static int add(Addition *addition) {
+    if (addition->test_command && addition->routes.routes.count > 0) {
+        return cli_usage_error("give either -b or --test, not both");
+    }
+    Error error;
+    if (!case_from_flags(addition->path, &addition->shader, &addition->test, &error)) {
+        return cli_fail(&error);
+    }
+    addition->triage.backend = addition->routes.options;
+    reduce_watch_begin(&addition->watch, &addition->triage);
+    bool ok = (addition->test_command ? add_by_command : add_by_routes)(addition, &error);
+    reduce_watch_clear(&addition->watch);
+    case_free(&addition->test);
+    if (!ok) {
+        return cli_fail(&error);
+    }
+    if (addition->json) {
+        cli_print_json(listing_json_array(&addition->added));
+    }
+    return addition->added.count > 0 ? EXIT_FOUND : EXIT_NOTHING_FOUND;
+}
+
+int command_add(int argc, char **argv) {
+    Addition addition = {.triage.no_guessing = true};
+    Operands operands =
+        cli_parse(argc, argv, &USAGE,
+                  FLAG_GROUPS({"Options", FLAGS, &addition}, route_flags(&addition.routes),
+                              case_flags(&addition.shader)));
+    addition.directory = operands.items[0];
+    addition.path = operands.items[1];
+    int status = add(&addition);
+    findings_free(&addition.added);
+    store_close(addition.store);
+    route_flags_free(&addition.routes);
+    case_flags_free(&addition.shader);
+    return status;
+}

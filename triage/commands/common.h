@@ -1,0 +1,11 @@
+// What several commands of `triage` do alike.
+#pragma once
+
+#include "corpus/store.h"
+
+// Opens the campaign for reading, and gives the one finding or, for a NULL id, all.
+bool load_findings(const char *directory, const char *id, Findings *findings, Error *error);
+// The reason for a failure: the message, and expected against actual by lane or the stack.
+void print_failure(FILE *stream, const Repro *repro);
+// Under a heading, indented. Nothing for NULL or "".
+void print_section(FILE *stream, const char *heading, const char *text);

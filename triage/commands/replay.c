@@ -1,0 +1,174 @@
+#include "triage/replay.h"
+
+#include "base/json.h"
+#include "cli/route_flags.h"
+#include "triage/commands/commands.h"
+#include "triage/commands/common.h"
+
+// As `git bisect run` reads them.
+enum {
+    BISECT_SKIP = 125,
+    BISECT_ABORT = 128,
+};
+
+typedef struct {
+    RouteFlags routes;
+    ReplayOptions options;
+    bool bisect;
+    bool quiet;
+    bool json;
+} ReplayFlags;
+
+typedef struct {
+    size_t counts[REPLAY_OUTCOME_COUNT];
+    json_t *results;
+    bool in_detail;
+} Tally;
+
+static const Flag FLAGS[] = {
+    {"bisect", 0, NULL, "exit as `git bisect run` wants: 0 fixed, 1 reproduces, 125 cannot tell",
+     flag_true, offsetof(ReplayFlags, bisect)},
+    {"attempts", 0, "N", "runs that must pass for `fixed` (default: 1; 30 for a flaky finding)",
+     flag_count, offsetof(ReplayFlags, options.attempts)},
+    {"original", 0, NULL, "run the case as it was found, before any reduction", flag_true,
+     offsetof(ReplayFlags, options.original)},
+    {"quiet", 'q', NULL, "hide what drivers and tools print", flag_true,
+     offsetof(ReplayFlags, quiet)},
+    {"json", 0, NULL, "print an array of objects", flag_true, offsetof(ReplayFlags, json)},
+    {0},
+};
+
+static const Usage USAGE = {
+    .synopsis = "DIR [ID] [-b ROUTE]... [OPTIONS]",
+    .description =
+        "Runs one finding, or all, on the route where each was found or on those of -b, and\n"
+        "says which are fixed. It changes nothing stored. What the driver prints goes to\n"
+        "stderr, so its debug variables give dumps of the tiny case. Exits with 1 if any\n"
+        "finding still fails.\n",
+    .examples =
+        "triage replay night -b vulkan:build/icd.json\n"
+        "NIR_DEBUG=print triage replay night 3f9a\n"
+        "git bisect run sh -c 'ninja -C build || exit 125\n"
+        "                      triage replay ../night 3f9a -b vulkan:build/icd.json --bisect'\n",
+    .min_operands = 1,
+    .max_operands = 2,
+};
+
+static void print_replay(const Finding *finding, const Replay *replay, bool in_detail) {
+    static const Style STYLES[] = {[REPLAY_REPRODUCES] = STYLE_BAD,
+                                   [REPLAY_FIXED] = STYLE_GOOD,
+                                   [REPLAY_CHANGED] = STYLE_WARNING,
+                                   [REPLAY_CANNOT_TELL] = STYLE_WARNING};
+    printf("%s  %s%-11s%s  ", finding->id.text, cli_style(stdout, STYLES[replay->outcome]),
+           replay_outcome_name(replay->outcome), cli_style(stdout, STYLE_PLAIN));
+    cli_print(stdout, "%s on %s", verdict_name(replay->verdict), replay->route);
+    if (*replay->device.version) {
+        cli_print(stdout, " (%s %s)", replay->device.driver, replay->device.version);
+    }
+    cli_print(stdout, ": %s\n", finding->title);
+    if (in_detail && repro_has_route(&replay->repro)) {
+        print_failure(stdout, &replay->repro);
+    } else if (replay->detail && replay->outcome != REPLAY_REPRODUCES) {
+        cli_print(stdout, "%*s  %.*s\n", FINDING_ID_LENGTH, "", (int)strcspn(replay->detail, "\n"),
+                  replay->detail);
+    }
+    fflush(stdout);
+}
+
+static json_t *replay_json(const Finding *finding, const Replay *replay) {
+    const char *blame = repro_has_route(&replay->repro) ? replay->repro.blame.component.name : NULL;
+    return json_pack("{so ss ss so so so}", "id", json_text(finding->id.text), "outcome",
+                     replay_outcome_name(replay->outcome), "verdict", verdict_name(replay->verdict),
+                     "route", json_text(replay->route), "blame", json_text(blame), "message",
+                     json_text(replay->detail));
+}
+
+// `named` is NULL for the finding's own route.
+static bool replay_one(const Finding *finding, const char *named, const ReplayFlags *flags,
+                       Tally *tally, Error *error) {
+    Route route;
+    const Repro *repro = flags->options.original ? &finding->original : finding_repro(finding);
+    if (!replay_route(repro, named, &flags->routes.settings, &route, error)) {
+        return false;
+    }
+    if (!named && repro_has_route(repro)) {
+        route_flags_apply(&flags->routes, &route);
+    }
+    Replay replay = replay_finding(finding, &route, &flags->options);
+    tally->counts[replay.outcome]++;
+    json_array_append_new(tally->results, replay_json(finding, &replay));
+    if (!flags->json) {
+        print_replay(finding, &replay, tally->in_detail);
+    }
+    replay_free(&replay);
+    route_free(&route);
+    return true;
+}
+
+static bool replay_all(const Findings *findings, const ReplayFlags *flags, Tally *tally,
+                       Error *error) {
+    const Texts *named = &flags->routes.routes;
+    FOR_EACH (finding, findings) {
+        for (size_t i = 0; i < MAX(named->count, 1); i++) {
+            if (!replay_one(finding, named->count ? named->items[i] : NULL, flags, tally, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static void print_totals(const Tally *tally) {
+    const char *separator = "\n";
+    for (ReplayOutcome outcome = 0; outcome < REPLAY_OUTCOME_COUNT; outcome++) {
+        if (tally->counts[outcome] > 0) {
+            printf("%s%s: %zu", separator, replay_outcome_name(outcome), tally->counts[outcome]);
+            separator = ", ";
+        }
+    }
+    puts(json_array_size(tally->results) > 0 ? "" : "No findings.");
+}
+
+static int exit_status(const size_t *counts, bool bisect) {
+    if (counts[REPLAY_REPRODUCES] > 0) {
+        return EXIT_FOUND;
+    }
+    if (bisect) {
+        bool sure =
+            counts[REPLAY_FIXED] > 0 && counts[REPLAY_CHANGED] + counts[REPLAY_CANNOT_TELL] == 0;
+        return sure ? EXIT_NOTHING_FOUND : BISECT_SKIP;
+    }
+    if (counts[REPLAY_CHANGED] > 0) {
+        return EXIT_FOUND;
+    }
+    return counts[REPLAY_CANNOT_TELL] > 0 && counts[REPLAY_FIXED] == 0 ? ERROR_MACHINE
+                                                                       : EXIT_NOTHING_FOUND;
+}
+
+int command_replay(int argc, char **argv) {
+    ReplayFlags flags = {0};
+    Operands operands = cli_parse(
+        argc, argv, &USAGE, FLAG_GROUPS({"Options", FLAGS, &flags}, route_flags(&flags.routes)));
+    flags.options.backend = flags.routes.options;
+    flags.options.backend.show_output = !flags.quiet;
+    Tally tally = {.results = json_array(), .in_detail = operands.count == 2};
+    Findings findings = {0};
+    Error error;
+    int status = 0;
+    if (!load_findings(operands.items[0], operands.items[1], &findings, &error) ||
+        !replay_all(&findings, &flags, &tally, &error)) {
+        status = cli_fail(&error);
+        status = flags.bisect ? BISECT_ABORT : status; // else git would take it for a bad commit
+    } else {
+        status = exit_status(tally.counts, flags.bisect);
+        if (flags.json) {
+            cli_print_json(json_incref(tally.results));
+        } else if (!tally.in_detail) {
+            print_totals(&tally);
+        }
+    }
+    json_decref(tally.results);
+    findings_free(&findings);
+    route_flags_free(&flags.routes);
+    return status;
+}

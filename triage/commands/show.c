@@ -1,0 +1,106 @@
+#include "base/json.h"
+#include "triage/commands/commands.h"
+#include "triage/commands/common.h"
+#include "triage/describe.h"
+#include "triage/facts.h"
+#include "triage/listing.h"
+
+typedef struct {
+    bool original;
+    bool json;
+} ShowFlags;
+
+static const Flag FLAGS[] = {
+    {"original", 0, NULL, "show the case as it was found, before any reduction", flag_true,
+     offsetof(ShowFlags, original)},
+    {"json", 0, NULL, "print one object", flag_true, offsetof(ShowFlags, json)},
+    {0},
+};
+
+static const Usage USAGE = {
+    .synopsis = "DIR ID [OPTIONS]",
+    .description =
+        "Shows a finding: its repro, and the expected against the actual result of each lane.\n"
+        "It needs no driver.\n",
+    .examples = "triage show night 3f9a\n",
+    .min_operands = 2,
+    .max_operands = 2,
+};
+
+static void print_finding(const Finding *finding, const Repro *repro) {
+    printf("%s%s%s  ", cli_style(stdout, STYLE_BOLD), finding->id.text,
+           cli_style(stdout, STYLE_PLAIN));
+    cli_print(stdout, "%s\n\n", finding->title);
+    Facts facts = facts_of(finding, repro);
+    FOR_EACH (fact, &facts) {
+        cli_print(stdout, "  %-10s %s\n", fact->label, fact->text);
+    }
+    facts_free(&facts);
+    char *assembly = describe_assembly(&repro->test.spirv);
+    char *inputs = describe_inputs(&repro->test);
+    print_section(stdout, "Repro", assembly);
+    print_section(stdout, "Inputs", inputs);
+    print_section(stdout, "The source that the blamed step's input came from", repro->input_source);
+    print_section(stdout, "The source that the blamed stage went through",
+                  repro->translation.source);
+    print_failure(stdout, repro);
+    free(assembly);
+    free(inputs);
+}
+
+static json_t *row_json(const LaneRow *row) {
+    json_t *json = json_pack(
+        "{ss sI so so ss ss}", "buffer", row->buffer.text, "word", (json_int_t)row->word,
+        "expected", row->certainty == CERTAIN_POISON ? json_null() : json_integer(row->expected),
+        "actual", row->actual_poison ? json_null() : json_integer(row->actual), "certainty",
+        certainty_name(row->certainty), "verdict", verdict_name(row->verdict));
+    if (row->written) {
+        json_object_update_new(
+            json, json_pack("{sI sI sI sI}", "workgroup", (json_int_t)row->workgroup, "invocation",
+                            (json_int_t)row->invocation, "subgroup",
+                            (json_int_t)row->place.subgroup, "lane", (json_int_t)row->place.lane));
+    }
+    return json;
+}
+
+static bool print_json(const Finding *finding, const Repro *repro, Error *error) {
+    LaneTable table;
+    if (!describe_lanes(repro, &table, error)) {
+        return false;
+    }
+    json_t *lanes = json_array();
+    FOR_EACH (row, &table.rows) {
+        json_array_append_new(lanes, row_json(row));
+    }
+    char *assembly = describe_assembly(&repro->test.spirv);
+    json_t *json = listing_json(finding);
+    json_object_update_new(
+        json, json_pack("{so so so sI sI sI so}", "message", json_text(repro->message), "assembly",
+                        json_text(assembly), "frames", json_text(repro->frames), "runs",
+                        (json_int_t)repro->runs, "failures", (json_int_t)repro->failures,
+                        "wrong_words", (json_int_t)table.wrong_words, "lanes", lanes));
+    cli_print_json(json);
+    free(assembly);
+    VEC_FREE(&table.rows);
+    return true;
+}
+
+int command_show(int argc, char **argv) {
+    ShowFlags flags = {0};
+    Operands operands = cli_parse(argc, argv, &USAGE, FLAG_GROUPS({"Options", FLAGS, &flags}));
+    Findings findings;
+    Error error;
+    if (!load_findings(operands.items[0], operands.items[1], &findings, &error)) {
+        return cli_fail(&error);
+    }
+    const Finding *finding = findings.items;
+    const Repro *repro = flags.original ? &finding->original : finding_repro(finding);
+    int status = EXIT_SUCCESS;
+    if (!flags.json) {
+        print_finding(finding, repro);
+    } else if (!print_json(finding, repro, &error)) {
+        status = cli_fail(&error);
+    }
+    findings_free(&findings);
+    return status;
+}

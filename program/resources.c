@@ -273,6 +273,18 @@ static void add_variable(const Reader *reader, const Inst *variable, Resources *
     }
 }
 
+static int compare_bindings(const void *left, const void *right) {
+    const Resource *a = left;
+    const Resource *b = right;
+    uint32_t keys[][2] = {{a->set, b->set}, {a->binding, b->binding}, {a->variable, b->variable}};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (keys[i][0] != keys[i][1]) {
+            return keys[i][0] < keys[i][1] ? -1 : 1;
+        }
+    }
+    return 0;
+}
+
 Resources resources_bind(Module *module, const Case *test) {
     Reader reader = {module, test};
     Resources resources = {0};
@@ -290,6 +302,9 @@ Resources resources_bind(Module *module, const Case *test) {
             resource->binding = resources_free_binding(&resources, resource->set);
             set_decoration(module, resource->variable, SpvDecorationBinding, resource->binding);
         }
+    }
+    if (resources.buffers.count > 0) {
+        qsort(resources.buffers.items, resources.buffers.count, sizeof(Resource), compare_bindings);
     }
     return resources;
 }

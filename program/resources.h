@@ -33,7 +33,7 @@ typedef struct {
 } Resource;
 
 typedef struct {
-    VEC(Resource) buffers;
+    VEC(Resource) buffers;   // by set and binding
     Resource push_constants; // `variable` is 0 where there are none
     Id unsupported;          // an image, sampler or other resource that no case can hold; or 0
 } Resources;

@@ -1,0 +1,145 @@
+// The JSON of `wavefuzz run`, which docs/shaders.md describes.
+#include "base/json.h"
+#include "campaign/commands/run_output.h"
+
+static json_t *text_or_null(const char *text) {
+    return text ? json_text(text) : json_null();
+}
+
+// The bits of a word that have each certainty.
+static void word_masks(const Simulation *oracle, size_t buffer, size_t word, uint32_t *masks) {
+    if (!oracle || simulation_word(oracle, buffer, word).certainty == CERTAIN_EXACT) {
+        masks[CERTAIN_EXACT] = UINT32_MAX;
+        return;
+    }
+    for (uint32_t byte = 0; byte < 4; byte++) {
+        masks[simulation_byte(oracle, buffer, word * 4 + byte).certainty] |= 0xffU << 8 * byte;
+    }
+}
+
+static json_t *masks_to_json(const Simulation *oracle, size_t buffer) {
+    json_t *arrays = json_object();
+    for (Certainty certainty = CERTAIN_EXACT; certainty <= CERTAIN_POISON; certainty++) {
+        json_t *array = json_array();
+        for (size_t word = 0; word < buffer_words(&oracle->buffers.items[buffer]); word++) {
+            uint32_t masks[CERTAIN_POISON + 1] = {0};
+            word_masks(oracle, buffer, word, masks);
+            json_array_append_new(array, json_integer(masks[certainty]));
+        }
+        json_object_set_new(arrays, certainty_name(certainty), array);
+    }
+    return arrays;
+}
+
+// Sets "buffers" and "masks". `oracle` may be NULL.
+static void set_buffers(json_t *object, const Buffers *buffers, const Simulation *oracle) {
+    oracle = oracle && oracle->outcome == SIM_FINISHED ? oracle : NULL;
+    json_t *all_words = json_object();
+    json_t *all_masks = json_object();
+    for (size_t index = 0; index < buffers->count; index++) {
+        const Buffer *buffer = &buffers->items[index];
+        json_t *words = json_array();
+        bool exact = true;
+        for (size_t word = 0; word < buffer_words(buffer); word++) {
+            uint32_t masks[CERTAIN_POISON + 1] = {0};
+            word_masks(oracle, index, word, masks);
+            exact &= masks[CERTAIN_EXACT] == UINT32_MAX;
+            uint32_t defined = ~masks[CERTAIN_POISON];
+            json_array_append_new(words, defined ? json_integer(buffer_word(buffer, word) & defined)
+                                                 : json_null());
+        }
+        json_object_set_new(all_words, buffer_name(buffer).text, words);
+        if (!exact) {
+            json_object_set_new(all_masks, buffer_name(buffer).text, masks_to_json(oracle, index));
+        }
+    }
+    json_object_set_new(object, "buffers", all_words);
+    json_object_set_new(object, "masks", all_masks);
+}
+
+// Null where `words` is 0.
+static json_t *mismatch_to_json(const Case *test, size_t words, Mismatch first) {
+    if (words == 0) {
+        return json_null();
+    }
+    return json_pack("{sI ss sI sI sI}", "words", (json_int_t)words, "buffer",
+                     buffer_name(&test->buffers.items[first.buffer]).text, "word",
+                     (json_int_t)first.word, "expected", (json_int_t)first.expected, "actual",
+                     (json_int_t)first.actual);
+}
+
+static json_t *result_to_json(const Case *test, const RouteRun *run, const RouteAnswer *answer) {
+    const Judgement *judgement = &run->judgement;
+    const Comparison *comparison = &judgement->comparison;
+    const Component *blamed = &judgement->blame.component;
+    bool fails = verdict_fails(answer->verdict);
+    json_t *result = json_pack(
+        "{so ss so si so so so so so so so}", "route", json_text(run->route), "verdict",
+        verdict_name(answer->verdict), "message", text_or_null(judgement->message), "subgroup_size",
+        (int)(judgement->reference ? simulation_size(judgement->reference) : 0), "blame",
+        text_or_null(fails ? blamed->name : NULL), "blame_version",
+        text_or_null(fails ? blamed->version : NULL), "wrong",
+        mismatch_to_json(test, comparison->wrong_words, comparison->first), "open",
+        mismatch_to_json(test, comparison->wrong_words ? 0 : comparison->open_words,
+                         comparison->first),
+        "missed", mismatch_to_json(test, answer->fulfilment.missed, answer->fulfilment.first),
+        "peer", text_or_null(answer->peer ? answer->peer->route : NULL), "differs_from_peer",
+        mismatch_to_json(test, answer->differing_words, answer->difference));
+    set_buffers(result, judgement->impossible_layout ? &(Buffers){0} : &judgement->actual,
+                judgement->expected);
+    return result;
+}
+
+static json_t *remark_to_json(const Case *test, const Remark *remark) {
+    static const char *const effects[] = {"stop", "output", "unproved"};
+    const Note *note = &remark->note;
+    char *location = reflect_location(&test->spirv, note->position);
+    json_t *json = json_pack(
+        "{ss ss so so si si si si si sI}", "kind", note_kind_name(note->kind), "effect",
+        effects[remark->kind], "location", json_text(location), "text", json_text(remark->text),
+        "subgroup_size", (int)simulation_size(remark->source), "workgroup", (int)note->workgroup,
+        "invocation", (int)note->invocation, "subgroup", (int)note->subgroup, "lane",
+        (int)note->lane, "words", (json_int_t)remark->words);
+    free(location);
+    return json;
+}
+
+static json_t *swept_to_json(const Case *test, const Swept *swept) {
+    return json_pack("{si ss ss so so so}", "subgroup_size", (int)swept->size, "layout",
+                     arrangement_name(swept->arrangement), "outcome",
+                     swept_outcome_name(swept->outcome), "detail", text_or_null(swept->detail),
+                     "location", text_or_null(swept->location), "missed",
+                     mismatch_to_json(test, swept->fulfilment.missed, swept->fulfilment.first));
+}
+
+static json_t *oracle_to_json(const Simulation *oracle) {
+    static const char *const outcomes[] = {"finished", "undefined", "step-limit", "unsupported"};
+    bool finished = oracle->outcome == SIM_FINISHED;
+    json_t *json = json_pack("{ss so si ss sb}", "outcome", outcomes[oracle->outcome], "message",
+                             text_or_null(oracle->message), "subgroup_size",
+                             (int)simulation_size(oracle), "mode", reconvergence_name(oracle->mode),
+                             "proved", finished && !oracle->unproved);
+    set_buffers(json, finished ? &oracle->buffers : &(Buffers){0}, oracle);
+    return json;
+}
+
+json_t *run_to_json(const Question *question, const Diagnosis *diagnosis) {
+    json_t *results = json_array();
+    for (size_t i = 0; i < question->runs.count; i++) {
+        json_array_append_new(results, result_to_json(question->test, &question->runs.items[i],
+                                                      &diagnosis->answers[i]));
+    }
+    json_t *notes = json_array();
+    FOR_EACH (remark, &diagnosis->remarks) {
+        json_array_append_new(notes, remark_to_json(question->test, remark));
+    }
+    json_t *sweep = json_array();
+    FOR_EACH (swept, &diagnosis->sweep) {
+        json_array_append_new(sweep, swept_to_json(question->test, swept));
+    }
+    return json_pack("{ss ss so so so so so so}", "verdict", verdict_name(diagnosis->verdict),
+                     "culprit", culprit_name(diagnosis->culprit), "location",
+                     text_or_null(diagnosis->location), "conclusion",
+                     json_text(diagnosis->sentence), "notes", notes, "sweep", sweep, "oracle",
+                     oracle_to_json(diagnosis->oracle), "results", results);
+}

@@ -1,0 +1,234 @@
+// The report of `wavefuzz run`, for people.
+#include "campaign/commands/run_output.h"
+#include "cli/cli.h"
+#include "triage/describe.h"
+
+enum {
+    SHOWN_WORDS = 128, // of each buffer
+    WORDS_A_LINE = 8,
+    SHOWN_REMARKS = 10,
+};
+
+static void print_heading(const char *text) {
+    printf("\n%s%s%s\n", cli_style(stdout, STYLE_BOLD), text, cli_style(stdout, STYLE_PLAIN));
+}
+
+static void print_indented(const char *text, int indent) {
+    while (*text) {
+        int length = (int)strcspn(text, "\n");
+        cli_print(stdout, "%*s%.*s\n", indent, "", length, text);
+        text += length + (text[length] != 0);
+    }
+}
+
+static void print_dispatch(const char *path, const EntryPoint *entry, const Question *question) {
+    const Case *test = question->test;
+    cli_print(stdout, "%s: %ux%ux%u workgroups of %ux%ux%u, %s reconvergence\n", path,
+              test->groups[0], test->groups[1], test->groups[2], entry->local_size[0],
+              entry->local_size[1], entry->local_size[2], reconvergence_name(entry->mode));
+    FOR_EACH (buffer, &test->buffers) {
+        const Resource *resource =
+            resources_find(question->resources, buffer->set, buffer->binding);
+        cli_print(stdout, "  buffer %s (%s): %zu word%s%s\n", buffer_name(buffer).text,
+                  resource ? resource_name(resource) : "not in the shader", buffer_words(buffer),
+                  buffer_words(buffer) == 1 ? "" : "s",
+                  resource && resource->guessed ? " of zeros, a guess" : "");
+    }
+}
+
+static void print_words(const Simulation *oracle, const Buffer *buffer, size_t index, size_t first,
+                        size_t end) {
+    static const char marks[] = {' ', '~', '?', ' '};
+    size_t shown = MIN(end, first + SHOWN_WORDS);
+    for (size_t word = first; word < shown; word++) {
+        if (word % WORDS_A_LINE == 0) {
+            printf("  %s[%4zu] ", buffer_name(buffer).text, word);
+        }
+        Certainty certainty =
+            oracle ? simulation_word(oracle, index, word).certainty : CERTAIN_EXACT;
+        if (certainty == CERTAIN_POISON) {
+            printf("%9s", "poison");
+        } else {
+            printf("%c%08x", marks[certainty], buffer_word(buffer, word));
+        }
+        putchar((word + 1) % WORDS_A_LINE == 0 || word + 1 == shown ? '\n' : ' ');
+    }
+    if (shown < end) {
+        printf("  and %zu more words, which --json gives\n", end - shown);
+    }
+}
+
+// The part of each buffer that the dispatch wrote. `oracle` is NULL for a route's own output.
+static void print_output(const Case *test, const Buffers *output, const Simulation *oracle) {
+    bool any = false;
+    for (size_t index = 0; index < output->count; index++) {
+        const Buffer *buffer = &output->items[index];
+        size_t first = SIZE_MAX;
+        size_t end = 0;
+        for (size_t word = 0; buffer->role == ROLE_DATA && word < buffer_words(buffer); word++) {
+            Note writer;
+            if (buffer_word(buffer, word) != buffer_word(&test->buffers.items[index], word) ||
+                (oracle && simulation_writer(oracle, index, word * 4, &writer))) {
+                first = MIN(first, word / WORDS_A_LINE * WORDS_A_LINE);
+                end = word + 1;
+            }
+        }
+        if (end > 0) {
+            print_words(oracle, buffer, index, first, end);
+            any = true;
+        }
+    }
+    fputs(any ? "" : "  no buffer changes\n", stdout);
+}
+
+static void print_oracle(const Question *question, const Simulation *oracle) {
+    char *heading = NULL;
+    if (oracle->outcome == SIM_FINISHED) {
+        heading = text_format("Output by the spec at subgroup size %u (~ within a bound, ? open)",
+                              simulation_size(oracle));
+        print_heading(heading);
+        print_output(question->test, &oracle->buffers, oracle);
+    }
+    FOR_EACH (run, &question->runs) {
+        if (!heading && run->judgement.unjudged) {
+            heading = text_copy("Output of the first route that ran, unchecked");
+            print_heading(heading);
+            print_output(question->test, &run->judgement.actual, NULL);
+        }
+    }
+    free(heading);
+}
+
+static void print_lanes(const Judgement *judgement) {
+    // It borrows from the judgement, and holds just what these two descriptions read.
+    Repro repro = {.test = judgement->test,
+                   .input = judgement->input,
+                   .mode = judgement->expected->mode,
+                   .blame = judgement->blame,
+                   .translation = judgement->translation,
+                   .actual = judgement->actual,
+                   .lowered = judgement->lowered};
+    LaneTable table;
+    Error ignored;
+    if (describe_lanes(&repro, &table, &ignored)) {
+        char *text = describe_lane_table(&table);
+        print_indented(text, 6);
+        free(text);
+        VEC_FREE(&table.rows);
+    }
+    if (describe_lowered(&repro)) {
+        print_indented(describe_lowered(&repro), 6);
+    }
+}
+
+static void print_mismatch(const Case *test, size_t words, const char *other, Mismatch first) {
+    if (words > 0) {
+        cli_print(stdout, "      %zu word%s from %s; first %s[%zu] is %08x, not %08x\n", words,
+                  words == 1 ? " differs" : "s differ", other,
+                  buffer_name(&test->buffers.items[first.buffer]).text, first.word, first.actual,
+                  first.expected);
+    }
+}
+
+// An earlier route with the very same wrong words, or NULL.
+static const RouteRun *find_repeat(const RouteRuns *runs, const RouteRun *run) {
+    for (const RouteRun *earlier = runs->items; earlier < run; earlier++) {
+        if (run->judgement.comparison.wrong_words > 0 &&
+            earlier->judgement.output_hash == run->judgement.output_hash) {
+            return earlier;
+        }
+    }
+    return NULL;
+}
+
+static void print_run(const Question *question, const RouteRun *run, const RouteAnswer *answer,
+                      int width) {
+    const Case *test = question->test;
+    const RouteRun *repeat = find_repeat(&question->runs, run);
+    const Judgement *judgement = &run->judgement;
+    Style style = answer->verdict == VERDICT_AGREE ? STYLE_GOOD
+                  : verdict_fails(answer->verdict) ? STYLE_BAD
+                                                   : STYLE_WARNING;
+    cli_print(stdout, "  %-*s  ", width, run->route);
+    printf("%s%s%s", cli_style(stdout, style), verdict_name(answer->verdict),
+           cli_style(stdout, STYLE_PLAIN));
+    if (judgement->reference && simulation_size(judgement->reference)) {
+        printf(" at size %u", simulation_size(judgement->reference));
+    }
+    if (verdict_fails(answer->verdict)) {
+        const Component *blamed = &judgement->blame.component;
+        cli_print(stdout, ", in %s %s", blamed->name, blamed->version);
+    }
+    if (answer->peer && answer->differing_words == 0) {
+        cli_print(stdout, ", with %s only", answer->peer->route);
+    }
+    putchar('\n');
+    if (judgement->message && !answer->peer && !judgement->refused) {
+        print_indented(judgement->message, 6);
+    }
+    if (repeat) {
+        cli_print(stdout, "      as on %s\n", repeat->route);
+    } else if (judgement->comparison.wrong_words > 0 && judgement->expected) {
+        print_lanes(judgement);
+    }
+    if (answer->peer) {
+        print_mismatch(test, answer->differing_words, answer->peer->route, answer->difference);
+    }
+    print_mismatch(test, answer->fulfilment.missed, "--expect", answer->fulfilment.first);
+}
+
+static void print_runs(const Question *question, const Diagnosis *diagnosis) {
+    print_heading("Routes");
+    int width = 0;
+    FOR_EACH (run, &question->runs) {
+        width = MAX(width, (int)strlen(run->route));
+    }
+    for (size_t i = 0; i < question->runs.count; i++) {
+        print_run(question, &question->runs.items[i], &diagnosis->answers[i], width);
+    }
+}
+
+static void print_remarks(const Remarks *remarks) {
+    if (remarks->count > 0) {
+        print_heading("In the shader");
+    }
+    for (size_t i = 0; i < MIN(remarks->count, SHOWN_REMARKS); i++) {
+        const Remark *remark = &remarks->items[i];
+        printf("  at size %u, ", simulation_size(remark->source));
+        if (remark->kind == REMARK_OUTPUT) {
+            printf("for %zu word%s: ", remark->words, remark->words == 1 ? "" : "s");
+        } else {
+            fputs(remark->kind == REMARK_STOP ? "error: " : "warning, not proved defined: ",
+                  stdout);
+        }
+        cli_print(stdout, "%s\n", remark->text);
+    }
+    if (remarks->count > SHOWN_REMARKS) {
+        printf("  and %zu more, which --json gives\n", remarks->count - SHOWN_REMARKS);
+    }
+}
+
+static void print_sweep(const Sweep *sweep) {
+    static const char *const arrangements[] = {"", ", lanes permuted", ", partial subgroups"};
+    if (sweep->count > 0) {
+        print_heading("Simulated on other devices");
+    }
+    FOR_EACH (swept, sweep) {
+        const Fulfilment *fulfilment = &swept->fulfilment;
+        const char *expected = fulfilment->missed ? "misses --expect; " : "meets --expect; ";
+        cli_print(stdout, "  size %3u%s: %s%s\n", swept->size, arrangements[swept->arrangement],
+                  fulfilment->words ? expected : "", swept->detail ? swept->detail : "the same");
+    }
+}
+
+void run_print(const char *path, const EntryPoint *entry, const Question *question,
+               const Diagnosis *diagnosis) {
+    print_dispatch(path, entry, question);
+    print_oracle(question, diagnosis->oracle);
+    print_runs(question, diagnosis);
+    print_remarks(&diagnosis->remarks);
+    print_sweep(&diagnosis->sweep);
+    printf("\n%s", cli_style(stdout, STYLE_BOLD));
+    cli_print(stdout, "%s", diagnosis->sentence);
+    printf("%s\n", cli_style(stdout, STYLE_PLAIN));
+}

@@ -1,0 +1,5 @@
+#pragma once
+
+uint scan(uint value) {
+    return WavePrefixSum(value * FACTOR);
+}

@@ -1,0 +1,83 @@
+#include "cli/contents.h"
+#include "tests/support/support.h"
+
+#define CHECK_WORDS(text, ...) \
+    check_bytes(text, (uint32_t[]){__VA_ARGS__}, sizeof((uint32_t[]){__VA_ARGS__}))
+
+static void check_bytes(const char *text, const void *expected, size_t size) {
+    Bytes bytes;
+    Error error;
+    REQUIRE_OK(contents_parse(text, 0, &bytes, &error), error);
+    assert_int_equal(bytes.count, size);
+    assert_memory_equal(bytes.items, expected, size);
+    VEC_FREE(&bytes);
+}
+
+static void check_refused(const char *text, const char *cause) {
+    Bytes bytes;
+    Error error;
+    REQUIRE(!contents_parse(text, 0, &bytes, &error));
+    assert_contains(error.message, cause);
+}
+
+static void lists_are_typed_and_aligned(void **state) {
+    (void)state;
+    CHECK_WORDS("zero:2", 0, 0);
+    CHECK_WORDS("iota:3", 0, 1, 2);
+    CHECK_WORDS("7,-1,0x10*2", 7, UINT32_MAX, 16, 16);
+    CHECK_WORDS("i32:-1..1", UINT32_MAX, 0, 1);
+    CHECK_WORDS("hex:10 ff", 16, 255);
+    CHECK_WORDS("f32:1..2,-0.5,bool:true", 0x3f800000, 0x40000000, 0xbf000000, 1);
+    CHECK_WORDS("u8:1,i16:-2,f16:1,u64:3", 0xfffe0001, 0x3c00, 3, 0);
+}
+
+static void random_words_follow_their_seed(void **state) {
+    (void)state;
+    Bytes first;
+    Bytes second;
+    Error error;
+    REQUIRE_OK(contents_parse("random:4:1", 9, &first, &error), error);
+    REQUIRE_OK(contents_parse("random:4:2", 9, &second, &error), error);
+    assert_memory_not_equal(first.items, second.items, 16);
+    check_bytes("random:4:1", first.items, 16);
+    VEC_FREE(&first);
+    VEC_FREE(&second);
+}
+
+static void files_are_raw_or_text(void **state) {
+    (void)state;
+    char *raw = text_format("@%s", scratch_file("raw", "abc"));
+    char *table = text_format("i16:@%s", scratch_file("table.csv", "\xef\xbb\xbf"
+                                                                   "1, -1\r\n2\t3\r\n"));
+    char *commas = text_format("f32:@%s", scratch_file("commas.csv", "1\n1,5;2,5\n"));
+    check_bytes(raw, "abc", 3);
+    CHECK_WORDS(table, 0xffff0001, 0x00030002);
+    check_refused(commas, "commas.csv:2");
+    free(raw);
+    free(table);
+    free(commas);
+}
+
+static void bad_values_get_their_cause(void **state) {
+    (void)state;
+    check_refused("1.5", "floats need a type");
+    check_refused("u8:256", "does not fit u8");
+    check_refused("i8:128", "does not fit i8");
+    check_refused("f16:1e6", "does not fit f16");
+    check_refused("f32:1x", "not a number");
+    check_refused("float:1", "'float' is not");
+    check_refused("5..1", "does not rise");
+    check_refused("zero:99999999999", "limited");
+    check_refused("u64:0..0xffffffffffffffff", "limited");
+    check_refused("", "empty");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(lists_are_typed_and_aligned),
+        cmocka_unit_test(random_words_follow_their_seed),
+        cmocka_unit_test(files_are_raw_or_text),
+        cmocka_unit_test(bad_values_get_their_cause),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,276 @@
+// repro.amber: the case in AmberScript.
+#include "program/source.h"
+#include "triage/describe.h"
+#include "triage/export/bundle.h"
+
+#include <ctype.h>
+
+enum {
+    WORDS_A_LINE = 8,
+};
+
+// Amber has no comparison between the words of a buffer, so a second shader does that.
+static const char LAYOUT_CHECKER[] =
+    "#version 450\n"
+    "layout(binding = 0) buffer Places { uint places[]; };\n"
+    "layout(binding = 1) buffer Count { uint impossible; };\n"
+    "void main() {\n"
+    "    for (uint i = 0; i < INVOCATIONS; i++) {\n"
+    "        uint size = places[i] >> 8 & 255;\n"
+    "        bool bad = (places[i] & 255) >= size || size != (places[0] >> 8 & 255);\n"
+    "        for (uint other = 0; other < i; other++) bad = bad || places[other] == places[i];\n"
+    "        impossible += uint(bad);\n"
+    "    }\n"
+    "}\n";
+
+const char *export_amber_flags(const Bundle *bundle) {
+    const Words *spirv = bundle_dispatched(bundle);
+    // Amber's validator is off, since it knows no scalar block layout.
+    return spirv->items[1] >= SPIRV_VERSION(6)   ? "-d -v 1.3 --disable-spirv-val"
+           : spirv->items[1] >= SPIRV_VERSION(4) ? "-d -v 1.2 --disable-spirv-val"
+                                                 : "-d -v 1.1 --disable-spirv-val";
+}
+
+static void print_shader(FILE *out, const char *name, const Words *spirv) {
+    Words named = export_name_ids(spirv);
+    char *text = describe_assembly(&named);
+    // Amber takes the first END for the end of the shader, even within a name.
+    for (char *end = text; (end = strstr(end, "END"));) {
+        memcpy(end, "End", strlen("End"));
+    }
+    fprintf(out, "SHADER compute %s SPIRV-ASM TARGET_ENV spv1.%u\n%sEND\n\n", name,
+            spirv->items[1] >> 8 & 0xff, text);
+    free(text);
+    VEC_FREE(&named);
+}
+
+static void print_buffer(FILE *out, const char *name, const Buffer *buffer) {
+    bool texels = buffer->kind == BUFFER_STORAGE_TEXEL || buffer->kind == BUFFER_UNIFORM_TEXEL;
+    static const char *const channels[] = {"", "R32", "R32G32", "", "R32G32B32A32"};
+    size_t count = buffer_words(buffer);
+    bool zeros = !texels;
+    for (size_t i = 0; i < count; i++) {
+        zeros &= buffer_word(buffer, i) == 0;
+    }
+    fprintf(out, "BUFFER %s DATA_TYPE ", name);
+    if (texels) {
+        fprintf(out, "%s_%sINT", channels[buffer->texel.components],
+                buffer->texel.scalar == SCALAR_I32 ? "S" : "U");
+    } else {
+        fputs("uint32", out);
+    }
+    if (zeros) {
+        fprintf(out, " SIZE %zu FILL 0\n", MAX(count, 1));
+        return;
+    }
+    fputs(" DATA", out);
+    for (size_t i = 0; i < count; i++) {
+        fprintf(out, "%s%#x", i % WORDS_A_LINE ? " " : "\n  ", buffer_word(buffer, i));
+    }
+    fputs("\nEND\n", out);
+}
+
+static BufferName amber_name(const Buffer *buffer) {
+    BufferName name;
+    snprintf(name.text, sizeof name.text, "buffer%.32s", buffer_name(buffer).text);
+    for (char *c = name.text; *c; c++) {
+        *c = *c == '.' ? 's' : *c == ':' ? '_' : *c;
+    }
+    return name;
+}
+
+static void print_bindings(FILE *out, const Buffers *buffers) {
+    static const char *const kinds[] = {"storage", "uniform", "storage_texel_buffer",
+                                        "uniform_texel_buffer", "storage"};
+    FOR_EACH (buffer, buffers) {
+        if (buffer->element != 0) {
+            continue;
+        }
+        bool array = buffers_find(buffers, buffer->set, buffer->binding, 1) >= 0;
+        fputs(array ? "  BIND BUFFER_ARRAY" : "  BIND BUFFER", out);
+        int index = 0;
+        for (uint32_t element = 0;
+             (index = buffers_find(buffers, buffer->set, buffer->binding, element)) >= 0;
+             element++) {
+            fprintf(out, " %s", amber_name(&buffers->items[index]).text);
+        }
+        fprintf(out, " AS %s DESCRIPTOR_SET %u BINDING %u\n", kinds[buffer->kind], buffer->set,
+                buffer->binding);
+    }
+}
+
+// Amber's expectations hold at one size, so it is required where they depend on it. Amber hangs on
+// lavapipe 22 if asked for both features of size control, so full subgroups then go without saying.
+static SubgroupControl amber_control(const Bundle *bundle) {
+    SubgroupControl control = bundle->subject.subgroup;
+    if (outcomes_vary(&bundle->outcomes) && !control.required) {
+        control.size = layout_place(&bundle->outcomes.items[0].layout, 0, 0).size;
+        control.required = true;
+        control.varying = false;
+    }
+    control.full &= !control.required && !control.varying;
+    return control;
+}
+
+static void print_pipeline(FILE *out, const Case *test, SubgroupControl control,
+                           const char *entry) {
+    fputs("\nPIPELINE compute pipeline\n  ATTACH shader", out);
+    if (strcmp(entry, "main") != 0) {
+        fprintf(out, " ENTRY_POINT %s", entry);
+    }
+    FOR_EACH (constant, &test->spec_constants) {
+        fprintf(out, " \\\n    SPECIALIZE %u AS uint32 %u", constant->id, (uint32_t)constant->bits);
+    }
+    fputc('\n', out);
+    if (control.required) {
+        fprintf(out, "  SUBGROUP shader\n    REQUIRED_SIZE %u\n  END\n", control.size);
+    } else if (control.varying || control.full) {
+        fprintf(out, "  SUBGROUP shader\n    %s on\n  END\n",
+                control.full ? "FULLY_POPULATED" : "VARYING_SIZE");
+    }
+    print_bindings(out, &test->buffers);
+    fputs(test->push_constants.count ? "  BIND BUFFER push AS push_constant\n" : "", out);
+    fprintf(out, "END\n\nRUN pipeline %u %u %u\n\n", test->groups[0], test->groups[1],
+            test->groups[2]);
+}
+
+// Amber compares whole words of one type. Says whether it could take every check.
+static bool print_expectations(FILE *out, const Case *test, const Outcome *outcome) {
+    const Check *previous = NULL;
+    size_t run = 0;
+    bool complete = true;
+    FOR_EACH (check, &outcome->checks) {
+        const Buffer *buffer = &test->buffers.items[check->buffer];
+        if (check->mask != UINT32_MAX) {
+            complete = false;
+            continue;
+        }
+        if (!previous || previous->buffer != check->buffer || previous->word + 1 != check->word ||
+            run == WORDS_A_LINE) {
+            fprintf(out, "%sEXPECT %s IDX %zu EQ", previous ? "\n" : "", amber_name(buffer).text,
+                    check->word * 4);
+            run = 0;
+        }
+        bool is_signed = buffer->kind == BUFFER_STORAGE_TEXEL && buffer->texel.scalar == SCALAR_I32;
+        fprintf(out, is_signed ? " %d" : " %u", check->expected);
+        previous = check;
+        run++;
+    }
+    fputc('\n', out);
+    return complete;
+}
+
+static void print_layout_check(FILE *out, const Bundle *bundle) {
+    char *define = text_format("INVOCATIONS=%uu", bundle->entry.invocations);
+    SourceOptions options = {.defines = (const char *[]){define}, .define_count = 1};
+    Words spirv;
+    Error ignored;
+    if (source_compile(LANGUAGE_GLSL, LAYOUT_CHECKER, &options, &spirv, &ignored)) {
+        fputs("# Counts the invocations that lack a lane of their own.\n", out);
+        print_shader(out, "checker", &spirv);
+        VEC_FREE(&spirv);
+    }
+    int record = MAX(case_layout_buffer(&bundle->subject), 0);
+    fprintf(out,
+            "BUFFER impossible DATA_TYPE uint32 SIZE 1 FILL 0\n\n"
+            "PIPELINE compute check\n  ATTACH checker\n"
+            "  BIND BUFFER %s AS storage DESCRIPTOR_SET 0 BINDING 0\n"
+            "  BIND BUFFER impossible AS storage DESCRIPTOR_SET 0 BINDING 1\nEND\n\n"
+            "RUN check 1 1 1\n\nEXPECT impossible IDX 0 EQ 0\n",
+            amber_name(&bundle->subject.buffers.items[record]).text);
+    free(define);
+}
+
+// Says whether Amber can enable them all.
+static bool print_needs(FILE *out, const Case *test, const Module *module,
+                        SubgroupControl control) {
+    NeededExtensions extensions = export_extensions(module);
+    FOR_EACH (extension, &extensions) {
+        fprintf(out, "DEVICE_EXTENSION %s\n", extension->name);
+    }
+    VEC_FREE(&extensions);
+    FeatureSet features = case_features(test, module);
+    bool complete = true;
+    for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
+        const Need *need = features & FEATURE_BIT(feature) ? export_need(feature) : &(Need){0};
+        if (need->amber) {
+            fprintf(out, "%s\n", need->amber);
+        } else if (need->beyond_amber) {
+            fprintf(out, "# Amber cannot enable the feature for %s; repro.c does.\n",
+                    feature_name(feature));
+            complete = false;
+        }
+    }
+    if (control.required || control.varying || control.full) {
+        fprintf(out, "DEVICE_FEATURE SubgroupSizeControl.%s\n",
+                control.full ? "computeFullSubgroups" : "subgroupSizeControl");
+    }
+    fputc('\n', out);
+    return complete;
+}
+
+static const char *find_obstacle(const Case *test, const char *entry) {
+    FOR_EACH (constant, &test->spec_constants) {
+        if (constant->size != 4) {
+            return "Amber has only 32-bit specialization constants";
+        }
+    }
+    FOR_EACH (buffer, &test->buffers) {
+        bool texels = buffer->kind == BUFFER_STORAGE_TEXEL || buffer->kind == BUFFER_UNIFORM_TEXEL;
+        if (texels && buffer->texel.scalar == SCALAR_F32) {
+            return "Amber cannot give the bits of float texels";
+        }
+    }
+    for (const char *c = entry; *c; c++) {
+        if ((!isalnum((unsigned char)*c) && *c != '_') || strncmp(c, "END", 3) == 0) {
+            return "Amber cannot name the entry point";
+        }
+    }
+    return test->addresses.count > 0 ? "Amber cannot pass device addresses" : NULL;
+}
+
+static void print_script(FILE *out, const Bundle *bundle, const Case *test, const Module *module,
+                         const char *entry, const char **why) {
+    fputs("#!amber\n# ", out);
+    for (const char *c = bundle->finding->title; *c; c++) {
+        fputc(isprint((unsigned char)*c) ? *c : '_', out);
+    }
+    fprintf(out, "\n#\n#     amber %s repro.amber\n\n", export_amber_flags(bundle));
+    SubgroupControl control = amber_control(bundle);
+    if (!print_needs(out, test, module, control)) {
+        *why = "Amber cannot enable all of its features";
+    }
+    print_shader(out, "shader", &test->spirv);
+    FOR_EACH (buffer, &test->buffers) {
+        print_buffer(out, amber_name(buffer).text, buffer);
+    }
+    if (test->push_constants.count > 0) {
+        print_buffer(out, "push", &(Buffer){.data = test->push_constants});
+    }
+    print_pipeline(out, test, control, entry);
+    if (bundle->repro->impossible_layout) {
+        print_layout_check(out, bundle);
+    } else if (bundle->outcomes.count > 0 &&
+               !print_expectations(out, test, bundle->outcomes.items)) {
+        *why = *why ? *why : "it checks only the words that are exact as a whole";
+    }
+}
+
+char *export_amber_script(const Bundle *bundle, const char **why) {
+    Case test = bundle->subject;
+    test.spirv = *bundle_dispatched(bundle);
+    char *entry = export_entry_name(&test);
+    *why = find_obstacle(&test, entry);
+    Error ignored;
+    Module *module = *why ? NULL : module_read(&test.spirv, &ignored);
+    char *script = NULL;
+    if (module) {
+        TextStream text;
+        text_open(&text);
+        print_script(text.file, bundle, &test, module, entry, why);
+        script = text_close(&text);
+    }
+    module_free(module);
+    free(entry);
+    return script;
+}

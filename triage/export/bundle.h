@@ -1,0 +1,113 @@
+// What the parts of an export share.
+#pragma once
+
+#include "program/target.h"
+#include "triage/export/export.h"
+
+// One word of output that a repro checks.
+typedef struct {
+    size_t buffer;
+    size_t word;
+    int32_t invocation; // that stores it, or -1
+    uint32_t expected;
+    uint32_t mask; // its exact bits; 0 for a float that is held to `tolerance`
+    double tolerance;
+} Check;
+
+// What the shader must give under one layout.
+typedef struct {
+    Layout layout;
+    VEC(Check) checks;
+} Outcome;
+
+// The finding's own comes first.
+typedef VEC(Outcome) Outcomes;
+
+typedef enum {
+    SHOWS_NOT_A_REPRO, // there is nothing to run
+    SHOWS_UNKNOWN,
+    SHOWS_YES,
+    SHOWS_NO,
+    SHOWS_LEFT_OUT, // the file is not written
+} Shows;
+
+// One file of the folder.
+typedef struct {
+    const char *file;
+    const char *what;
+    Shows shows;
+    char *remark; // one line, or NULL
+} Form;
+
+// It keeps the first line of `remark`, which may be NULL.
+void form_set(Form *form, Shows shows, const char *remark);
+// Whether it shows the bug, as a phrase with its remark; may be "".
+ALLOCATOR char *form_status(const Form *form);
+
+typedef struct {
+    Device device;
+    Verdict verdict;
+    uint32_t subgroup_size;
+} OtherBackend;
+
+typedef struct {
+    const Finding *finding;
+    const ExportOptions *options;
+    const char *directory;
+    const Repro *repro;    // from a rerun where that shows the bug again, else as stored
+    Case subject;          // what the blamed step is to be given: repro.spv with its dispatch
+    Module *module;        // of the subject; NULL if it cannot be read
+    EntryPoint entry;      // valid if `dispatchable`
+    bool dispatchable;     // a compute shader with nothing but buffers
+    bool through_gl;       // an OpenGL driver is blamed
+    const char *not_rerun; // why nothing is run, or NULL
+    Outcomes outcomes;
+    VEC(Form) forms;
+    VEC(OtherBackend) others;
+} Bundle;
+
+// The module that repro.c and repro.amber dispatch: a translator's faulty output, else the subject.
+const Words *bundle_dispatched(const Bundle *bundle);
+
+// names.c: without source text, and with a name for each id that would otherwise be a bare number.
+// A module that cannot be read is copied.
+Words export_name_ids(const Words *spirv);
+
+// The name of the case's entry point; "main" if it has none.
+ALLOCATOR char *export_entry_name(const Case *test);
+
+// outcomes.c: none where the finding is not about results.
+Outcomes export_outcomes(const Repro *repro);
+bool outcomes_check_alike(const Outcome *a, const Outcome *b);
+// Whether a subgroup size changes the checks.
+bool outcomes_vary(const Outcomes *outcomes);
+void outcomes_free(Outcomes *outcomes);
+
+// needs.c: how Vulkan and Amber spell a feature. Each is NULL or 0 where it does not apply.
+typedef struct {
+    uint32_t operation; // a VkSubgroupFeatureFlagBits
+    const char *member; // of repro.c's Features
+    const char *amber;  // a line of AmberScript
+    bool beyond_amber;  // it must be enabled, and Amber cannot
+} Need;
+
+const Need *export_need(Feature feature);
+// The device extensions that a module needs, with their features' structure types.
+typedef struct {
+    const char *name;
+    uint32_t features_type;
+} NeededExtension;
+
+typedef VEC(NeededExtension) NeededExtensions;
+
+NeededExtensions export_extensions(const Module *module);
+
+// These give a file's text. For a dispatchable bundle only.
+ALLOCATOR char *export_c_program(const Bundle *bundle);
+// NULL where Amber cannot say it; `why` then tells why, and else may warn.
+char *export_amber_script(const Bundle *bundle, const char **why);
+// Amber's command line, after the executable.
+const char *export_amber_flags(const Bundle *bundle);
+ALLOCATOR char *export_issue(const Bundle *bundle);
+// rules.c: a Markdown list of what the specs require of this shader.
+ALLOCATOR char *export_rules(const Bundle *bundle);

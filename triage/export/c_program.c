@@ -1,0 +1,318 @@
+// repro.c: the case as data, between the fixed parts in embedded/.
+#include "backends/executors/vulkan_abilities.h"
+#include "backends/probe.h"
+#include "triage/export/bundle.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+// clang-format off
+static const char CASE_TYPES[] = {
+#include "triage/export/embedded/case.h.inc"
+0};
+static const char CHECKER[] = {
+#include "triage/export/embedded/check.h.inc"
+0};
+static const char VULKAN_FEATURES[] = {
+#include "triage/export/embedded/vulkan_features.h.inc"
+0};
+static const char VULKAN_HOST[] = {
+#include "triage/export/embedded/vulkan.c.inc"
+0};
+static const char GL_HOST[] = {
+#include "triage/export/embedded/gl.c.inc"
+0};
+// clang-format on
+
+enum {
+    WORDS_A_LINE = 8,
+};
+
+// Without its includes of the other parts.
+static void print_part(FILE *out, const char *text) {
+    while (*text) {
+        size_t length = strcspn(text, "\n") + 1;
+        if (strncmp(text, "#include \"", strlen("#include \"")) != 0) {
+            fwrite(text, 1, length, out);
+        }
+        text += length;
+    }
+    fputc('\n', out);
+}
+
+// A literal for each line.
+static void print_string(FILE *out, const char *text) {
+    fputc('"', out);
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+        if (*c == '\n') {
+            fputs(c[1] ? "\\n\"\n    \"" : "\\n", out);
+        } else if (*c == '"' || *c == '\\' || (*c == '?' && c[1] == '?')) {
+            fprintf(out, *c == '?' ? "%c\\" : "\\%c", *c);
+        } else {
+            fprintf(out, *c < ' ' || *c > '~' ? "\\%03o" : "%c", *c);
+        }
+    }
+    fputc('"', out);
+}
+
+// Trailing zeros are left to the compiler.
+static void print_words(FILE *out, const char *declaration, const void *data, size_t count) {
+    const Buffer view = {.data = {(uint8_t *)data, count * 4, 0}};
+    size_t end = count;
+    while (end > 0 && buffer_word(&view, end - 1) == 0) {
+        end--;
+    }
+    fprintf(out, "static %s[%zu]%s", declaration, MAX(count, 1), end ? " = {" : "");
+    for (size_t i = 0; i < end; i++) {
+        fprintf(out, "%s0x%08x,", i % WORDS_A_LINE ? " " : "\n    ", buffer_word(&view, i));
+    }
+    fputs(end ? "\n};\n" : ";\n", out);
+}
+
+static void print_buffers(FILE *out, const char *name, const Buffers *buffers) {
+    static const char *const kinds[] = {"STORAGE", "UNIFORM", "STORAGE_TEXEL", "UNIFORM_TEXEL",
+                                        "ADDRESSED"};
+    for (size_t i = 0; i < buffers->count; i++) {
+        char *declaration = text_format("uint32_t %s_words%zu", name, i);
+        print_words(out, declaration, buffers->items[i].data.items,
+                    buffer_words(&buffers->items[i]));
+        free(declaration);
+    }
+    for (size_t i = 0; i < buffers->count; i++) {
+        const Buffer *buffer = &buffers->items[i];
+        bool texels = buffer->kind == BUFFER_STORAGE_TEXEL || buffer->kind == BUFFER_UNIFORM_TEXEL;
+        if (i == 0) {
+            fprintf(out, "static Buffer %s_buffers[] = {\n", name);
+        }
+        fprintf(out, "    {%u, %u, %u, %s, %s_words%zu, sizeof %s_words%zu, %d},\n%s", buffer->set,
+                buffer->binding, buffer->element, kinds[buffer->kind], name, i, name, i,
+                texels ? (int)vulkan_texel_format(buffer->texel) : 0,
+                i + 1 == buffers->count ? "};\n" : "");
+    }
+}
+
+// `glsl` is NULL for Vulkan.
+static void print_arrays(FILE *out, const char *name, const Case *test, const char *glsl) {
+    char *declaration = text_format("const uint32_t %s_spirv", name);
+    if (glsl) {
+        fprintf(out, "static const char %s_glsl[] =\n    ", name);
+        print_string(out, glsl);
+        fputs(";\n", out);
+    } else {
+        print_words(out, declaration, test->spirv.items, test->spirv.count);
+    }
+    free(declaration);
+    print_buffers(out, name, &test->buffers);
+    if (test->push_constants.count > 0) {
+        declaration = text_format("uint32_t %s_push", name);
+        print_words(out, declaration, test->push_constants.items, test->push_constants.count / 4);
+        free(declaration);
+    }
+    if (test->spec_constants.count > 0) {
+        fprintf(out, "static const Constant %s_constants[] = {\n", name);
+        FOR_EACH (constant, &test->spec_constants) {
+            fprintf(out, "    {%u, %u, %#" PRIx64 "},\n", constant->id, constant->size,
+                    constant->bits);
+        }
+        fputs("};\n", out);
+    }
+    if (test->addresses.count > 0) {
+        fprintf(out, "static const Address %s_addresses[] = {\n", name);
+        FOR_EACH (patch, &test->addresses) {
+            fprintf(out, "    {%u, %d, %u},\n", patch->buffer, patch->holder, patch->offset);
+        }
+        fputs("};\n", out);
+    }
+    fputc('\n', out);
+}
+
+static void print_dispatch(FILE *out, const char *name, const Case *test, bool gl) {
+    fprintf(out, "    .%s = {\n", name);
+    if (gl) {
+        fprintf(out, "        .glsl = %s_glsl,\n", name);
+    } else {
+        char *entry = export_entry_name(test);
+        fprintf(out, "        .spirv = %s_spirv, .spirv_size = sizeof %s_spirv, .entry = ", name,
+                name);
+        print_string(out, entry);
+        fputs(",\n", out);
+        free(entry);
+    }
+    fprintf(out, "        .groups = {%u, %u, %u},\n", test->groups[0], test->groups[1],
+            test->groups[2]);
+    const struct {
+        const char *array;
+        const char *length;
+        size_t count;
+    } parts[] = {
+        {"buffers", "buffer_count = COUNT", test->buffers.count},
+        {"push", "push_size = sizeof", test->push_constants.count},
+        {"constants", "constant_count = COUNT", test->spec_constants.count},
+        {"addresses", "address_count = COUNT", test->addresses.count},
+    };
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        const char *array = parts[i].array;
+        if (parts[i].count > 0) {
+            fprintf(out, "        .%s = %s_%s, .%s(%s_%s),\n", array, name, array, parts[i].length,
+                    name, array);
+        }
+    }
+    fputs("    },\n", out);
+}
+
+static bool is_linear(const Layout *layout) {
+    Layout linear = layout_linear(layout->invocations, layout_place(layout, 0, 0).size);
+    bool same = layout_equals(layout, &linear);
+    layout_free(&linear);
+    return same;
+}
+
+static size_t first_alike(const Outcomes *outcomes, size_t index) {
+    size_t first = 0;
+    while (!outcomes_check_alike(&outcomes->items[first], &outcomes->items[index])) {
+        first++;
+    }
+    return first;
+}
+
+static void print_outcomes(FILE *out, const Outcomes *outcomes) {
+    for (size_t i = 0; i < outcomes->count; i++) {
+        const Outcome *outcome = &outcomes->items[i];
+        if (first_alike(outcomes, i) == i) {
+            fprintf(out, "static const Check checks%zu[] = {", i);
+            FOR_EACH (check, &outcome->checks) {
+                fprintf(out, "%s{%zu, %zu, %d, 0x%08x, 0x%x, %.17g},",
+                        (check - outcome->checks.items) % 2 ? " " : "\n    ", check->buffer,
+                        check->word, check->invocation, check->expected, check->mask,
+                        check->tolerance);
+            }
+            fputs(outcome->checks.count ? "\n};\n" : "{0}};\n", out);
+        }
+    }
+    const Layout *own = &outcomes->items[0].layout;
+    bool linear = is_linear(own);
+    if (!linear) {
+        print_words(out, "const uint32_t places0", own->places.items, own->invocations);
+    }
+    fputs("static const Outcome outcomes[] = {\n", out);
+    for (size_t i = 0; i < outcomes->count; i++) {
+        const Outcome *outcome = &outcomes->items[i];
+        fprintf(out, "    {%u, %s, checks%zu, %zu},\n", layout_place(&outcome->layout, 0, 0).size,
+                i == 0 && !linear ? "places0" : "NULL", first_alike(outcomes, i),
+                outcome->checks.count);
+    }
+    fputs("};\n\n", out);
+}
+
+static void print_needs(FILE *out, const Case *test, const Module *module) {
+    FeatureSet features = case_features(test, module);
+    uint32_t operations = 0;
+    fputs("    .features = (const uint32_t[]){", out);
+    for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
+        const Need *need = features & FEATURE_BIT(feature) ? export_need(feature) : &(Need){0};
+        operations |= need->operation;
+        if (need->member) {
+            fprintf(out, "offsetof(Features, %s),\n        ", need->member);
+        }
+    }
+    fprintf(out, "0},\n    .operations = %#x,\n", operations);
+    NeededExtensions extensions = export_extensions(module);
+    if (extensions.count > 0) {
+        fputs("    .extensions = (const Extension[]){\n", out);
+        FOR_EACH (extension, &extensions) {
+            fprintf(out, "        {\"%s\", %u},\n", extension->name, extension->features_type);
+        }
+        fprintf(out, "    },\n    .extension_count = %zu,\n", extensions.count);
+    }
+    VEC_FREE(&extensions);
+    const SubgroupControl *subgroup = &test->subgroup;
+    fprintf(out, "    .required_size = %u, .full_subgroups = %s, .varying_size = %s,\n",
+            subgroup->required ? subgroup->size : 0, subgroup->full ? "true" : "false",
+            subgroup->varying ? "true" : "false");
+}
+
+static char *gl_probe(const EntryPoint *entry) {
+    return text_format(
+        "#version 450\n"
+        "#if defined(GL_KHR_shader_subgroup_basic)\n"
+        "#extension GL_KHR_shader_subgroup_basic : require\n"
+        "#define PLACE (gl_SubgroupInvocationID | gl_SubgroupSize << 8 | gl_SubgroupID << 16)\n"
+        "#else\n"
+        "#extension GL_ARB_shader_ballot : require\n"
+        "#define PLACE (gl_SubGroupInvocationARB | gl_SubGroupSizeARB << 8 | "
+        "i / gl_SubGroupSizeARB << 16)\n"
+        "#endif\n"
+        "layout(local_size_x = %u, local_size_y = %u, local_size_z = %u) in;\n"
+        "layout(std430, binding = 0) buffer Places { uint places[]; };\n"
+        "void main() { uint i = gl_LocalInvocationIndex; places[i] = PLACE; }\n",
+        entry->local_size[0], entry->local_size[1], entry->local_size[2]);
+}
+
+static void print_heading(FILE *out, const Bundle *bundle) {
+    fputs("// ", out);
+    for (const char *c = bundle->finding->title; *c; c++) {
+        // A backslash, or a trigraph for one, would continue the comment.
+        fputc(isprint((unsigned char)*c) && *c != '\\' && *c != '?' ? *c : '_', out);
+    }
+    fprintf(out,
+            "\n//\n//     cc repro.c %s && ./a.out [DEVICE_INDEX] [%s]\n//\n"
+            "// Dispatches %s, or the file given in its place. Exits with 1 where the bug shows,\n"
+            "// 0 where it does not, and 77 where the device cannot tell.\n\n",
+            bundle->through_gl ? "-lEGL" : "-lvulkan",
+            bundle->through_gl ? "OTHER.comp" : "OTHER.spv",
+            bundle->through_gl                                    ? "repro.comp"
+            : bundle_dispatched(bundle) == &bundle->subject.spirv ? "repro.spv"
+                                                                  : "output.spv");
+}
+
+static Case make_probe(const Bundle *bundle) {
+    ProbeKey key = {0};
+    probe_key(&bundle->subject, 0, &key, &(Error){0}); // it cannot fail on a dispatchable case
+    return probe_make(&key, true);
+}
+
+static void print_case(FILE *out, const Bundle *bundle, const Case *test, const Case *probe) {
+    fputs("const Case CASE = {\n", out);
+    print_dispatch(out, "shader", test, bundle->through_gl);
+    print_dispatch(out, "probe", probe, bundle->through_gl);
+    fputs(bundle->repro->impossible_layout ? "    .probe_only = true,\n" : "", out);
+    if (bundle->outcomes.count > 0) {
+        fputs("    .outcomes = outcomes, .outcome_count = COUNT(outcomes),\n", out);
+    }
+    fputs("    .device = ", out);
+    print_string(out, bundle->repro->route.device.name);
+    fputs(",\n", out);
+    Error ignored;
+    Module *module = bundle->through_gl ? NULL : module_read(&test->spirv, &ignored);
+    if (module) {
+        print_needs(out, test, module);
+    }
+    module_free(module);
+    fputs("};\n\n", out);
+}
+
+char *export_c_program(const Bundle *bundle) {
+    bool gl = bundle->through_gl;
+    Case test = gl ? bundle->repro->input : bundle->subject;
+    test.spirv = *bundle_dispatched(bundle);
+    Case probe = make_probe(bundle);
+    char *probe_glsl = gl ? gl_probe(&bundle->entry) : NULL;
+    const char *glsl = bundle->repro->input_source ? bundle->repro->input_source : probe_glsl;
+    TextStream text;
+    text_open(&text);
+    print_heading(text.file, bundle);
+    print_part(text.file, CASE_TYPES);
+    print_part(text.file, gl ? "" : VULKAN_FEATURES);
+    print_arrays(text.file, "shader", &test, gl ? glsl : NULL);
+    if (bundle->outcomes.count > 0) {
+        print_outcomes(text.file, &bundle->outcomes);
+    }
+    print_arrays(text.file, "probe", &probe, probe_glsl);
+    print_case(text.file, bundle, &test, &probe);
+    fputs("// The rest is the same in every such program.", text.file);
+    print_part(text.file, CHECKER);
+    print_part(text.file, gl ? GL_HOST : VULKAN_HOST);
+    free(probe_glsl);
+    case_free(&probe);
+    return text_close(&text);
+}

@@ -1,0 +1,278 @@
+// Writes the folder, a form at a time.
+#include "cli/case_files.h"
+#include "program/resources.h"
+#include "program/source.h"
+#include "triage/describe.h"
+#include "triage/export/rerun.h"
+
+void form_set(Form *form, Shows shows, const char *remark) {
+    char *line = remark ? text_format("%.*s", (int)MIN(strcspn(remark, "\n"), 200), remark) : NULL;
+    free(form->remark);
+    form->shows = shows;
+    form->remark = line;
+}
+
+char *form_status(const Form *form) {
+    static const char *const words[] = {
+        [SHOWS_NOT_A_REPRO] = "",      [SHOWS_UNKNOWN] = "not checked",
+        [SHOWS_YES] = "shows the bug", [SHOWS_NO] = "does not show the bug",
+        [SHOWS_LEFT_OUT] = "left out",
+    };
+    bool both = form->remark && *words[form->shows];
+    return text_format("%s%s%s", words[form->shows], both ? ": " : "",
+                       form->remark ? form->remark : "");
+}
+
+static bool has_faulty_output(const Bundle *bundle) {
+    const Repro *repro = bundle->repro;
+    return !repro->blame.executor && repro->translation.spirv.count > 0 && repro->actual.count > 0;
+}
+
+const Words *bundle_dispatched(const Bundle *bundle) {
+    return has_faulty_output(bundle) ? &bundle->repro->translation.spirv : &bundle->subject.spirv;
+}
+
+// The pointer lasts until the next form is added.
+static Form *add_form(Bundle *bundle, const char *file, const char *what) {
+    VEC_PUSH(&bundle->forms, (Form){.file = file, .what = what});
+    return &bundle->forms.items[bundle->forms.count - 1];
+}
+
+// A file of an earlier export must not pass for part of this one, so NULL data removes it.
+static bool put(const Bundle *bundle, const char *file, const void *data, size_t size,
+                Error *error) {
+    char *path = text_format("%s/%s", bundle->directory, file);
+    bool ok = data ? file_write(path, data, size, error) : (remove(path), true);
+    free(path);
+    return ok;
+}
+
+static bool put_text(const Bundle *bundle, const char *file, const char *text, Error *error) {
+    return put(bundle, file, text, text ? strlen(text) : 0, error);
+}
+
+// A driver gets names like everything else; but a translator's output must be that of its input.
+static void choose_subject(Bundle *bundle) {
+    const Repro *repro = bundle->repro;
+    bool routed = repro_has_route(repro);
+    bundle->through_gl =
+        routed && repro->blame.executor && strcmp(repro->route.executor.name, "gl") == 0;
+    bool as_given = !routed || (bundle->through_gl && !repro->impossible_layout);
+    Case subject = as_given ? repro->test : repro->input;
+    subject.spirv = repro->translation.input.count ? repro->translation.input : subject.spirv;
+    bundle->subject = repro->blame.executor
+                          ? case_with_module(&subject, export_name_ids(&subject.spirv))
+                          : case_copy(&subject);
+    Error ignored;
+    bundle->module = module_read(&bundle->subject.spirv, &ignored);
+    if (bundle->module &&
+        reflect_entry(bundle->module, &bundle->subject, &bundle->entry, &ignored)) {
+        Resources resources = resources_bind(bundle->module, &bundle->subject);
+        bundle->dispatchable = !resources.unsupported;
+        resources_free(&resources);
+    }
+    if (routed && bundle->dispatchable && repro->actual.count > 0) {
+        bundle->outcomes = export_outcomes(repro);
+    }
+}
+
+static bool write_assembly(Bundle *bundle, Error *error) {
+    Words named = export_name_ids(&bundle->subject.spirv);
+    char *text = describe_assembly(&named);
+    VEC_FREE(&named);
+    Form *form = add_form(bundle, "repro.spvasm", "its assembly");
+    Words assembled;
+    if (source_assemble(text, 0, &assembled, &(Error){0})) {
+        rerun_module(bundle, &assembled, form);
+        VEC_FREE(&assembled);
+    }
+    bool ok = put_text(bundle, form->file, text, error);
+    free(text);
+    return ok;
+}
+
+static bool write_module(Bundle *bundle, Error *error) {
+    Form *form =
+        add_form(bundle, "repro.spv", bundle->repro->blame.executor ? "the shader" : "the input");
+    rerun_module(bundle, &bundle->subject.spirv, form);
+    char *stem = text_format("%s/repro", bundle->directory);
+    bool ok = case_files_write(stem, &bundle->subject, error) && write_assembly(bundle, error);
+    free(stem);
+    return ok;
+}
+
+// SPIRV-Cross's text, if the simulator finds that it means the same. Else `form` says why not.
+static char *decompile(const Bundle *bundle, const char *route_name, Form *form) {
+    Route route = {0};
+    Error error = {0};
+    Backend *backend =
+        route_parse(route_name, NULL, &route, &error) ? backend_open(&route, NULL, &error) : NULL;
+    Judgement judgement;
+    char *text = NULL;
+    if (!backend || !judge(backend, &bundle->subject, NULL, &judgement, &error)) {
+        form_set(form, SHOWS_LEFT_OUT, error.message);
+    } else {
+        text = judgement.blame.executor ? text_copy(judgement.input_source) : NULL;
+        if (text) {
+            rerun_module(bundle, &judgement.input.spirv, form);
+        } else {
+            form_set(form, SHOWS_LEFT_OUT, judgement.message);
+        }
+        judgement_free(&judgement);
+    }
+    backend_close(backend);
+    route_free(&route);
+    return text;
+}
+
+static bool write_source(Bundle *bundle, Language language, Error *error) {
+    bool glsl = language == LANGUAGE_GLSL;
+    Shows binary_shows = bundle->forms.items[0].shows;
+    Form *form = glsl ? add_form(bundle, "repro.comp", "in GLSL, by SPIRV-Cross")
+                      : add_form(bundle, "repro.hlsl", "in HLSL, by SPIRV-Cross");
+    char *text = NULL;
+    if (glsl && bundle->through_gl) {
+        form->what = "the GLSL that the driver gets";
+        form_set(form, binary_shows, bundle->forms.items[0].remark);
+        text = text_copy(bundle->repro->input_source);
+    } else if (!bundle->dispatchable) {
+        form_set(form, SHOWS_LEFT_OUT, "it is not a compute shader that uses only buffers");
+    } else {
+        text = decompile(bundle, glsl ? "glsl+sim" : "hlsl+sim", form);
+    }
+    bool ok = put_text(bundle, form->file, text, error);
+    free(text);
+    return ok;
+}
+
+static bool write_translation(Bundle *bundle, Error *error) {
+    const Translation *translation =
+        bundle->repro->blame.executor ? &(Translation){0} : &bundle->repro->translation;
+    bool hlsl = translation->source_extension && strcmp(translation->source_extension, "hlsl") == 0;
+    const Words *spirv = &translation->spirv;
+    char *assembly = spirv->count ? describe_assembly(spirv) : NULL;
+    if (translation->source) {
+        add_form(bundle, hlsl ? "output.hlsl" : "output.comp", "the text that was written for it");
+    }
+    if (spirv->count) {
+        add_form(bundle, "output.spv", "the faulty module");
+        add_form(bundle, "output.spvasm", "its assembly");
+    }
+    bool ok =
+        put_text(bundle, "output.comp", hlsl ? NULL : translation->source, error) &&
+        put_text(bundle, "output.hlsl", hlsl ? translation->source : NULL, error) &&
+        put(bundle, "output.spv", spirv->count ? spirv->items : NULL, spirv->count * 4, error) &&
+        put_text(bundle, "output.spvasm", assembly, error);
+    free(assembly);
+    return ok;
+}
+
+// Whether running on a driver can show the bug at all.
+static bool shows_on_driver(const Bundle *bundle) {
+    return bundle->repro->blame.executor || has_faulty_output(bundle);
+}
+
+static bool write_c_program(Bundle *bundle, Error *error) {
+    Form *form =
+        add_form(bundle, "repro.c",
+                 bundle->through_gl          ? "a program for EGL that runs and checks repro.comp"
+                 : has_faulty_output(bundle) ? "a Vulkan program that runs and checks output.spv"
+                                             : "a Vulkan program that runs and checks repro.spv");
+    char *text = bundle->dispatchable ? export_c_program(bundle) : NULL;
+    bool ok = put_text(bundle, form->file, text, error);
+    if (!text) {
+        form_set(form, SHOWS_LEFT_OUT, "it is not a compute shader that uses only buffers");
+    } else if (ok && shows_on_driver(bundle)) {
+        rerun_c_program(bundle, form);
+    }
+    free(text);
+    return ok;
+}
+
+static bool write_amber_script(Bundle *bundle, Error *error) {
+    Form *form =
+        add_form(bundle, "repro.amber",
+                 bundle->through_gl ? "repro.spv as an AmberScript, for comparison on Vulkan"
+                                    : "the same as an AmberScript");
+    const char *why = "it is not a compute shader that uses only buffers";
+    char *text = bundle->dispatchable ? export_amber_script(bundle, &why) : NULL;
+    bool ok = put_text(bundle, form->file, text, error);
+    if (!text) {
+        form_set(form, SHOWS_LEFT_OUT, why);
+    } else if (ok && shows_on_driver(bundle) && !bundle->through_gl) {
+        rerun_amber(bundle, form);
+        if (!form->remark) {
+            form_set(form, form->shows, why);
+        }
+    }
+    free(text);
+    return ok;
+}
+
+static char *summarize(const Bundle *bundle) {
+    TextStream text;
+    text_open(&text);
+    FOR_EACH (form, &bundle->forms) {
+        char *status = form_status(form);
+        fprintf(text.file, "%-14s %s\n", form->file, *status ? status : form->what);
+        free(status);
+    }
+    return text_close(&text);
+}
+
+static bool write_bundle(Bundle *bundle, Error *error) {
+    if (!write_module(bundle, error) || !write_translation(bundle, error) ||
+        !write_source(bundle, LANGUAGE_GLSL, error) ||
+        !write_source(bundle, LANGUAGE_HLSL, error) || !write_c_program(bundle, error) ||
+        !write_amber_script(bundle, error)) {
+        return false;
+    }
+    rerun_elsewhere(bundle);
+    char *issue = export_issue(bundle);
+    bool ok = put_text(bundle, add_form(bundle, "issue.md", "the report")->file, issue, error);
+    free(issue);
+    return ok;
+}
+
+static void bundle_free(Bundle *bundle) {
+    FOR_EACH (form, &bundle->forms) {
+        free(form->remark);
+    }
+    VEC_FREE(&bundle->forms);
+    VEC_FREE(&bundle->others);
+    outcomes_free(&bundle->outcomes);
+    module_free(bundle->module);
+    case_free(&bundle->subject);
+}
+
+bool export_finding(const Finding *finding, const char *directory, const ExportOptions *options,
+                    char **summary, Error *error) {
+    if (!directory_make(directory, error)) {
+        return false;
+    }
+    // Programs must not take it for an option.
+    char *path = text_format("%s%s", directory[0] == '-' ? "./" : "", directory);
+    Bundle bundle = {
+        .finding = finding, .options = options, .directory = path, .repro = finding_repro(finding)};
+    if (options->no_rerun) {
+        bundle.not_rerun = "reruns were turned off";
+    } else if (finding->verdict == VERDICT_HANG && bundle.repro->blame.executor &&
+               bundle.repro->route.device.hardware) {
+        bundle.not_rerun = "it would hang a real GPU";
+    }
+    Repro fresh = {0};
+    Form whole = {0};
+    if (rerun_finding(&bundle, &fresh, &whole)) {
+        bundle.repro = &fresh;
+    } else if (whole.shows == SHOWS_UNKNOWN && !bundle.not_rerun) {
+        bundle.not_rerun = whole.remark ? whole.remark : "its route cannot be run here";
+    }
+    choose_subject(&bundle);
+    bool ok = write_bundle(&bundle, error);
+    *summary = ok ? summarize(&bundle) : NULL;
+    bundle_free(&bundle);
+    repro_free(&fresh);
+    free(whole.remark);
+    free(path);
+    return ok;
+}

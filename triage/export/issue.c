@@ -1,0 +1,316 @@
+// issue.md: a report that can be pasted into a bug tracker as it stands.
+#include "program/source.h"
+#include "triage/describe.h"
+#include "triage/export/rerun.h"
+
+#include <ctype.h>
+
+enum {
+    MOST_QUOTED_LINES = 150,
+};
+
+// Text from users and drivers must not become markup, a link or a mention.
+static void print_plain(FILE *out, const char *text) {
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+        bool within_word = c > (const unsigned char *)text && isalnum(c[-1]) && isalnum(c[1]);
+        bool special = strchr("\\`*[]<>|&~#@", *c) || (*c == '_' && !within_word);
+        fprintf(out, "%s%c", special ? "\\" : "", *c < ' ' ? ' ' : *c);
+    }
+}
+
+// Frees the text.
+static void print_owned(FILE *out, char *text) {
+    print_plain(out, text ? text : "");
+    free(text);
+}
+
+static void print_block(FILE *out, const char *language, const char *text) {
+    size_t fence = 3;
+    for (const char *c = text; *c; c++) {
+        fence = MAX(fence, strspn(c, "`") + 1);
+    }
+    char *ticks = memset(mem_zeroed(fence + 1, 1), '`', fence);
+    fprintf(out, "%s%s\n", ticks, language);
+    size_t lines = 0;
+    const char *c = text;
+    for (; *c && lines < MOST_QUOTED_LINES; c++) {
+        fputc(iscntrl((unsigned char)*c) && !strchr("\n\t", *c) ? '?' : *c, out);
+        lines += *c == '\n';
+    }
+    fprintf(out, "%s%s%s\n\n", c > text && c[-1] != '\n' ? "\n" : "", *c ? "[cut short]\n" : "",
+            ticks);
+    free(ticks);
+}
+
+static bool is_about_results(const Bundle *bundle) {
+    return bundle->repro->actual.count > 0 && !bundle->repro->impossible_layout;
+}
+
+static void print_summary(FILE *out, const Bundle *bundle, const LaneTable *lanes) {
+    const Repro *repro = bundle->repro;
+    print_owned(out, describe_blame(repro));
+    if (repro->impossible_layout) {
+        fputs(" lays out the lanes of a compute shader in a way that no device may", out);
+    } else if (is_about_results(bundle)) {
+        fprintf(out, " %s%s a compute shader: %zu word%s of its output %s wrong",
+                bundle->finding->verdict == VERDICT_FLAKY ? "sometimes " : "",
+                repro->blame.executor ? "gives a wrong result for" : "changes the result of",
+                lanes->wrong_words, plural(lanes->wrong_words),
+                lanes->wrong_words == 1 ? "is" : "are");
+    } else {
+        Verdict verdict = bundle->finding->verdict;
+        fprintf(out, " %s a valid shader",
+                verdict == VERDICT_CRASH  ? "crashes on"
+                : verdict == VERDICT_HANG ? "hangs on"
+                                          : "fails on");
+    }
+    size_t count = bundle->module ? module_instruction_count(bundle->module) : repro->instructions;
+    fprintf(out, ". The shader has %zu instruction%s in its functions%s", count, plural(count),
+            bundle->finding->reduced ? "" : ", and has not been fully reduced");
+    if (repro->runs > 0) {
+        fputs(". It failed in ", out);
+        print_owned(out, describe_rate(repro));
+    }
+    const char *lowered = describe_lowered(repro);
+    fprintf(out, ".%s%s\n\n", lowered ? " " : "", lowered ? lowered : "");
+}
+
+static void print_row(FILE *out, const char *name, const char *value) {
+    if (value && *value) {
+        fprintf(out, "- %s: ", name);
+        print_plain(out, value);
+        fputc('\n', out);
+    }
+}
+
+static void print_versions(FILE *out, const Bundle *bundle) {
+    const Repro *repro = bundle->repro;
+    fputs("## Versions\n\n", out);
+    if (repro->blame.executor) {
+        print_row(out, "Driver", repro->route.device.info);
+        print_row(out, "Device", repro->route.device.name);
+        print_row(out, "API", repro->route.device.api);
+    } else {
+        char *blame = describe_blame(repro);
+        print_row(out, "Tool", blame);
+        free(blame);
+    }
+    print_row(out, "Validated with", spirv_tools_version());
+    char *finder =
+        text_format("wavefuzz %s, as finding %s", WAVEFUZZ_VERSION, bundle->finding->id.text);
+    print_row(out, "Found by", finder);
+    free(finder);
+    fputc('\n', out);
+}
+
+// The translator's command lines, on the files of this folder.
+static void print_translator_commands(FILE *out, const char *commands) {
+    static const char input[] = "input.spv";
+    for (const char *found; (found = strstr(commands, input)); commands = found + strlen(input)) {
+        fprintf(out, "%.*srepro.spv", (int)(found - commands), commands);
+    }
+    fprintf(out, "%s%s", commands, *commands && commands[strlen(commands) - 1] == '\n' ? "" : "\n");
+}
+
+static const Form *find_form(const Bundle *bundle, const char *file) {
+    FOR_EACH (form, &bundle->forms) {
+        if (strcmp(form->file, file) == 0 && form->shows != SHOWS_LEFT_OUT) {
+            return form;
+        }
+    }
+    return NULL;
+}
+
+static bool is_worth_running(const Bundle *bundle, const char *file) {
+    const Form *form = find_form(bundle, file);
+    return form && (form->shows == SHOWS_YES || form->shows == SHOWS_UNKNOWN);
+}
+
+static void print_commands(FILE *out, const Bundle *bundle) {
+    const Repro *repro = bundle->repro;
+    TextStream script;
+    text_open(&script);
+    Arguments environment = {0};
+    rerun_add_environment(bundle, false, &environment);
+    if (environment.count > 0) {
+        char *line = arguments_join(&environment);
+        fprintf(script.file, "export %s\n", line);
+        free(line);
+    }
+    arguments_free(&environment);
+    if (bundle->finding->test_command) {
+        fprintf(script.file, "%s  # given repro.spv, it exits with 0 where the bug shows\n",
+                bundle->finding->test_command);
+    } else if (!repro->blame.executor && repro->translation.command) {
+        print_translator_commands(script.file, repro->translation.command);
+    }
+    if (is_worth_running(bundle, "repro.c")) {
+        fprintf(script.file, "cc repro.c %s -o repro\n", bundle->through_gl ? "-lEGL" : "-lvulkan");
+        fputs(
+            repro->blame.executor
+                ? "./repro  # exits with 1 where the bug shows, and 0 where it does not\n"
+                : "./repro repro.spv   # passes on a Vulkan driver\n./repro output.spv  # fails\n",
+            script.file);
+    }
+    if (repro->blame.executor && is_worth_running(bundle, "repro.amber")) {
+        fprintf(script.file, "amber %s repro.amber  # or this\n", export_amber_flags(bundle));
+    }
+    char *text = text_close(&script);
+    fputs("## To reproduce\n\n", out);
+    print_block(out, "sh", *text ? text : "# give it repro.spv");
+    free(text);
+}
+
+static void print_text_form(FILE *out, const Bundle *bundle, const char *file, const char *language,
+                            const char *introduction) {
+    char *path = text_format("%s/%s", bundle->directory, file);
+    char *text = find_form(bundle, file) ? source_read_text(path, &(Error){0}) : NULL;
+    if (text) {
+        fprintf(out, "%s (`%s`):\n\n", introduction, file);
+        print_block(out, language, text);
+    }
+    free(text);
+    free(path);
+}
+
+static void print_shader(FILE *out, const Bundle *bundle) {
+    fputs("## Shader\n\n", out);
+    const Form *glsl = find_form(bundle, "repro.comp");
+    if (bundle->through_gl) {
+        print_text_form(out, bundle, "repro.comp", "glsl", "As the driver gets it");
+        return;
+    }
+    if (glsl && bundle->repro->blame.executor) {
+        print_text_form(out, bundle, "repro.comp", "glsl",
+                        glsl->shows == SHOWS_YES ? "In GLSL, which shows the bug too"
+                                                 : "In GLSL, for reading only");
+    }
+    print_text_form(out, bundle, "repro.spvasm", "", "In SPIR-V");
+    if (find_form(bundle, "output.comp") || find_form(bundle, "output.hlsl")) {
+        print_text_form(out, bundle, "output.comp", "glsl", "Its translation");
+        print_text_form(out, bundle, "output.hlsl", "hlsl", "Its translation");
+    } else {
+        print_text_form(out, bundle, "output.spvasm", "", "What the tool makes of it");
+    }
+}
+
+static void print_dispatch(FILE *out, const Bundle *bundle) {
+    Repro view = {.test = bundle->subject};
+    char *dispatch = describe_dispatch(&view);
+    char *layout = describe_layout(&bundle->subject.layout);
+    char *inputs = describe_inputs(&bundle->subject);
+    char *text = text_format("dispatch: %s\n%s%s%s%s", dispatch, layout ? "lanes: " : "",
+                             layout ? layout : "", layout ? "\n" : "", inputs);
+    fputs("It is run with:\n\n", out);
+    print_block(out, "", text);
+    free(text);
+    free(inputs);
+    free(layout);
+    free(dispatch);
+}
+
+static void print_results(FILE *out, const Bundle *bundle, const LaneTable *lanes) {
+    const Repro *repro = bundle->repro;
+    fputs("## Expected and actual\n\n", out);
+    if (bundle->dispatchable && (repro->blame.executor || is_about_results(bundle))) {
+        print_dispatch(out, bundle);
+    }
+    if (lanes->rows.count > 0) {
+        char *table = describe_lane_table(lanes);
+        print_block(out, "", table);
+        free(table);
+        fputs(repro->blame.executor
+                  ? ""
+                  : "Both columns come from simulating the modules, so no driver is involved.\n\n",
+              out);
+        return;
+    }
+    const char *const parts[][2] = {{"What happens", repro->message},
+                                    {"The stack, innermost first", repro->frames},
+                                    {"What it prints", repro->log}};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (parts[i][1] && *parts[i][1]) {
+            fprintf(out, "%s:\n\n", parts[i][0]);
+            print_block(out, "", parts[i][1]);
+        }
+    }
+}
+
+// A maintainer's first question is whether the shader has undefined behaviour.
+static void print_definedness(FILE *out, const Bundle *bundle) {
+    Simulation simulation;
+    if (!bundle->dispatchable || !bundle->repro->input.spirv.count ||
+        bundle->repro->impossible_layout ||
+        !describe_simulate(bundle->repro, NULL, &simulation, &(Error){0})) {
+        return;
+    }
+    if (simulation.outcome == SIM_FINISHED && !simulation.unproved) {
+        fputs("- With these inputs the shader has no undefined behaviour or data race under any "
+              "permitted reconvergence, and only values that are the same under all of them are "
+              "checked.\n",
+              out);
+    } else {
+        fputs("- Caution: the shader is not proved free of undefined behaviour: ", out);
+        print_owned(out, simulation.outcome == SIM_FINISHED
+                             ? note_describe(simulation.unproved, &bundle->repro->input.spirv)
+                             : text_copy(simulation.message));
+        fputs(".\n", out);
+    }
+    simulation_free(&simulation);
+}
+
+static void print_others(FILE *out, const Bundle *bundle) {
+    if (bundle->others.count == 0) {
+        return;
+    }
+    fputs("## `repro.spv` on other drivers\n\n| Driver | API | Subgroup size | Result "
+          "|\n|---|---|---|---|\n",
+          out);
+    FOR_EACH (other, &bundle->others) {
+        const Device *device = &other->device;
+        fputs("| ", out);
+        print_owned(out, text_format("%s %s", device->driver, device->version));
+        fputs(" | ", out);
+        print_plain(out, device->api);
+        bool fails = verdict_fails(other->verdict);
+        fprintf(out, " | %u | %s%s |\n", other->subgroup_size, fails ? "fails: " : "passes",
+                fails ? verdict_name(other->verdict) : "");
+    }
+    fputc('\n', out);
+}
+
+static void print_files(FILE *out, const Bundle *bundle) {
+    fputs("## Files\n\n| File | What it is | On the reporter's machine |\n|---|---|---|\n", out);
+    FOR_EACH (form, &bundle->forms) {
+        if (form->shows != SHOWS_LEFT_OUT) {
+            fprintf(out, "| `%s` | %s | ", form->file, form->what);
+            print_owned(out, form_status(form));
+            fputs(" |\n", out);
+        }
+    }
+}
+
+char *export_issue(const Bundle *bundle) {
+    LaneTable lanes = {0};
+    describe_lanes(bundle->repro, &lanes, &(Error){0});
+    TextStream text;
+    text_open(&text);
+    FILE *out = text.file;
+    fputs("# ", out);
+    print_plain(out, bundle->finding->title);
+    fputs("\n\n", out);
+    print_summary(out, bundle, &lanes);
+    print_versions(out, bundle);
+    print_commands(out, bundle);
+    print_results(out, bundle, &lanes);
+    char *rules = export_rules(bundle);
+    fprintf(out, "## What the specifications require\n\n%s", rules);
+    free(rules);
+    print_definedness(out, bundle);
+    fputc('\n', out);
+    print_shader(out, bundle);
+    print_others(out, bundle);
+    print_files(out, bundle);
+    VEC_FREE(&lanes.rows);
+    return text_close(&text);
+}

@@ -1,0 +1,105 @@
+// What a repro checks. It knows the results at other subgroup sizes too, so that it passes on a
+// sound device that is unlike the faulty one.
+#include "triage/export/bundle.h"
+
+#include <math.h>
+
+enum {
+    LEAST_SIZE = 4,
+    MOST_CHECKS_FOR_ALL_SIZES = 2048,
+};
+
+// False where nothing can be required of the word.
+static bool make_check(const Simulation *simulation, Check *check) {
+    check->expected = buffer_word(&simulation->buffers.items[check->buffer], check->word);
+    for (uint32_t byte = 0; byte < 4; byte++) {
+        Knowledge known = simulation_byte(simulation, check->buffer, check->word * 4 + byte);
+        check->mask |= known.certainty == CERTAIN_EXACT ? 0xffU << 8 * byte : 0;
+    }
+    Knowledge known = simulation_word(simulation, check->buffer, check->word);
+    if (known.certainty == CERTAIN_BOUNDED && known.float_bits == 32 && isfinite(known.tolerance) &&
+        isfinite(float_from_bits(check->expected, 32))) {
+        check->tolerance = known.tolerance;
+        return true;
+    }
+    return check->mask != 0;
+}
+
+// The words that the shader writes, and any others that the faulty step changed.
+static bool simulate_outcome(const Repro *repro, const Layout *layout, Outcome *outcome) {
+    SimOptions options = {.layout = layout, .limit_mode = true, .mode = repro->mode};
+    Simulation simulation;
+    Error ignored;
+    if (!simulate(&repro->input, &options, &simulation, &ignored)) {
+        return false;
+    }
+    // The finding itself stands on its own layout, proved or not.
+    bool usable = simulation.outcome == SIM_FINISHED && (!layout || !simulation.unproved);
+    *outcome = (Outcome){.layout = usable ? layout_copy(&simulation.layout) : (Layout){0}};
+    for (size_t index = 0; usable && index < repro->input.buffers.count; index++) {
+        const Buffer *before = &repro->input.buffers.items[index];
+        const Buffer *after = index < repro->actual.count ? &repro->actual.items[index] : before;
+        for (size_t word = 0; word < MIN(buffer_words(before), buffer_words(after)); word++) {
+            Note writer;
+            bool written = false;
+            for (size_t byte = 0; byte < 4 && !written; byte++) {
+                written = simulation_writer(&simulation, index, word * 4 + byte, &writer);
+            }
+            Check check = {index, word, .invocation = written ? (int32_t)writer.invocation : -1};
+            if ((written || buffer_word(before, word) != buffer_word(after, word)) &&
+                make_check(&simulation, &check)) {
+                VEC_PUSH(&outcome->checks, check);
+            }
+        }
+    }
+    simulation_free(&simulation);
+    return usable;
+}
+
+Outcomes export_outcomes(const Repro *repro) {
+    Outcomes outcomes = {0};
+    Outcome own;
+    if (repro->impossible_layout || !simulate_outcome(repro, NULL, &own)) {
+        return outcomes;
+    }
+    VEC_PUSH(&outcomes, own);
+    for (uint32_t size = LEAST_SIZE;
+         size <= MAX_SUBGROUP_SIZE && own.checks.count <= MOST_CHECKS_FOR_ALL_SIZES; size *= 2) {
+        Layout layout = layout_linear(own.layout.invocations, size);
+        Outcome other;
+        if (!layout_equals(&layout, &own.layout) && simulate_outcome(repro, &layout, &other)) {
+            VEC_PUSH(&outcomes, other);
+        }
+        layout_free(&layout);
+    }
+    return outcomes;
+}
+
+bool outcomes_check_alike(const Outcome *a, const Outcome *b) {
+    bool alike = a->checks.count == b->checks.count;
+    for (size_t i = 0; alike && i < a->checks.count; i++) {
+        const Check *x = &a->checks.items[i];
+        const Check *y = &b->checks.items[i];
+        alike = x->buffer == y->buffer && x->word == y->word && x->expected == y->expected &&
+                x->mask == y->mask && x->tolerance == y->tolerance;
+    }
+    return alike;
+}
+
+bool outcomes_vary(const Outcomes *outcomes) {
+    uint32_t sizes = 0; // a bit for each at which the first outcome holds
+    FOR_EACH (outcome, outcomes) {
+        if (outcomes_check_alike(outcomes->items, outcome)) {
+            sizes |= layout_place(&outcome->layout, 0, 0).size;
+        }
+    }
+    return outcomes->count > 0 && sizes != 2 * MAX_SUBGROUP_SIZE - LEAST_SIZE;
+}
+
+void outcomes_free(Outcomes *outcomes) {
+    FOR_EACH (outcome, outcomes) {
+        layout_free(&outcome->layout);
+        VEC_FREE(&outcome->checks);
+    }
+    VEC_FREE(outcomes);
+}

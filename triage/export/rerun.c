@@ -1,0 +1,277 @@
+#include "triage/export/rerun.h"
+
+#include "backends/discover.h"
+#include "backends/executors/executor.h"
+#include "triage/replay.h"
+
+enum {
+    PROGRAM_TIMEOUT = 60, // seconds; longer than repro.c's own limit
+    FLAKY_ATTEMPTS = 20,
+};
+
+static bool may_rerun(const Bundle *bundle, Form *form) {
+    if (bundle->not_rerun) {
+        form_set(form, SHOWS_UNKNOWN, bundle->not_rerun);
+    }
+    return !bundle->not_rerun;
+}
+
+// Replays the finding with another module in its case. The caller frees the result.
+static Replay replay_module(const Bundle *bundle, const Case *test, const Words *spirv,
+                            const Route *route, Form *form) {
+    Finding variant = *bundle->finding;
+    variant.original = *finding_repro(bundle->finding);
+    variant.smallest = (Repro){0};
+    variant.original.test = *test;
+    variant.original.test.spirv = *spirv;
+    Replay replay =
+        replay_finding(&variant, route, &(ReplayOptions){.backend = bundle->options->backend});
+    if (replay.outcome == REPLAY_REPRODUCES) {
+        form_set(form, SHOWS_YES, NULL);
+    } else {
+        form_set(form, replay.outcome == REPLAY_CANNOT_TELL ? SHOWS_UNKNOWN : SHOWS_NO,
+                 replay.outcome == REPLAY_FIXED ? NULL : replay.detail);
+    }
+    return replay;
+}
+
+bool rerun_finding(const Bundle *bundle, Repro *fresh, Form *form) {
+    if (!may_rerun(bundle, form)) {
+        return false;
+    }
+    const Repro *stored = finding_repro(bundle->finding);
+    Words named = export_name_ids(&stored->test.spirv);
+    Replay replay = replay_module(bundle, &stored->test, &named, &stored->route, form);
+    VEC_FREE(&named);
+    bool again = replay.outcome == REPLAY_REPRODUCES && repro_has_route(&replay.repro);
+    if (again) {
+        *fresh = replay.repro;
+        fresh->lowered = stored->lowered;
+        replay.repro = (Repro){0};
+    }
+    replay_free(&replay);
+    return again;
+}
+
+void rerun_module(const Bundle *bundle, const Words *spirv, Form *form) {
+    if (!may_rerun(bundle, form)) {
+        return;
+    }
+    // It borrows the stored route, less the stages before the blamed step.
+    Route route = bundle->repro->route;
+    size_t skipped = bundle->through_gl ? 0 : MIN(bundle->repro->blame.step, route.stages.count);
+    if (skipped > 0) {
+        route.stages.items += skipped;
+        route.stages.count -= skipped;
+    }
+    Replay replay = replay_module(bundle, &bundle->subject, spirv, &route, form);
+    replay_free(&replay);
+}
+
+void rerun_add_environment(const Bundle *bundle, bool with_manifest, Arguments *arguments) {
+    const Route *route = &bundle->repro->route;
+    FOR_EACH (setting, &route->settings.environment) {
+        arguments_add(arguments, "%s=%s", setting->name, setting->value);
+    }
+    if (with_manifest && *route->device.manifest) {
+        const Executor *executor = executor_find(route->executor.name);
+        for (const char *const *name = executor->manifest_variables; name && *name; name++) {
+            arguments_add(arguments, "%s=%s", *name, route->device.manifest);
+        }
+    }
+}
+
+// Frees the arguments.
+static bool run(Arguments *arguments, ProcessResult *result, Form *form) {
+    Error error;
+    bool ran = process_run(arguments, PROGRAM_TIMEOUT, result, &error);
+    if (!ran) {
+        form_set(form, SHOWS_UNKNOWN, error.message);
+    }
+    arguments_free(arguments);
+    return ran;
+}
+
+static Arguments on_driver(const Bundle *bundle, const char *program) {
+    Arguments arguments = {0};
+    arguments_add(&arguments, "env");
+    rerun_add_environment(bundle, true, &arguments);
+    arguments_add(&arguments, "%s", program);
+    return arguments;
+}
+
+static const char *last_line(char *output) {
+    size_t length = strlen(output);
+    while (length > 0 && output[length - 1] == '\n') {
+        output[--length] = 0;
+    }
+    return strrchr(output, '\n') ? strrchr(output, '\n') + 1 : output;
+}
+
+static bool compile(const Bundle *bundle, const char *program, Form *form) {
+    Arguments arguments = {0};
+    Error error;
+    if (!arguments_split(bundle->options->compiler ? bundle->options->compiler : "cc", &arguments,
+                         &error)) {
+        form_set(form, SHOWS_UNKNOWN, error.message);
+        arguments_free(&arguments);
+        return false;
+    }
+    arguments_add(&arguments, "%s/repro.c", bundle->directory);
+    arguments_add(&arguments, "-o%s", program);
+    arguments_add(&arguments, bundle->through_gl ? "-lEGL" : "-lvulkan");
+    ProcessResult result;
+    if (!run(&arguments, &result, form)) {
+        return false;
+    }
+    bool ok = result.end == PROCESS_EXITED && result.status == 0;
+    if (!ok) {
+        const char *first = strstr(result.output, "error: ");
+        char *why = text_format("it does not compile here: %s", first ? first : result.output);
+        form_set(form, SHOWS_UNKNOWN, why);
+        free(why);
+    }
+    free(result.output);
+    return ok;
+}
+
+// `module` replaces the embedded one, if it is not NULL.
+static void run_c_program(const Bundle *bundle, const char *program, const char *module,
+                          Form *form) {
+    Arguments arguments = on_driver(bundle, program);
+    if (module) {
+        arguments_add(&arguments, "%s/%s", bundle->directory, module);
+    }
+    ProcessResult result;
+    if (run(&arguments, &result, form)) {
+        bool told = result.end == PROCESS_EXITED && result.status <= 1;
+        form_set(form,
+                 !told           ? SHOWS_UNKNOWN
+                 : result.status ? SHOWS_YES
+                                 : SHOWS_NO,
+                 told ? NULL : last_line(result.output));
+        free(result.output);
+    }
+}
+
+static int attempts(const Bundle *bundle) {
+    return bundle->finding->verdict == VERDICT_FLAKY ? FLAKY_ATTEMPTS : 1;
+}
+
+void rerun_c_program(const Bundle *bundle, Form *form) {
+    Error error;
+    char *scratch = may_rerun(bundle, form) ? scratch_make(&error) : NULL;
+    char *program = scratch ? text_format("%s/repro", scratch) : NULL;
+    if (program && compile(bundle, program, form)) {
+        for (int i = 0; i < attempts(bundle) && form->shows != SHOWS_YES; i++) {
+            run_c_program(bundle, program, NULL, form);
+        }
+        // The driver is only a witness against a translator, so it must pass the input.
+        if (form->shows == SHOWS_YES && bundle_dispatched(bundle) != &bundle->subject.spirv) {
+            Form control = {0};
+            run_c_program(bundle, program, "repro.spv", &control);
+            if (control.shows != SHOWS_NO) {
+                form_set(form, SHOWS_UNKNOWN, "the driver here does not pass repro.spv either");
+            }
+            free(control.remark);
+        }
+    }
+    free(program);
+    scratch_remove(scratch);
+}
+
+static void judge_amber(const Bundle *bundle, const ProcessResult *result, Form *form) {
+    enum {
+        NOT_FOUND = 127
+    }; // as env(1) says it
+    Verdict verdict = bundle->finding->verdict;
+    bool exited = result->end == PROCESS_EXITED;
+    if (exited && result->status == 0) {
+        form_set(form, SHOWS_NO, NULL);
+    } else if (exited && result->status == NOT_FOUND) {
+        form_set(form, SHOWS_UNKNOWN, "Amber was not found");
+    } else if (exited
+                   ? strstr(result->output, "Verifier failed") ||
+                         (verdict == VERDICT_REJECTED &&
+                          strstr(result->output, "vkCreateComputePipelines"))
+                   : verdict == (result->end == PROCESS_TIMED_OUT ? VERDICT_HANG : VERDICT_CRASH)) {
+        form_set(form, SHOWS_YES, NULL);
+    } else {
+        char *why = text_format("Amber fails for another reason: %s",
+                                exited ? result->output : "it crashes or hangs");
+        form_set(form, SHOWS_UNKNOWN, why);
+        free(why);
+    }
+}
+
+void rerun_amber(const Bundle *bundle, Form *form) {
+    if (!may_rerun(bundle, form)) {
+        return;
+    }
+    for (int i = 0; i < attempts(bundle) && form->shows != SHOWS_YES; i++) {
+        Arguments arguments =
+            on_driver(bundle, bundle->options->amber ? bundle->options->amber : "amber");
+        arguments_split(export_amber_flags(bundle), &arguments, &(Error){0});
+        arguments_add(&arguments, "%s/repro.amber", bundle->directory);
+        ProcessResult result;
+        if (run(&arguments, &result, form)) {
+            judge_amber(bundle, &result, form);
+            free(result.output);
+        }
+    }
+}
+
+// At the finding's subgroup size if the device has it, else at the device's own.
+static void judge_elsewhere(Bundle *bundle, const Route *route) {
+    Error ignored;
+    Backend *backend = backend_open(route, &bundle->options->backend, &ignored);
+    Case test = bundle->subject;
+    test.layout = (Layout){0};
+    for (int attempt = 0; backend && attempt < 2; attempt++) {
+        Judgement judgement;
+        if (!judge(backend, &test, NULL, &judgement, &ignored)) {
+            break;
+        }
+        bool told = judgement.verdict != VERDICT_UNSUPPORTED &&
+                    (judgement.blame.executor || !verdict_fails(judgement.verdict));
+        if (told) {
+            const Layout *layout = &judgement.test.layout;
+            VEC_PUSH(&bundle->others,
+                     (OtherBackend){backend_route(backend)->device, judgement.verdict,
+                                    layout->places.count ? layout_place(layout, 0, 0).size : 0});
+        }
+        judgement_free(&judgement);
+        if (told) {
+            break;
+        }
+        test.subgroup.size = 0;
+        test.subgroup.required = false;
+    }
+    backend_close(backend);
+}
+
+static bool is_blamed_device(const Bundle *bundle, const Device *device) {
+    const Device *own = &bundle->repro->route.device;
+    return bundle->repro->blame.executor && strcmp(own->driver, device->driver) == 0 &&
+           strcmp(own->version, device->version) == 0 && strcmp(own->api, device->api) == 0 &&
+           own->ordinal == device->ordinal;
+}
+
+void rerun_elsewhere(Bundle *bundle) {
+    if (bundle->options->no_rerun || !bundle->dispatchable) {
+        return;
+    }
+    Discovery discovery = {0};
+    discover_devices(NULL, &(Settings){0}, &discovery);
+    FOR_EACH (found, &discovery.devices) {
+        Route route;
+        bool risky = bundle->finding->verdict == VERDICT_HANG && found->device.hardware;
+        if (!executor_find(found->executor)->simulated && !risky &&
+            !is_blamed_device(bundle, &found->device) &&
+            route_parse(found->route, NULL, &route, &(Error){0})) {
+            judge_elsewhere(bundle, &route);
+            route_free(&route);
+        }
+    }
+    discovery_free(&discovery);
+}

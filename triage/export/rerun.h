@@ -1,0 +1,20 @@
+// Runs the forms of a repro, so that a report claims only what was seen.
+#pragma once
+
+#include "base/process.h"
+#include "triage/export/bundle.h"
+
+// Each sets `shows` and `remark`; where the bundle is not to be rerun, they say so.
+// The subject's dispatch with this module, given to the blamed step.
+void rerun_module(const Bundle *bundle, const Words *spirv, Form *form);
+// These two use the file in the bundle's directory.
+void rerun_c_program(const Bundle *bundle, Form *form);
+void rerun_amber(const Bundle *bundle, Form *form);
+
+// The finding's own case with readable names, on its own route. On success `fresh` has the
+// failure; else `form` says why there is none.
+bool rerun_finding(const Bundle *bundle, Repro *fresh, Form *form);
+// Fills Bundle.others from the other devices of this machine.
+void rerun_elsewhere(Bundle *bundle);
+// What a command needs in front of it to meet the driver as the finding did.
+void rerun_add_environment(const Bundle *bundle, bool with_manifest, Arguments *arguments);

@@ -87,8 +87,23 @@ static Id cluster_lanes(Lowering *lowering, uint32_t size) {
     return build(&lowering->builder, SpvOpCompositeConstruct, type, words, 4)->id;
 }
 
+// A NaN loses to a number. NMin and NMax would say that too, but the float controls that keep NaN
+// defined do not cover them.
+static Id float_extreme(Lowering *lowering, const GroupCall *call, Id a, Id b) {
+    Builder *builder = &lowering->builder;
+    Id bools = declare_type(builder->module, (ValueType){SCALAR_BOOL, call->type.components});
+    SpvOp beats = call->op == GROUP_FMIN ? SpvOpFOrdLessThan : SpvOpFOrdGreaterThan;
+    Id wins = BUILD(builder, beats, bools, ID(a), ID(b));
+    Id unopposed = BUILD(builder, SpvOpIsNan, bools, ID(b));
+    wins = BUILD(builder, SpvOpLogicalOr, bools, ID(wins), ID(unopposed));
+    return BUILD(builder, SpvOpSelect, declare_type(builder->module, call->type), ID(wins), ID(a),
+                 ID(b));
+}
+
 static Id combine(Lowering *lowering, const GroupCall *call, Id a, Id b) {
-    // NMin and NMax, since in a subgroup op a NaN loses to a number.
+    if (call->op == GROUP_FMIN || call->op == GROUP_FMAX) {
+        return float_extreme(lowering, call, a, b);
+    }
     static const struct {
         SpvOp op;
         enum GLSLstd450 extended;
@@ -107,8 +122,6 @@ static Id combine(Lowering *lowering, const GroupCall *call, Id a, Id b) {
         [GROUP_SMAX] = {SpvOpExtInst, GLSLstd450SMax},
         [GROUP_UMIN] = {SpvOpExtInst, GLSLstd450UMin},
         [GROUP_UMAX] = {SpvOpExtInst, GLSLstd450UMax},
-        [GROUP_FMIN] = {SpvOpExtInst, GLSLstd450NMin},
-        [GROUP_FMAX] = {SpvOpExtInst, GLSLstd450NMax},
     };
     Builder *builder = &lowering->builder;
     Id type = declare_type(builder->module, call->type);

@@ -96,7 +96,8 @@ static Comparison compare(const Simulation *expected, const Buffers *actual,
         const Buffer *got = &actual->items[buffer];
         bool poisoned = after && simulation_has_poison(after, buffer);
         size_t words = buffer_words(wanted);
-        if (words == 0 || (!poisoned && memcmp(wanted->data.items, got->data.items, words * 4) == 0)) {
+        if (words == 0 ||
+            (!poisoned && memcmp(wanted->data.items, got->data.items, words * 4) == 0)) {
             continue;
         }
         for (size_t word = 0; word < words; word++) {

@@ -122,7 +122,8 @@ bool simulate(const Case *test, const SimOptions *options, Simulation *simulatio
         module_free(module);
         return false;
     }
-    if (!run_module(module, test, &entry, options ? options : &(SimOptions){0}, simulation, error)) {
+    if (!run_module(module, test, &entry, options ? options : &(SimOptions){0}, simulation,
+                    error)) {
         return false;
     }
     machine_free_lanes(&simulation->state->machine);
@@ -187,7 +188,8 @@ bool simulation_has_poison(const Simulation *simulation, size_t buffer) {
 
 bool simulation_writer(const Simulation *simulation, size_t buffer, size_t offset, Note *writer) {
     const Memory *memory = memory_of(simulation, buffer);
-    const Access *write = memory && memory->cells ? &memory->cells[offset >> memory->shift].write : NULL;
+    const Access *write =
+        memory && memory->cells ? &memory->cells[offset >> memory->shift].write : NULL;
     if (!write || !write->who) {
         return false;
     }
@@ -223,7 +225,8 @@ static bool read_results(const Simulation *simulation, const Words *spirv, Scala
             return false;
         }
         uint64_t value = values_of(machine, slot)[lane];
-        results[lane] = scalar_is_signed(scalar) ? bits_signed(value, scalar_bits(scalar)) : (int64_t)value;
+        results[lane] =
+            scalar_is_signed(scalar) ? bits_signed(value, scalar_bits(scalar)) : (int64_t)value;
     }
     return true;
 }

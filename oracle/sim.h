@@ -44,8 +44,8 @@ typedef enum {
     X(DIVERGENT_BARRIER, "divergent-barrier",                                                   \
       "is a barrier that only part of the workgroup reaches")                                   \
     X(UNREACHABLE, "unreachable", "executes OpUnreachable")                                     \
-    X(ENDLESS, "endless", "is in a loop with no exact bound") \
-    /* Not undefined, but past what every driver can do. */ \
+    X(ENDLESS, "endless", "is in a loop with no exact bound")                                   \
+    /* Not undefined, but past what every driver can do. */                                     \
     X(LONG_LOOP, "long-loop", "runs past 16,384 loop iterations, and some drivers cut loops short")
 
 typedef enum {

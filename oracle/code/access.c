@@ -51,8 +51,8 @@ static void access_chain(Decoder *decoder, bool has_element) {
     pointer->builtin = base->builtin;
     if (has_element) {
         Slot element = emit_resize(decoder, part(decoder, operand(decoder, 1), 0), 64, true);
-        uint64_t stride = base->pointee.laid_out ? base->type->stride
-                                                 : base->pointee.type->slots * SCALAR_STRIDE;
+        uint64_t stride =
+            base->pointee.laid_out ? base->type->stride : base->pointee.type->slots * SCALAR_STRIDE;
         address = stepped(decoder, address, element, stride);
     }
     for (uint32_t i = 1U + has_element; i < decoder->inst->count; i++) {
@@ -130,7 +130,8 @@ void emit_store(Decoder *decoder, const Value *pointer, const Slot *values, uint
         }
     } else if (count > 0) {
         Op op = memory_op(decoder, OP_STORE, pointer, leaves_of(decoder, pointer->pointee));
-        op.values = memcpy(POOL_NEW(&decoder->code->pool, Slot, count), values, count * sizeof(Slot));
+        op.values =
+            memcpy(POOL_NEW(&decoder->code->pool, Slot, count), values, count * sizeof(Slot));
         op.value_count = count;
         emit(decoder, op);
     }
@@ -173,7 +174,8 @@ static void array_length(Decoder *decoder) {
     const Value *pointer = operand(decoder, 0);
     uint64_t offset = 0;
     Placed array = placed_part(decoder, pointer->pointee, inst_word(decoder->inst, 1), &offset);
-    define_length(decoder, offset_by(decoder, part(decoder, pointer, 0), offset), array.type->stride);
+    define_length(decoder, offset_by(decoder, part(decoder, pointer, 0), offset),
+                  array.type->stride);
 }
 
 // The components in each texel of the buffer that operand 0 names.

@@ -144,9 +144,9 @@ typedef struct {
     const Slot *values;
     uint32_t value_count;
     const Inst *inst;
-    bool forced;        // OP_REQUIRE: a always holds. Memory ops: a always lies within its object
-    bool relaxed;       // OP_FLOAT: RelaxedPrecision
-    bool result_used;   // OP_ATOMIC
+    bool forced;         // OP_REQUIRE: a always holds. Memory ops: a always lies within its object
+    bool relaxed;        // OP_FLOAT: RelaxedPrecision
+    bool result_used;    // OP_ATOMIC
     bool orders_buffers; // barriers: their semantics cover buffers, not just shared memory
     // Memory ops.
     Slot root; // a variable or parameter that points into the same object as a; 0 if unknown

@@ -127,9 +127,10 @@ static void fold(Decoder *decoder) {
     Slot result = part(decoder, vector, 0);
     for (uint32_t i = 1; i < vector->count; i++) {
         Slot next = vector->slots[i];
-        result = op == SpvOpVectorExtractDynamic
-                     ? emit_select(decoder, is_index(decoder, index, i), next, result)
-                     : emit_integer(decoder, op == SpvOpAll ? INTEGER_AND : INTEGER_OR, result, next);
+        result =
+            op == SpvOpVectorExtractDynamic
+                ? emit_select(decoder, is_index(decoder, index, i), next, result)
+                : emit_integer(decoder, op == SpvOpAll ? INTEGER_AND : INTEGER_OR, result, next);
     }
     define_as(decoder, &result, 1);
 }

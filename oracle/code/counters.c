@@ -26,7 +26,8 @@ static bool is_increment_of(const Module *module, Id id, Id phi) {
 static bool is_counter(const Loop *loop, Id id) {
     const Module *module = loop->code->module;
     FOR_EACH_INST (phi, &loop->header->block->insts) {
-        bool counts = phi->op == SpvOpPhi && (id == phi->id || is_increment_of(module, id, phi->id));
+        bool counts =
+            phi->op == SpvOpPhi && (id == phi->id || is_increment_of(module, id, phi->id));
         for (uint32_t i = 0; counts && i < phi->count; i += 2) {
             uint64_t start = 0;
             counts = inst_word(phi, i + 1) == loop->back->block->label->id

@@ -24,7 +24,8 @@ static void decode_spec_constant_op(Decoder *decoder) {
     size_t before = decoder->ops.count;
     decoder->inst = &inner;
     if (!decode_value(decoder) || decoder->ops.count != before) {
-        decode_unsupported(decoder, "this Op%s on specialization constants", spirv_op_name(inner.op));
+        decode_unsupported(decoder, "this Op%s on specialization constants",
+                           spirv_op_name(inner.op));
     }
     decoder->ops.count = before;
     decoder->inst = inst;
@@ -220,7 +221,8 @@ static void decode_block(Decoder *decoder, CodeBlock *block) {
 static uint8_t contexts_of(const Code *code, const CodeBlock *block) {
     unsigned contexts = 1U << CONTEXT_ANYWHERE;
     contexts |= block->routine != code->entry ? 1U << CONTEXT_IN_CALL : 0;
-    contexts |= cfg_loop_of(block->routine->cfg.nodes[block->node->order]) ? 1U << CONTEXT_IN_LOOP : 0;
+    contexts |=
+        cfg_loop_of(block->routine->cfg.nodes[block->node->order]) ? 1U << CONTEXT_IN_LOOP : 0;
     for (const CfgNode *node = block->node; node; node = node->dominator) {
         const CodeBlock *header = block_of(block->routine, node)->merge_of;
         contexts |= header && header->node->continue_target ? 1U << CONTEXT_AFTER_LOOP : 0;
@@ -258,7 +260,8 @@ static void bind_signature(Decoder *decoder, const Function *function, Routine *
 }
 
 // Makes a routine, without ops, for the function and for all that it calls. Gives how deep its
-// calls go; `depths` remembers that by id, so that recursion shows as a depth that is not yet known.
+// calls go; `depths` remembers that by id, so that recursion shows as a depth that is not yet
+// known.
 static uint32_t add_routine(Decoder *decoder, Id id, uint32_t above, uint32_t *depths) {
     Code *code = decoder->code;
     const Function *function = module_function(code->module, id);
@@ -337,8 +340,8 @@ static void decode_routines(Decoder *decoder, const Function *entry) {
 DecodeResult code_decode(Code *code, const Case *test, const Function *entry, bool traced,
                          Error *error) {
     size_t ids = code->module->defs.count;
-    Decoder decoder = {code, test, traced, mem_zeroed(ids, sizeof(Binding)), entry->def,
-                       .error = error};
+    Decoder decoder = {code,       test,          traced, mem_zeroed(ids, sizeof(Binding)),
+                       entry->def, .error = error};
     code->smallest_leaf = 4;
     slot_constant(&decoder, 32, 0);
     survey(&decoder);

@@ -39,9 +39,9 @@ typedef struct {
     uint32_t count;
     // For pointers and images.
     Placed pointee;
-    Slot root;     // as Op.root
-    bool handles;  // it points at an array of buffers, whose elements are objects
-    bool builtin;  // it points at a built-in, which never changes
+    Slot root;    // as Op.root
+    bool handles; // it points at an array of buffers, whose elements are objects
+    bool builtin; // it points at a built-in, which never changes
 } Value;
 
 typedef VEC(Leaf) Leaves;

@@ -31,7 +31,8 @@ static Slot integer_function(Decoder *decoder, enum GLSLstd450 function, const S
                             emit_integer(decoder, INTEGER_SUBTRACT, slot_like(decoder, x, 0), x));
     case GLSLstd450SSign:
         return clamp_integer(
-            decoder, true, (Slot[]){x, slot_like(decoder, x, UINT64_MAX), slot_like(decoder, x, 1)});
+            decoder, true,
+            (Slot[]){x, slot_like(decoder, x, UINT64_MAX), slot_like(decoder, x, 1)});
     case GLSLstd450FindILsb:
         return emit_integer(decoder, INTEGER_LOWEST_BIT, x, 0);
     case GLSLstd450FindUMsb:

@@ -60,7 +60,7 @@ static inline uint64_t integer_reverse(uint64_t value, uint32_t bits) {
 // Not yet cut to the result's width.
 static inline uint64_t integer_evaluate(IntegerOp op, uint64_t a, uint64_t b, uint32_t bits) {
     switch (op) {
-#define X(name, value) \
+#define X(name, value)   \
     case INTEGER_##name: \
         return (uint64_t)(value);
         INTEGER_OPS(X)

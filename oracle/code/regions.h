@@ -9,8 +9,8 @@ typedef struct {
     Words slots;          // that it could write
     Words roots;          // as Op.root, of what it could store to through a pointer
     VEC(const Op *) group_ops;
-    uint64_t iterations;  // of its loops, at most
-    const Inst *hazard;   // the first instruction that is not safe on every way, or NULL
+    uint64_t iterations; // of its loops, at most
+    const Inst *hazard;  // the first instruction that is not safe on every way, or NULL
     NoteKind hazard_kind;
 } Region;
 

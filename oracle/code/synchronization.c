@@ -10,7 +10,8 @@ static uint64_t constant_operand(Decoder *decoder, Id id) {
 }
 
 static bool orders_buffers(Decoder *decoder) {
-    uint64_t semantics = constant_operand(decoder, inst_word(decoder->inst, decoder->inst->count - 1));
+    uint64_t semantics =
+        constant_operand(decoder, inst_word(decoder->inst, decoder->inst->count - 1));
     return (semantics &
             (SpvMemorySemanticsUniformMemoryMask | SpvMemorySemanticsImageMemoryMask)) != 0;
 }
@@ -30,7 +31,8 @@ static void decode_group_call(Decoder *decoder, const GroupCall *call) {
     GroupSite *site = POOL_NEW(&decoder->code->pool, GroupSite, 1);
     *site = (GroupSite){*call, decoder->code->site_count++, .contexts = decoder->contexts};
     Op op = {.kind = OP_GROUP, .site = site};
-    if (info->has_scope && constant_operand(decoder, inst_word(decoder->inst, 0)) != SpvScopeSubgroup) {
+    if (info->has_scope &&
+        constant_operand(decoder, inst_word(decoder->inst, 0)) != SpvScopeSubgroup) {
         decode_unsupported(decoder, "a group op of another scope than Subgroup");
     }
     if (info->shape == SHAPE_BARRIER) {

@@ -107,7 +107,8 @@ static size_t own_variable(Decoder *decoder, const Type *type, bool builtin) {
 static size_t shared_variable(Decoder *decoder, const Type *type) {
     const Module *module = decoder->code->module;
     if (type->slots > MAX_SHARED_SCALARS) {
-        decode_unsupported(decoder, "a shared variable of more than %d scalars", MAX_SHARED_SCALARS);
+        decode_unsupported(decoder, "a shared variable of more than %d scalars",
+                           MAX_SHARED_SCALARS);
     } else if (reflect_decoration(module, type->id, SpvDecorationBlock, NULL)) {
         decode_unsupported(decoder, "shared memory with an explicit layout");
     }

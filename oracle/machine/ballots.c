@@ -130,8 +130,9 @@ static uint64_t count_or_find(const GroupRun *run, uint32_t lane, LaneSet set, S
     if (schedule) {
         set = random_below(schedule, 2) ? set : sure;
     } else if (call->op == GROUP_FIND_LSB ? !sure : sure != set) {
-        *state = state_join(*state, run_blame(run, sure || call->op == GROUP_BIT_COUNT ? LEVEL_OPEN : LEVEL_RISKY,
-                                              NOTE_BAD_OPERAND, lane));
+        *state = state_join(
+            *state, run_blame(run, sure || call->op == GROUP_BIT_COUNT ? LEVEL_OPEN : LEVEL_RISKY,
+                              NOTE_BAD_OPERAND, lane));
     }
     if (call->op == GROUP_BIT_COUNT) {
         return count_lanes(set);
@@ -146,7 +147,8 @@ static uint64_t extract_bit(const GroupRun *run, uint32_t lane, LaneSet set, Sta
     const Machine *machine = run->machine;
     uint64_t index = values_of(machine, run->op->a)[lane];
     State index_state = states_of(machine, run->op->a)[lane];
-    if (state_level(index_state) == LEVEL_OPEN && info_of(machine, run->op->a)->high >= machine->size) {
+    if (state_level(index_state) == LEVEL_OPEN &&
+        info_of(machine, run->op->a)->high >= machine->size) {
         index_state = state_at(index_state, LEVEL_RISKY);
     }
     *state = state_join(*state, index_state);
@@ -168,9 +170,10 @@ void run_ballot_query(const GroupRun *run) {
         if (shape == SHAPE_BIT_FIND && state_level(state) == LEVEL_OPEN) {
             state = state_at(state, LEVEL_RISKY); // it might be empty
         }
-        uint64_t value = shape == SHAPE_INVERSE_BALLOT ? (uint64_t)(set >> (lane - run->tangle.base) & 1)
-                         : shape == SHAPE_BIT_EXTRACT  ? extract_bit(run, lane, set, &state)
-                                                       : count_or_find(run, lane, set, &state);
+        uint64_t value = shape == SHAPE_INVERSE_BALLOT
+                             ? (uint64_t)(set >> (lane - run->tangle.base) & 1)
+                         : shape == SHAPE_BIT_EXTRACT ? extract_bit(run, lane, set, &state)
+                                                      : count_or_find(run, lane, set, &state);
         set_result(run, 0, lane, value, state);
     }
 }

@@ -126,8 +126,8 @@ static Real from_integer(const FloatUse *use, bool is_signed) {
 
 static Real scaled(const FloatUse *use, Real x) {
     const Machine *machine = use->machine;
-    int64_t power = bits_signed(values_of(machine, use->op->b)[use->lane],
-                                info_of(machine, use->op->b)->bits);
+    int64_t power =
+        bits_signed(values_of(machine, use->op->b)[use->lane], info_of(machine, use->op->b)->bits);
     int limit = use->bits == 16 ? 16 : use->bits == 32 ? 128 : 1024;
     if (power > limit || power < 2 - limit) {
         return unsure(use, 0, LEVEL_RISKY, NOTE_BAD_OPERAND);

@@ -41,8 +41,9 @@ static void send_lanes(Flow *flow, const CodeBlock *block) {
     // An OpBranch has slot 0 for a selector, so all its lanes go where 0 is wanted.
     for (uint32_t edge = 0; edge < edges; edge++) {
         const CodeBlock *target = block_successor(block, edge);
-        flow->pending[target->index] |= send_where(&machine->active, values_of(machine, block->selector),
-                                                   edge + 1 < edges, waiting_at(flow, target));
+        flow->pending[target->index] |=
+            send_where(&machine->active, values_of(machine, block->selector), edge + 1 < edges,
+                       waiting_at(flow, target));
     }
 }
 

@@ -15,26 +15,26 @@ VECTORIZED static void join_states(const Machine *machine, const Op *op) {
     }
 }
 
-#define X(name, value) \
-    VECTORIZED static void run_##name(const Machine *machine, const Op *op) { \
-        const Mask *mask = machine->active.mask; \
-        const uint64_t *left = values_of(machine, op->a); \
-        const uint64_t *right = values_of(machine, op->b); \
-        uint64_t *restrict out = values_of(machine, op->result); \
-        uint32_t bits = info_of(machine, op->a)->bits; \
-        uint64_t width = bits_mask(info_of(machine, op->result)->bits); \
+#define X(name, value)                                                                             \
+    VECTORIZED static void run_##name(const Machine *machine, const Op *op) {                      \
+        const Mask *mask = machine->active.mask;                                                   \
+        const uint64_t *left = values_of(machine, op->a);                                          \
+        const uint64_t *right = values_of(machine, op->b);                                         \
+        uint64_t *restrict out = values_of(machine, op->result);                                   \
+        uint32_t bits = info_of(machine, op->a)->bits;                                             \
+        uint64_t width = bits_mask(info_of(machine, op->result)->bits);                            \
         for (size_t lane = machine->active.first, end = machine->active.end; lane < end; lane++) { \
-            uint64_t result = integer_evaluate(INTEGER_##name, left[lane], right[lane], bits); \
-            out[lane] = BLEND(uint64_t, mask[lane], result & width, out[lane]); \
-        } \
+            uint64_t result = integer_evaluate(INTEGER_##name, left[lane], right[lane], bits);     \
+            out[lane] = BLEND(uint64_t, mask[lane], result & width, out[lane]);                    \
+        }                                                                                          \
     }
 INTEGER_OPS(X)
 #undef X
 
 void run_integer(Machine *machine, const Op *op) {
     switch ((IntegerOp)op->code) {
-#define X(name, value) \
-    case INTEGER_##name: \
+#define X(name, value)           \
+    case INTEGER_##name:         \
         run_##name(machine, op); \
         break;
         INTEGER_OPS(X)

@@ -91,7 +91,7 @@ static inline bool machine_running(const Machine *machine) {
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `lane` is a declarator.
-#define FOR_EACH_LANE(lane, set) \
+#define FOR_EACH_LANE(lane, set)                                       \
     for (uint32_t lane##_index = 0, lane##_count = (set)->count, lane; \
          lane##_index < lane##_count && (lane = (set)->lanes[lane##_index], true); lane##_index++)
 // NOLINTEND(bugprone-macro-parentheses)

@@ -57,7 +57,8 @@ Memories *memories_new(const Machine *machine) {
             memory->stored_to |= memory->shared;
             memory->size = code->objects.items[i].size;
             memory->instances = memory->shared ? machine->workgroups : 1;
-            memory->shift = (uint32_t)__builtin_ctz(memory->shared ? SCALAR_STRIDE : code->smallest_leaf);
+            memory->shift =
+                (uint32_t)__builtin_ctz(memory->shared ? SCALAR_STRIDE : code->smallest_leaf);
             memory->bytes = mem_zeroed(memory->size, memory->instances);
         }
     }
@@ -68,7 +69,8 @@ void memories_free(Memories *memories) {
     if (!memories) {
         return;
     }
-    for (Memory *memory = memories->objects; memory < memories->objects + memories->count; memory++) {
+    for (Memory *memory = memories->objects; memory < memories->objects + memories->count;
+         memory++) {
         free(memory->bytes);
         free(memory->cells);
         free(memory->floats);
@@ -96,7 +98,8 @@ static Memory *holder_of(const Machine *machine, const AddressPatch *patch) {
 void memories_start_run(Machine *machine) {
     const Case *test = machine->test;
     Memories *memories = machine->memories;
-    for (Memory *memory = memories->objects; memory < memories->objects + memories->count; memory++) {
+    for (Memory *memory = memories->objects; memory < memories->objects + memories->count;
+         memory++) {
         free(memory->cells);
         bool needs_cells = memory->bytes && memory->stored_to;
         memory->cells = needs_cells ? mem_zeroed(memory_cells(memory), sizeof(Cell)) : NULL;
@@ -147,7 +150,8 @@ void memories_finish_run(Machine *machine) {
 
 State memory_state(const Memory *memory, size_t offset) {
     State state = memory->cells ? memory->cells[offset >> memory->shift].state : 0;
-    State race = memory->hindsight ? memory->hindsight[offset % memory->size >> memory->shift].race : 0;
+    State race =
+        memory->hindsight ? memory->hindsight[offset % memory->size >> memory->shift].race : 0;
     return race ? race : state_join(state, memory->opened);
 }
 
@@ -156,7 +160,8 @@ const StoredFloat *memory_float(const Memory *memory, size_t offset) {
     for (size_t byte = 0; stored && byte < stored->bits / 8; byte += (size_t)1 << memory->shift) {
         size_t cell = (stored->offset + byte) >> memory->shift;
         if (!state_has_rounding(memory->cells[cell].state) ||
-            memory->floats[cell].offset != stored->offset || memory->floats[cell].bits != stored->bits) {
+            memory->floats[cell].offset != stored->offset ||
+            memory->floats[cell].bits != stored->bits) {
             return NULL;
         }
     }

@@ -65,11 +65,11 @@ typedef struct {
 struct Memories {
     Memory *objects; // by object; only owners are used
     size_t count;
-    uint32_t clock;           // ticks at each barrier
-    uint32_t *workgroup_of;   // by lane
-    uint32_t *released;       // by workgroup: its last barrier that covered buffers
-    Fence *workgroup_fences;  // by workgroup
-    Fence *subgroup_fences;   // by lane
+    uint32_t clock;          // ticks at each barrier
+    uint32_t *workgroup_of;  // by lane
+    uint32_t *released;      // by workgroup: its last barrier that covered buffers
+    Fence *workgroup_fences; // by workgroup
+    Fence *subgroup_fences;  // by lane
 };
 
 // Where a lane's pointer leads.

@@ -3,7 +3,8 @@
 
 void notes_start(Machine *machine) {
     Notes *notes = &machine->notes;
-    notes->indices = mem_zeroed((size_t)machine->code->positions * NOTE_KIND_COUNT, sizeof(uint16_t));
+    notes->indices =
+        mem_zeroed((size_t)machine->code->positions * NOTE_KIND_COUNT, sizeof(uint16_t));
     VEC_PUSH(&notes->causes, NULL);
 }
 

@@ -16,8 +16,8 @@ typedef struct {
 
 struct Reach {
     VEC(Node) nodes;
-    uint32_t lanes;   // of the first workgroup
-    NodeIndex *slots; // by slot and lane
+    uint32_t lanes;    // of the first workgroup
+    NodeIndex *slots;  // by slot and lane
     NodeIndex **cells; // by object and cell; NULL until needed
     size_t objects;
     Coverage executed;
@@ -87,7 +87,8 @@ static void follow_memory(Machine *machine, const Op *op, uint32_t lane) {
         }
         *node_of(reach, op->result + i, lane) = *held;
         if (op->kind == OP_ATOMIC) {
-            *held = both(reach, op->code == ATOMIC_EXCHANGE ? 0 : *held, *node_of(reach, op->b, lane));
+            *held =
+                both(reach, op->code == ATOMIC_EXCHANGE ? 0 : *held, *node_of(reach, op->b, lane));
         }
     }
 }
@@ -97,7 +98,8 @@ static void follow_group_op(Machine *machine, const Op *op, uint32_t lane) {
     Reach *reach = machine->reach;
     const GroupCall *call = &op->site->call;
     OpShape shape = group_op_info(call->op)->shape;
-    uint32_t source = shape == SHAPE_READ || shape == SHAPE_READ_FIRST ? machine->sources[lane] : lane;
+    uint32_t source =
+        shape == SHAPE_READ || shape == SHAPE_READ_FIRST ? machine->sources[lane] : lane;
     bool uses_own = shape != SHAPE_ARITHMETIC ||
                     (call->form != FORM_EXCLUSIVE && call->form != FORM_PARTITIONED_EXCLUSIVE);
     NodeIndex operands = 0;

@@ -42,8 +42,8 @@ static bool any_index_is_safe(const GroupRun *run) {
     const Machine *machine = run->machine;
     GroupOp op = run->op->site->call.op;
     return (op == GROUP_SHUFFLE || op == GROUP_SHUFFLE_XOR) && !run->open &&
-           run->tangle.count == machine->size && info_of(machine, run->op->a)->high < machine->size &&
-           any_operand(run) < STATE_RISKY;
+           run->tangle.count == machine->size &&
+           info_of(machine, run->op->a)->high < machine->size && any_operand(run) < STATE_RISKY;
 }
 
 void run_read(const GroupRun *run) {

@@ -129,7 +129,8 @@ static Real combine(const FloatUse *use, Real a, Real b, double value, Rounding 
     State state = state_join(a.state, b.state);
     if (!isfinite(a.value) || !isfinite(b.value) || !isfinite(rounded(use, value))) {
         // Overflow may round down to a finite number, and an inexact operand may be 0.
-        bool sure = a.rounding.error + b.rounding.error == 0 && !(isfinite(a.value) && isfinite(b.value));
+        bool sure =
+            a.rounding.error + b.rounding.error == 0 && !(isfinite(a.value) && isfinite(b.value));
         if (!sure && use_preserves(use)) {
             state = state_join(state, use_blame(use, LEVEL_RISKY, NOTE_ROUNDING));
         }
@@ -141,8 +142,8 @@ static Real combine(const FloatUse *use, Real a, Real b, double value, Rounding 
     rounding.error = rounding.slack;
     if (rounding.magnitude * format.epsilon > 2 * rounding.quantum) {
         // Both this run and the device's are that close to the true value.
-        rounding.error += 2 * expm1(rounding.roundings * format.epsilon) *
-                          (rounding.magnitude + rounding.slack);
+        rounding.error +=
+            2 * expm1(rounding.roundings * format.epsilon) * (rounding.magnitude + rounding.slack);
     }
     if (rounding.quantum < format.least) { // any partial result may be flushed
         rounding.slack += format.least;

@@ -23,12 +23,12 @@ typedef struct {
 
 static IntegerOp integer_op(GroupOp op) {
     static const IntegerOp OPS[GROUP_OP_COUNT] = {
-        [GROUP_IADD] = INTEGER_ADD,        [GROUP_IMUL] = INTEGER_MULTIPLY,
-        [GROUP_SMIN] = INTEGER_SMIN,       [GROUP_SMAX] = INTEGER_SMAX,
-        [GROUP_UMIN] = INTEGER_UMIN,       [GROUP_UMAX] = INTEGER_UMAX,
-        [GROUP_AND] = INTEGER_AND,         [GROUP_OR] = INTEGER_OR,
-        [GROUP_XOR] = INTEGER_XOR,         [GROUP_LOGICAL_AND] = INTEGER_AND,
-        [GROUP_LOGICAL_OR] = INTEGER_OR,   [GROUP_LOGICAL_XOR] = INTEGER_XOR,
+        [GROUP_IADD] = INTEGER_ADD,      [GROUP_IMUL] = INTEGER_MULTIPLY,
+        [GROUP_SMIN] = INTEGER_SMIN,     [GROUP_SMAX] = INTEGER_SMAX,
+        [GROUP_UMIN] = INTEGER_UMIN,     [GROUP_UMAX] = INTEGER_UMAX,
+        [GROUP_AND] = INTEGER_AND,       [GROUP_OR] = INTEGER_OR,
+        [GROUP_XOR] = INTEGER_XOR,       [GROUP_LOGICAL_AND] = INTEGER_AND,
+        [GROUP_LOGICAL_OR] = INTEGER_OR, [GROUP_LOGICAL_XOR] = INTEGER_XOR,
     };
     return OPS[op];
 }
@@ -120,7 +120,8 @@ static void write_total(const Fold *fold, Total total, uint32_t lane) {
         real.state = state_join(real.state, STATE_BOUNDED);
     }
     if (fold->least >= STATE_OPEN) { // with other lanes it might not be finite
-        real.state = state_join(real.state, state_join(fold->least, state_at(fold->least, LEVEL_RISKY)));
+        real.state =
+            state_join(real.state, state_join(fold->least, state_at(fold->least, LEVEL_RISKY)));
     }
     real_write(&use, fold->run->op->result + fold->component, real);
 }
@@ -129,7 +130,8 @@ static void fold_floats(const Fold *fold) {
     bool shuffles = fold->run->machine->schedule != NULL;
     Total total = {.largest = 1, .smallest = 1};
     for (uint32_t i = 0; i < fold->count; i++) {
-        uint32_t used = fold->kind == FOLD_REDUCE ? fold->count : i + (fold->kind == FOLD_INCLUSIVE);
+        uint32_t used =
+            fold->kind == FOLD_REDUCE ? fold->count : i + (fold->kind == FOLD_INCLUSIVE);
         if (shuffles && total.count < used) {
             total = shuffled_total(fold, used);
         }

@@ -33,10 +33,10 @@ typedef struct {
 typedef struct {
     Machine *machine;
     VEC(Strand) strands;
-    Point *returns;    // by routine and lane
+    Point *returns;     // by routine and lane
     uint32_t eagerness; // in 4: how often strands at the same point join
-    bool patient;      // strands at a subgroup op let all the others go first
-    bool splits_cases; // by selector value, not just by target
+    bool patient;       // strands at a subgroup op let all the others go first
+    bool splits_cases;  // by selector value, not just by target
     Pool pool;
 } Schedule;
 
@@ -60,8 +60,8 @@ static bool is_promised(const Schedule *schedule, const Strand *strand) {
 static void promise(Schedule *schedule, Strand *strand, const Routine *routine,
                     const CodeBlock *header, const CfgNode *target) {
     Promise *made = POOL_NEW(&schedule->pool, Promise, 1);
-    *made = (Promise){strand->promise, routine, header, block_of(routine, target), strand->count,
-                      false};
+    *made = (Promise){strand->promise,           routine,       header,
+                      block_of(routine, target), strand->count, false};
     strand->promise = made;
 }
 
@@ -286,7 +286,8 @@ static Strand *choose(Schedule *schedule) {
     return chosen;
 }
 
-// Nothing can move: all the lanes must be at one barrier. Under core rules it makes them one tangle.
+// Nothing can move: all the lanes must be at one barrier. Under core rules it makes them one
+// tangle.
 static void pass_barrier(Schedule *schedule) {
     Machine *machine = schedule->machine;
     Strand *first = schedule->strands.items;
@@ -297,7 +298,8 @@ static void pass_barrier(Schedule *schedule) {
         strand->at_barrier = false;
     }
     if (arrived != machine->code->geometry.invocations) {
-        undefined(machine, NOTE_DIVERGENT_BARRIER, first->at.block->terminator, first_lane(first), 0);
+        undefined(machine, NOTE_DIVERGENT_BARRIER, first->at.block->terminator, first_lane(first),
+                  0);
         return;
     }
     FOR_EACH (strand, &schedule->strands) {
@@ -311,8 +313,10 @@ static void pass_barrier(Schedule *schedule) {
 
 static void start_strands(Schedule *schedule) {
     Machine *machine = schedule->machine;
-    Strand all = {mem_copy(machine->present, machine->lanes), machine->code->geometry.invocations,
-                  {machine->code->entry->blocks, 0}, .fresh = true};
+    Strand all = {mem_copy(machine->present, machine->lanes),
+                  machine->code->geometry.invocations,
+                  {machine->code->entry->blocks, 0},
+                  .fresh = true};
     uint64_t *keys = mem_zeroed(machine->lanes, sizeof *keys);
     for (uint32_t lane = 0; machine->mode != MODE_CORE && lane < machine->lanes; lane++) {
         keys[lane] = lane / machine->size;
@@ -339,7 +343,8 @@ void run_scheduled(Machine *machine) {
             pass_barrier(&schedule);
         } else {
             FOR_EACH (other, &schedule.strands) {
-                if (may_join(&schedule, strand, other) && random_below(random, 4) < schedule.eagerness) {
+                if (may_join(&schedule, strand, other) &&
+                    random_below(random, 4) < schedule.eagerness) {
                     absorb(&schedule, strand, other);
                 }
             }

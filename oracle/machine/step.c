@@ -47,7 +47,8 @@ static void run_require(Machine *machine, const Op *op) {
 
 static void run_unset(Machine *machine, const Op *op) {
     const Active *active = &machine->active;
-    State unset = blame(machine, LEVEL_POISON, NOTE_UNINITIALIZED, op->inst->position, active->first);
+    State unset =
+        blame(machine, LEVEL_POISON, NOTE_UNINITIALIZED, op->inst->position, active->first);
     for (Slot slot = op->result; slot < op->result + op->result_count; slot++) {
         uint64_t *values = values_of(machine, slot);
         State *states = states_of(machine, slot);
@@ -82,10 +83,10 @@ static void spoil_results(Machine *machine, const Op *op) {
 
 void step(Machine *machine, const Op *op) {
     static void (*const RUN[])(Machine *, const Op *) = {
-        [OP_INTEGER] = run_integer, [OP_FLOAT] = run_float,     [OP_MOVE] = run_move,
-        [OP_SELECT] = run_select,   [OP_GUARD] = run_guard,     [OP_REQUIRE] = run_require,
-        [OP_UNSET] = run_unset,     [OP_LOAD] = run_load,       [OP_STORE] = run_store,
-        [OP_ATOMIC] = run_atomic,   [OP_SIZE] = run_size,       [OP_GROUP] = run_group_op,
+        [OP_INTEGER] = run_integer, [OP_FLOAT] = run_float, [OP_MOVE] = run_move,
+        [OP_SELECT] = run_select,   [OP_GUARD] = run_guard, [OP_REQUIRE] = run_require,
+        [OP_UNSET] = run_unset,     [OP_LOAD] = run_load,   [OP_STORE] = run_store,
+        [OP_ATOMIC] = run_atomic,   [OP_SIZE] = run_size,   [OP_GROUP] = run_group_op,
         [OP_BARRIER] = run_barrier, [OP_TRACE] = run_trace,
     };
     RUN[op->kind](machine, op);

@@ -205,7 +205,8 @@ void tangles_branch(Machine *machine, const CodeBlock *block, bool open) {
         open_construct(machine, block);
     }
     if (block->case_values || (block->selector && machine->mode != MODE_MAXIMAL)) {
-        extend_paths(&machine->active, values_of(machine, block->selector), machine->tangles->paths);
+        extend_paths(&machine->active, values_of(machine, block->selector),
+                     machine->tangles->paths);
     }
     if (open && block->node->successor_count > 0) {
         open_region(machine, block);

@@ -42,7 +42,8 @@ void run_trace(Machine *machine, const Op *op) {
         for (uint32_t i = 0; i < op->value_count; i++) {
             size_t place = (size_t)i * trace->invocations + invocation;
             step.values[place] = values_of(machine, op->values[i])[lane];
-            step.certainties[place] = (uint8_t)state_certainty(states_of(machine, op->values[i])[lane]);
+            step.certainties[place] =
+                (uint8_t)state_certainty(states_of(machine, op->values[i])[lane]);
         }
     }
     VEC_PUSH(&trace->steps, step);

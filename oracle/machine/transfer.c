@@ -25,7 +25,8 @@ bool locate(Machine *machine, const Op *op, uint32_t lane, Location *location) {
     }
     uint64_t index = pointer >> OBJECT_SHIFT;
     const Object *object = &code->objects.items[index < code->objects.count ? index : 0];
-    Memory *memory = object->kind == STORE_SLOTS ? NULL : &machine->memories->objects[object->memory];
+    Memory *memory =
+        object->kind == STORE_SLOTS ? NULL : &machine->memories->objects[object->memory];
     size_t offset = (uint32_t)pointer;
     bool writes = op->kind != OP_LOAD;
     if (offset + op->extent > object->size || (writes && memory && !memory->cells)) {
@@ -87,8 +88,9 @@ static State load_state(Machine *machine, const Op *op, Memory *memory, size_t o
         roundings_of(machine, result)[lane] = stored->rounding;
         return state;
     }
-    return state >= STATE_BOUNDED ? blame(machine, LEVEL_OPEN, NOTE_ROUNDING, op->inst->position, lane)
-                                  : 0;
+    return state >= STATE_BOUNDED
+               ? blame(machine, LEVEL_OPEN, NOTE_ROUNDING, op->inst->position, lane)
+               : 0;
 }
 
 void run_load(Machine *machine, const Op *op) {

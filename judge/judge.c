@@ -104,15 +104,10 @@ static bool confirm_step(Trial *trial, size_t step, Attempt *first) {
 }
 
 // A stage has passed, and its output is the next step's input.
-static void advance(Trial *trial, size_t step, Attempt *attempt) {
+static void advance(Trial *trial, Attempt *attempt) {
     Judgement *judgement = trial->judgement;
     Translation *translation = &attempt->result.translation;
     Words *spirv = &judgement->input.spirv;
-    if (step == 0) {
-        trial->first_stage_idle =
-            spirv->count == translation->spirv.count &&
-            memcmp(spirv->items, translation->spirv.items, spirv->count * 4) == 0;
-    }
     trial->open_words_changed |= attempt->result.verdict == VERDICT_PORTABILITY;
     VEC_FREE(spirv);
     *spirv = translation->spirv;
@@ -204,7 +199,7 @@ static bool follow_route(Trial *trial) {
             adopt(trial, step, &attempt);
             return settle_layout(trial);
         }
-        advance(trial, step, &attempt);
+        advance(trial, &attempt);
     }
 }
 
@@ -232,6 +227,23 @@ static bool run_trial(Trial *trial, const Case *test) {
     return ok;
 }
 
+// Equal for two modules with the same number of each subgroup op.
+static uint64_t hash_group_ops(const Words *spirv) {
+    uint32_t counts[GROUP_OP_COUNT] = {0};
+    Module *module = module_read(spirv, &(Error){0});
+    if (!module) {
+        return 0;
+    }
+    FOR_EACH_MODULE_INST (inst, module) {
+        GroupCall call;
+        if (group_call_read(module, inst, &call)) {
+            counts[call.op]++;
+        }
+    }
+    module_free(module);
+    return XXH3_64bits(counts, sizeof counts);
+}
+
 static LoweredCheck check_lowered(const Trial *original) {
     Judgement *failure = original->judgement;
     VEC(RouteStep) stages = {0};
@@ -253,8 +265,8 @@ static LoweredCheck check_lowered(const Trial *original) {
         return LOWERED_NOT_TRIED;
     }
     LoweredCheck check = LOWERED_NOT_TRIED;
-    if (!trial.first_stage_idle && lowered.blame.executor &&
-        lowered.comparison.verdict != VERDICT_UNSUPPORTED) {
+    if (lowered.blame.executor && lowered.comparison.verdict != VERDICT_UNSUPPORTED &&
+        hash_group_ops(&lowered.input.spirv) != hash_group_ops(&failure->input.spirv)) {
         // A pass says nothing unless the word that was wrong could have been wrong again.
         const Mismatch *first = &failure->comparison.first;
         Certainty certainty =

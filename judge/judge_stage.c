@@ -34,6 +34,11 @@ static void judge_output(const Trial *trial, Attempt *attempt) {
         attempt_compare(attempt, compare_simulations(attempt->expected, produced));
     } else if (produced->outcome == SIM_UNSUPPORTED) {
         return; // the executor's output is still worth having
+    } else if (attempt->result.translation.source && produced->stop &&
+               produced->stop->kind == NOTE_POISON_BRANCH) {
+        // GLSL and HLSL define ?: and && on an undefined value, and a compiler may branch for them.
+        attempt_conclude(attempt, VERDICT_UNSUPPORTED,
+                         "a choice by an undefined value became a branch on it");
     } else if (trial->judgement->reference->unproved ||
                (attempt->expected != trial->judgement->expected && attempt->expected->unproved)) {
         attempt_conclude(attempt, VERDICT_UNSUPPORTED,

@@ -15,7 +15,6 @@ typedef struct {
     Judgement *judgement;
     Error *error;
     bool open_words_changed;  // by a stage
-    bool first_stage_idle;    // it gave its input back
     double simulated_seconds; // of the latest simulation
 } Trial;
 

@@ -1,0 +1,173 @@
+#include "tests/support/faulty.h"
+
+#include "backends/executors/executor.h"
+#include "tests/support/support.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+enum {
+    SIZE = 8
+};
+
+static char fault[64];
+
+static bool is(const char *name) {
+    return strcmp(fault, name) == 0;
+}
+
+static void *open_faulty(const char *argument, Device *device, Target *target,
+                         uint32_t *device_count, Error *error) {
+    (void)error;
+    snprintf(fault, sizeof fault, "%s", argument ? argument : "none");
+    *device_count = 1;
+    snprintf(device->name, sizeof device->name, "%s", fault);
+    device->hardware = strncmp(fault, "gpu", 3) == 0;
+    device_set_driver(device, device->hardware ? fault : "faulty");
+    device_set_version(device, "1.2.3");
+    target->subgroup_size = SIZE;
+    target->min_subgroup_size = is("narrows") ? SIZE / 2 : SIZE;
+    target->max_subgroup_size = SIZE;
+    return fault;
+}
+
+// True for the first worker to ask, by the file that FAULTY_MARK names.
+static bool is_first_time(void) {
+    const char *mark = getenv("FAULTY_MARK");
+    int file = mark ? open(mark, O_CREAT | O_EXCL | O_CLOEXEC, 0600) : -1;
+    close(file);
+    return file >= 0;
+}
+
+static void die_or_stall(void) {
+    if (is("segv")) {
+        printf("%d", (int)XXH3_64bits((const void *)8, 1024));
+    } else if (is("abort")) {
+        fputs("noise\nassertion 42 failed\n", stderr);
+        abort();
+    } else if (is("exit")) {
+        _exit(7);
+    } else if (is("killed-once") && is_first_time()) {
+        raise(SIGKILL);
+    } else if (is("spin") || is("gpuslow")) {
+        for (;;) {
+            clock_seconds();
+        }
+    } else if (is("gpustuck") || is("block") || (is("block-once") && is_first_time())) {
+        executor_dispatching();
+        pause();
+    }
+}
+
+static Layout lay_out(uint32_t invocations, bool probe) {
+    Layout layout = layout_linear(invocations, is("narrows") && !probe ? SIZE / 2 : SIZE);
+    uint32_t *places = layout.places.items;
+    for (uint32_t i = 0; is("reversed") && i < invocations / 2; i++) {
+        uint32_t place = places[i];
+        places[i] = places[invocations - 1 - i];
+        places[invocations - 1 - i] = place;
+    }
+    return layout;
+}
+
+static bool has_op(const Module *module, SpvOp op) {
+    FOR_EACH_MODULE_INST (inst, module) {
+        if (inst->op == op) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void spoil(Case *test, const Module *module, bool probe) {
+    static uint32_t runs;
+    runs += !probe;
+    bool wrong = is("wrong") || (is("flaky") && runs % 2 == 1) ||
+                 (is("wrong-add") && has_op(module, SpvOpGroupNonUniformIAdd));
+    if (wrong && !probe) {
+        Buffer *result = &test->buffers.items[0];
+        buffer_set_word(result, 5, buffer_word(result, 5) + 1);
+    }
+    int index = case_layout_buffer(test);
+    if (index >= 0 && (is("twin-lanes") || (is("bad-record") && !probe))) {
+        Buffer *record = &test->buffers.items[index];
+        buffer_set_word(record, 1, buffer_word(record, 0));
+    }
+}
+
+static RunOutcome run_faulty(void *state, Case *test, const char *source, Error *why) {
+    (void)state;
+    bool probe = test->buffers.count == 1;
+    if (!probe) {
+        die_or_stall();
+        error_set(why, ERROR_MACHINE, "by request");
+        if (is("reject") || strncmp(fault, "gpulost", 7) == 0) {
+            return is("reject") ? RUN_REJECTED : RUN_LOST;
+        }
+        printf("worker %d\n", getpid());
+    }
+    Module *module = module_read(&test->spirv, why);
+    EntryPoint entry;
+    RunOutcome outcome = RUN_UNSUPPORTED;
+    if (module && reflect_entry(module, test, &entry, why)) {
+        layout_free(&test->layout);
+        test->layout = lay_out(entry.invocations, probe);
+        outcome = SIM_EXECUTOR.run(&(SimOptions){0}, test, source, why);
+        spoil(test, module, probe);
+    }
+    module_free(module);
+    return outcome;
+}
+
+static void close_faulty(void *state) {
+    (void)state;
+}
+
+__attribute__((constructor)) static void register_faulty(void) {
+    static const Executor FAULTY = {
+        .name = "faulty",
+        .summary = "a device that goes wrong as asked",
+        .open = open_faulty,
+        .run = run_faulty,
+        .close = close_faulty,
+    };
+    executor_register(&FAULTY);
+}
+
+Backend *open_route(const char *text, const char *tool, const BackendOptions *options) {
+    static int opened;
+    RouteSettings settings = {0};
+    settings_set(&settings.environment, "FAULTY_MARK", scratch_path("mark-%d", opened++));
+    Error error;
+    REQUIRE_OK(!tool || stage_settings_add_tool(&settings.stages, tool, &error), error);
+    Route route;
+    REQUIRE_OK(route_parse(text, &settings, &route, &error), error);
+    Backend *backend = backend_open(&route, options, &error);
+    route_free(&route);
+    route_settings_free(&settings);
+    REQUIRE_OK(backend, error);
+    return backend;
+}
+
+Judgement judge_case(Backend *backend, const Case *test, const JudgeOptions *options) {
+    Judgement judgement;
+    Error error;
+    REQUIRE_OK(judge(backend, test, options, &judgement, &error), error);
+    return judgement;
+}
+
+Judgement judge_once(const char *route, const char *tool, Case test, const JudgeOptions *options) {
+    Backend *backend = open_route(route, tool, NULL);
+    Judgement judgement = judge_case(backend, &test, options);
+    backend_close(backend);
+    case_free(&test);
+    return judgement;
+}
+
+void check_verdict(const Judgement *judgement, Verdict expected, const char *file, int line) {
+    if (judgement->verdict != expected) {
+        fail_because(file, line, "%s, not %s: %s", verdict_name(judgement->verdict),
+                     verdict_name(expected), judgement->message ? judgement->message : "");
+    }
+}

@@ -1,0 +1,234 @@
+// Verdicts and blame, with devices and tools that go wrong on purpose.
+#include "tests/support/cases.h"
+#include "tests/support/faulty.h"
+#include "tests/support/support.h"
+
+static const char SCAN[] = "result[i] = subgroupInclusiveAdd(source[i]);";
+// Under core rules, the lanes that leave in different iterations may or may not be together.
+static const char OPEN[] = "for (uint k = 0u; k < 4u; k++) {"
+                           "    if (k == (i & 3u)) { result[i] = subgroupAdd(1u); break; }"
+                           "}";
+
+// A tool that gives this module, whatever it is given.
+static const char *tool_giving(const char *body) {
+    static int made;
+    const char *path = scratch_path("tool-%d.spv", made++);
+    Case test = case_from_body(body);
+    Error error;
+    REQUIRE_OK(file_write(path, test.spirv.items, test.spirv.count * 4, &error), error);
+    case_free(&test);
+    return keep_text(text_format("swap=sh -c 'cp \"$0\" \"$2\"' %s {in} {out}", path));
+}
+
+static Case recording(const char *body) {
+    Case test = case_from_body(body);
+    case_add_layout_record(&test);
+    return test;
+}
+
+static void sound_device_agrees_and_counts_coverage(void **state) {
+    (void)state;
+    Coverage *coverage = mem_zeroed(1, sizeof *coverage);
+    Judgement judgement =
+        judge_once("faulty", NULL, case_from_body(SCAN), &(JudgeOptions){.coverage = coverage});
+    assert_verdict(&judgement, VERDICT_AGREE);
+    assert_int_equal(buffer_word(&judgement.actual.items[0], 10), 8 + 9 + 10);
+    assert_int_equal(layout_place(&judgement.test.layout, 0, 0).size, 8);
+    assert_int_equal(coverage_total(coverage, CONTEXT_ANYWHERE).executions, 4);
+    assert_true(judgement.target_seconds > 0);
+    judgement_free(&judgement);
+    free(coverage);
+}
+
+static void reruns_tell_wrong_from_flaky(void **state) {
+    (void)state;
+    Judgement judgement = judge_once("faulty:wrong", NULL, case_from_body(SCAN), NULL);
+    assert_verdict(&judgement, VERDICT_WRONG_RESULT);
+    assert_true(judgement.blame.executor);
+    assert_int_equal(judgement.comparison.first.word, 5);
+    assert_int_equal(judgement.failures, 3);
+    judgement_free(&judgement);
+
+    judgement = judge_once("faulty:flaky", NULL, case_from_body(SCAN), NULL);
+    assert_verdict(&judgement, VERDICT_FLAKY);
+    assert_int_equal(judgement.failures, 2);
+    judgement_free(&judgement);
+
+    judgement =
+        judge_once("faulty:flaky", NULL, case_from_body(SCAN), &(JudgeOptions){.no_reruns = true});
+    assert_verdict(&judgement, VERDICT_WRONG_RESULT);
+    assert_int_equal(judgement.runs, 1);
+    judgement_free(&judgement);
+}
+
+static void open_words_convict_nobody(void **state) {
+    (void)state;
+    Judgement judgement = judge_once("faulty:wrong", NULL, case_from_body(OPEN), NULL);
+    assert_verdict(&judgement, VERDICT_PORTABILITY);
+    judgement_free(&judgement);
+
+    judgement = judge_once("swap+sim", tool_giving("result[i] = 9u;"), case_from_body(OPEN), NULL);
+    assert_verdict(&judgement, VERDICT_PORTABILITY);
+    judgement_free(&judgement);
+}
+
+static void layout_comes_from_the_device(void **state) {
+    (void)state;
+    for (int recorded = 0; recorded < 2; recorded++) {
+        Case test = recorded ? recording(SCAN) : case_from_body(SCAN);
+        Judgement judgement = judge_once("faulty:reversed", NULL, test, NULL);
+        assert_verdict(&judgement, VERDICT_AGREE);
+        assert_int_equal(layout_place(&judgement.test.layout, 0, 0).lane, 7);
+        assert_int_equal(buffer_word(&judgement.reference->buffers.items[0], 6), 7 + 6);
+        judgement_free(&judgement);
+    }
+}
+
+static void varying_size_need_not_be_the_probes(void **state) {
+    (void)state;
+    Case test = case_from_body(SCAN);
+    test.subgroup.varying = true;
+    Judgement judgement = judge_once("faulty:narrows", NULL, test, NULL);
+    assert_verdict(&judgement, VERDICT_AGREE);
+    assert_int_equal(layout_place(&judgement.test.layout, 0, 0).size, 4);
+    judgement_free(&judgement);
+
+    judgement = judge_once("faulty:narrows", NULL, case_from_body(SCAN), NULL);
+    assert_verdict(&judgement, VERDICT_WRONG_RESULT);
+    judgement_free(&judgement);
+}
+
+static void impossible_layout_is_a_finding_of_its_own(void **state) {
+    (void)state;
+    for (int recorded = 0; recorded < 2; recorded++) {
+        Case test = recorded ? recording(SCAN) : case_from_body(SCAN);
+        Judgement judgement = judge_once("faulty:twin-lanes", NULL, test, NULL);
+        assert_verdict(&judgement, VERDICT_WRONG_RESULT);
+        assert_true(judgement.impossible_layout);
+        assert_contains(judgement.message, "invocations 0 and 1");
+        assert_int_equal(judgement.input.buffers.count, 1);
+        judgement_free(&judgement);
+    }
+    Judgement judgement = judge_once("faulty:bad-record", NULL, recording(SCAN), NULL);
+    assert_verdict(&judgement, VERDICT_WRONG_RESULT);
+    assert_false(judgement.impossible_layout);
+    judgement_free(&judgement);
+}
+
+// The device would crash on any of these.
+static void undefined_case_never_reaches_a_device(void **state) {
+    (void)state;
+    const char *const bodies[] = {
+        "result[i] = 7u / source[i];",
+        "while (source[i] < 99u) { result[i]++; }",
+        "for (uint k = 0u; k < 4u; k++) {"
+        "    if (k == (i & 3u)) { result[i] = source[subgroupAdd(1u) - 2u]; break; }"
+        "}",
+    };
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+        JudgeOptions options = {.step_limit = 10000, .proved_only = i == 2};
+        Judgement judgement = judge_once("faulty:segv", NULL, case_from_body(bodies[i]), &options);
+        assert_verdict(&judgement, VERDICT_UNSUPPORTED);
+        assert_true(judgement.refused);
+        judgement_free(&judgement);
+    }
+}
+
+static void wrong_stage_is_blamed_before_any_driver(void **state) {
+    (void)state;
+    const char *const outputs[] = {"result[i] = subgroupExclusiveAdd(source[i]);",
+                                   "result[i] = 7u / source[i];"};
+    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+        Judgement judgement = judge_once("scalarize+swap+glsl+faulty:segv", tool_giving(outputs[i]),
+                                         case_from_body(SCAN), NULL);
+        assert_verdict(&judgement, VERDICT_WRONG_RESULT);
+        assert_string_equal(judgement.blame.component.name, "swap");
+        assert_int_equal(judgement.blame.step, 1);
+        assert_false(judgement.blame.executor);
+        assert_true(judgement.translation.spirv.count > 0);
+        judgement_free(&judgement);
+    }
+}
+
+static void driver_is_judged_by_the_module_it_received(void **state) {
+    (void)state;
+    Judgement judgement = judge_once("glsl+faulty:wrong", NULL, case_from_body(SCAN), NULL);
+    assert_verdict(&judgement, VERDICT_WRONG_RESULT);
+    assert_true(judgement.blame.executor);
+    assert_contains(judgement.input_source, "subgroupInclusiveAdd");
+    judgement_free(&judgement);
+
+    // The word is exact in the case, but open in what the tool made of it.
+    judgement =
+        judge_once("swap+faulty:wrong", tool_giving(OPEN), case_from_body("result[i] = 2u;"), NULL);
+    assert_false(judgement.blame.executor && verdict_fails(judgement.verdict));
+    judgement_free(&judgement);
+}
+
+static void stage_limit_leaves_the_executor_out(void **state) {
+    (void)state;
+    Judgement judgement = judge_once("scalarize+faulty:segv", NULL, case_from_body(SCAN),
+                                     &(JudgeOptions){.stage_limit = 1});
+    assert_verdict(&judgement, VERDICT_AGREE);
+    judgement_free(&judgement);
+}
+
+static void refusals_are_rejected_and_lacks_unsupported(void **state) {
+    (void)state;
+    Judgement judgement = judge_once("faulty:reject", NULL, case_from_body(SCAN), NULL);
+    assert_verdict(&judgement, VERDICT_REJECTED);
+    judgement_free(&judgement);
+
+    Case test = case_from_body(SCAN);
+    test.subgroup.size = 64;
+    judgement = judge_once("faulty:reject", NULL, test, NULL);
+    assert_verdict(&judgement, VERDICT_UNSUPPORTED);
+    assert_contains(judgement.message, "subgroup size 64");
+    judgement_free(&judgement);
+}
+
+static void lowered_program_isolates_the_built_in(void **state) {
+    (void)state;
+    const JudgeOptions options = {.try_lowered = true};
+    Judgement judgement = judge_once("faulty:wrong-add", NULL, case_from_body(SCAN), &options);
+    assert_verdict(&judgement, VERDICT_WRONG_RESULT);
+    assert_int_equal(judgement.lowered, LOWERED_PASSES);
+    judgement_free(&judgement);
+
+    judgement = judge_once("faulty:wrong", NULL, case_from_body(SCAN), &options);
+    assert_int_equal(judgement.lowered, LOWERED_FAILS);
+    judgement_free(&judgement);
+
+    judgement = judge_once("faulty:wrong", NULL, case_from_body("result[i] = 1u;"), &options);
+    assert_int_equal(judgement.lowered, LOWERED_NOT_TRIED);
+    judgement_free(&judgement);
+}
+
+static void sim_takes_sizes_and_schedules(void **state) {
+    (void)state;
+    Case test = case_from_body(SCAN);
+    test.subgroup.size = 2;
+    Judgement judgement = judge_once("sim:schedule=5", NULL, test, NULL);
+    assert_verdict(&judgement, VERDICT_AGREE);
+    assert_int_equal(buffer_word(&judgement.actual.items[0], 11), 10 + 11);
+    judgement_free(&judgement);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(sound_device_agrees_and_counts_coverage),
+        cmocka_unit_test(reruns_tell_wrong_from_flaky),
+        cmocka_unit_test(open_words_convict_nobody),
+        cmocka_unit_test(layout_comes_from_the_device),
+        cmocka_unit_test(varying_size_need_not_be_the_probes),
+        cmocka_unit_test(impossible_layout_is_a_finding_of_its_own),
+        cmocka_unit_test(undefined_case_never_reaches_a_device),
+        cmocka_unit_test(wrong_stage_is_blamed_before_any_driver),
+        cmocka_unit_test(driver_is_judged_by_the_module_it_received),
+        cmocka_unit_test(stage_limit_leaves_the_executor_out),
+        cmocka_unit_test(refusals_are_rejected_and_lacks_unsupported),
+        cmocka_unit_test(lowered_program_isolates_the_built_in),
+        cmocka_unit_test(sim_takes_sizes_and_schedules),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -16,11 +16,21 @@ static void narrow_ops(Target *target) {
     }
 }
 
+// Its wave intrinsics take int, uint, float and double. SPIRV-Cross casts for the logical ones.
+static void narrow_to_glslang(Target *target) {
+    for (GroupOp op = 0; op < GROUP_OP_COUNT; op++) {
+        if (group_op_takes_vectors(op) && group_op_info(op)->shape != SHAPE_ARITHMETIC) {
+            target->ops[op].scalars &= (ScalarSet)~SCALARS_BOOL;
+        }
+    }
+}
+
 static bool narrow(const StageCall *call, Target *target, Error *error) {
     FeatureSet lacking = FEATURE_BIT(FEATURE_CLUSTERED) | FEATURE_BIT(FEATURE_KHR_BALLOT) |
                          FEATURE_BIT(FEATURE_KHR_VOTE) | FEATURE_BIT(FEATURE_SUBGROUP_ID) |
                          FEATURE_BIT(FEATURE_INT8) | FEATURE_BIT(FEATURE_STORAGE_8BIT);
-    if (dialect_of(call) == DIALECT_HLSL_GLSLANG) { // its wave intrinsics take no other types
+    if (dialect_of(call) == DIALECT_HLSL_GLSLANG) {
+        narrow_to_glslang(target);
         lacking |= FEATURE_BIT(FEATURE_EXTENDED_TYPES) | FEATURE_BIT(FEATURE_INT16) |
                    FEATURE_BIT(FEATURE_FLOAT16) | FEATURE_BIT(FEATURE_INT64);
     }

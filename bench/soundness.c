@@ -9,6 +9,7 @@
 
 enum {
     FAILURES_SHOWN = 5, // of each kind
+    SIZE_COUNT = 8,     // 1, 2, 4 ... 128
 };
 
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct {
     uint64_t differing;
     double generating_seconds;
     Reach reach;
+    Coverage by_size[SIZE_COUNT];
 } Totals;
 
 static const Flag FLAGS[] = {
@@ -59,13 +61,14 @@ static void report_failure(const Options *options, uint64_t index, const Case *t
 }
 
 static void check_program(const Options *options, Target target, uint64_t index, Totals *totals) {
-    target.subgroup_size = 1U << index % 8;
+    target.subgroup_size = 1U << index % SIZE_COUNT;
     double start = clock_seconds();
     Case test = generate(options->seed, index, &target, &options->generator.options);
     totals->generating_seconds += clock_seconds() - start;
 
     Error why;
-    SoundnessTrial trial = {options->seed ^ index, options->schedules, &totals->reach.counts, 0};
+    Coverage *coverage = &totals->by_size[__builtin_ctz(test.subgroup.size)];
+    SoundnessTrial trial = {options->seed ^ index, options->schedules, coverage, 0};
     Soundness soundness = soundness_check(&test, &trial, &why);
     totals->differing += trial.differing;
     if (totals->outcomes[soundness]++ < FAILURES_SHOWN && soundness != SOUND) {
@@ -74,15 +77,29 @@ static void check_program(const Options *options, Target target, uint64_t index,
     case_free(&test);
 }
 
-static void print_shares(const Coverage *coverage) {
-    printf("\n%-17s %-11s %12s %11s %10s\n", "mode", "context", "executions", "exact_share",
-           "divergent");
+static void print_tally(const char *group, const char *part, OpTally tally) {
+    printf("%-17s %-11s %12" PRIu64 " %11.3f %10.3f\n", group, part, tally.executions,
+           tally_exact_share(tally), tally_divergent_share(tally));
+}
+
+// A subgroup of one lane cannot diverge, and a workgroup holds many of them. So that those do not
+// swamp the rest, the rows by mode are for the sizes that devices have.
+static void print_shares(const Totals *totals) {
+    printf("\n%-29s %12s %11s %10s\n", "", "executions", "exact_share", "divergent");
+    Coverage from_four = {0};
+    for (uint32_t i = 0; i < SIZE_COUNT; i++) {
+        char *size = text_format("%u", 1U << i);
+        print_tally("subgroup size", size, coverage_total(&totals->by_size[i], CONTEXT_ANYWHERE));
+        free(size);
+        if (1U << i >= 4) {
+            coverage_add(&from_four, &totals->by_size[i]);
+        }
+    }
+    printf("\nat sizes 4 to 128:\n");
     for (Reconvergence mode = 0; mode < MODE_COUNT; mode++) {
         for (OpContext context = 0; context < CONTEXT_COUNT; context++) {
-            OpTally tally = coverage->tallies[mode][context];
-            printf("%-17s %-11s %12" PRIu64 " %11.3f %10.3f\n", reconvergence_name(mode),
-                   op_context_name(context), tally.executions, tally_exact_share(tally),
-                   tally_divergent_share(tally));
+            print_tally(reconvergence_name(mode), op_context_name(context),
+                        from_four.tallies[mode][context]);
         }
     }
 }
@@ -129,7 +146,10 @@ int main(int argc, char **argv) {
     printf("%" PRIu64 " schedules changed an open word\n", totals.differing);
     printf("generating took %.1f%% of the time\n",
            100 * totals.generating_seconds / (clock_seconds() - start));
-    print_shares(&totals.reach.counts);
+    print_shares(&totals);
+    for (size_t i = 0; i < SIZE_COUNT; i++) {
+        coverage_add(&totals.reach.counts, &totals.by_size[i]);
+    }
     print_empty_cells(&totals.reach);
     return totals.outcomes[SOUND] == options.programs ? EXIT_NOTHING_FOUND : EXIT_FOUND;
 }

@@ -22,7 +22,7 @@ typedef struct {
 } Selection;
 
 static Uniformity pick_uniformity(Generator *gen) {
-    if (chance(gen, 80) && !gen->context.keep_together) {
+    if (chance(gen, 85) && !gen->context.keep_together) {
         return VARIES_BY_LANE;
     }
     return chance(gen, 50) ? UNIFORM_IN_WORKGROUP : UNIFORM_IN_TANGLE;
@@ -202,7 +202,7 @@ static void plan_cases(Generator *gen, Switch *table) {
     table->case_count = 2 + below(gen, MAX_CASES - 1);
     table->default_case = below(gen, table->case_count + 1);
     bool has_default = table->default_case < table->case_count;
-    table->value_count = table->case_count + (chance(gen, 25) ? 1 + below(gen, 3) : !has_default);
+    table->value_count = table->case_count + (chance(gen, 18) ? 1 + below(gen, 3) : !has_default);
     uint32_t turn = below(gen, table->case_count);
     for (uint32_t value = 0; value < table->value_count; value++) {
         uint32_t target = (value + turn) % table->case_count;

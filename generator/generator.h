@@ -10,7 +10,7 @@
 // testing), and a campaign can rule some out to steer away from a known bug.
 // X(enum suffix, name, percent of programs that have it)
 #define TRAITS(X)                                 \
-    X(IF, "if", 90)                               \
+    X(IF, "if", 95)                               \
     X(SWITCH, "switch", 40)                       \
     X(FALLTHROUGH, "fallthrough", 50)             \
     X(LOOP, "loop", 70)                           \

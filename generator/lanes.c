@@ -116,10 +116,11 @@ Value read_lane(Generator *gen, const Request *request) {
         return gen_read(gen, &(Read){.request = request, .index = gen_op(gen, find, present)});
     }
     Read read = pick_read(gen, request);
-    if (guard >= 5 && rule == INDEX_ANY) {
+    if (guard >= 3 && rule == INDEX_ANY) {
         return read_redirected(gen, read);
     }
-    if (guard >= 3) {
+    // Unguarded, the read stands as people write it; but among few lanes most of it is poison.
+    if (guard >= (gen->context.spread == VARIES_BY_LANE ? 1 : 5)) {
         return read_selected(gen, &read, constant(TYPE_BOOL, 1), request->operand);
     }
     Value result = gen_read(gen, &read);

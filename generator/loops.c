@@ -64,7 +64,7 @@ static Discipline pick_discipline(Generator *gen) {
     bool maximal = gen->plan.mode == MODE_MAXIMAL;
     bool exact = context->tangle != TANGLE_OPEN;
     uint32_t weights[] = {
-        [LOOP_LOCKSTEP] = 5,
+        [LOOP_LOCKSTEP] = 4,
         [LOOP_PEELING] = diverges && exact && !maximal ? 12 : 0,
         [LOOP_FREE] = !diverges           ? 0
                       : exact && !maximal ? 3
@@ -338,7 +338,7 @@ bool statement_waterfall(Generator *gen) {
     loop_begin(gen, &loop);
     branch_within(gen, &loop, false, true);
     Value first = gen_op(gen, read, key);
-    remember(gen, first);
+    produce(gen, first, NULL);
     // No jump comes between: the first lane must get to leave.
     loop.construct.sealed = true;
     statements(gen, below(gen, 3));

@@ -35,7 +35,7 @@ static const struct {
     bool (*write)(Generator *gen);
     uint32_t weights[SETTING_COUNT];
 } KINDS[] = {
-    {statement_op, {20, 62, 30}},         {statement_alu, {7, 10, 20}},
+    {statement_op, {14, 66, 24}},         {statement_alu, {5, 10, 20}},
     {statement_load, {3, 4, 6}},          {statement_mask, {1, 1, 1}},
     {statement_declare, {4, 1, 1}},       {statement_assign, {3, 5, 8}},
     {statement_flush, {2, 1, 1}},         {statement_if, {26, 9, 10}},

@@ -94,8 +94,11 @@ Value pick_open_condition(Generator *gen) {
 
 static Value arithmetic(Generator *gen, const Request *request) {
     Value grouping = {0};
-    if (request->form >= FORM_CLUSTERED) {
-        grouping = request->form == FORM_CLUSTERED ? pick_cluster_size(gen) : pick_partition(gen);
+    if (request->form == FORM_CLUSTERED) {
+        grouping = pick_cluster_size(gen);
+    } else if (request->form >= FORM_PARTITIONED) {
+        grouping = pick_partition(gen);
+        produce(gen, grouping, NULL);
     }
     Value result = gen_request(gen, request, NULL, grouping.type.components ? &grouping : NULL);
     if (!scalar_is_float(result.type.scalar)) {
@@ -184,7 +187,7 @@ bool statement_op(Generator *gen) {
     if (shape == SHAPE_BARRIER) {
         return true;
     }
-    if (trait_chance(gen, TRAIT_SINGLE_USE, 12)) {
+    if (trait_chance(gen, TRAIT_SINGLE_USE, 8)) {
         result = use_conditionally(gen, result);
     }
     keep_result(gen, result, request);

@@ -37,7 +37,7 @@ void produce(Generator *gen, Value value, const Request *origin) {
 }
 
 Value postpone_result(Generator *gen) {
-    size_t index = trait_chance(gen, TRAIT_SINGLE_USE, 25) ? gen->frame->entries.count : 0;
+    size_t index = trait_chance(gen, TRAIT_SINGLE_USE, 20) ? gen->frame->entries.count : 0;
     while (index > gen->context.unflushed) {
         Entry *entry = &gen->frame->entries.items[--index];
         if (entry->pending && entry->origin) {
@@ -103,7 +103,7 @@ static Value use(Generator *gen, Entry *entry, Needs needs) {
     if (!entry->value.facts.from_op) {
         entry->pending = false;
     } else if (entry->pending && needs.exact && gen->context.tangle != TANGLE_OPEN) {
-        entry->pending = !trait_chance(gen, TRAIT_SINGLE_USE, same_scope ? 15 : 5);
+        entry->pending = !trait_chance(gen, TRAIT_SINGLE_USE, same_scope ? 10 : 2);
     }
     return entry->value;
 }

@@ -104,7 +104,13 @@ static bool store_and_reduce(Failure *failure, const char *origin, Error *error)
                        .origin = text_copy(origin),
                        .original = repro_from_judgement(judgement, failure->route)};
     uint64_t hash = judgement->output_hash;
-    signature_apply(&finding, NULL, triager->options.no_reduce ? hash % UNREDUCED_FINDINGS : hash);
+    if (triager->options.no_guessing) {
+        const Words *spirv = &judgement->test.spirv;
+        hash = XXH3_64bits_withSeed(spirv->items, spirv->count * sizeof(uint32_t), hash);
+    } else if (triager->options.no_reduce) {
+        hash %= UNREDUCED_FINDINGS;
+    }
+    signature_apply(&finding, NULL, hash);
     bool stored = store_add(triager->store, &finding, &triaged->is_new, error);
     triaged->recognised = !triaged->is_new;
     if (stored && triaged->is_new && may_reduce(failure)) {
@@ -124,7 +130,8 @@ static bool find_finding(Failure *failure, const char *origin, Error *error) {
     // Two components may well get the same word wrong in the same way.
     const char *blame = failure->judgement->blame.component.name;
     uint64_t hash = XXH3_64bits_withSeed(blame, strlen(blame), failure->judgement->output_hash);
-    if (!store_find_output(triager->store, hash, &triaged->id, error)) {
+    if (!triager->options.no_guessing &&
+        !store_find_output(triager->store, hash, &triaged->id, error)) {
         return false;
     }
     if (!triaged->id.text[0] && may_reduce(failure)) {

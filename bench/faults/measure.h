@@ -1,0 +1,26 @@
+// The measurements. Each prints its table on stdout, and says whether it could be made.
+#pragma once
+
+#include "bench/faults/faults.h"
+
+typedef VEC(const Fault *) Faults;
+
+typedef struct {
+    Faults faults;
+    uint64_t seed;
+    uint32_t programs;     // that each campaign runs
+    uint32_t max_programs; // and goes on to, while a fault is unfound
+    uint32_t workgroups;
+    bool reduce_all;
+    bool verbose;
+    const char *keep; // a folder for the campaigns, or NULL
+    const char *spirv_reduce;
+    double cap; // seconds for one run of spirv-reduce
+} Plan;
+
+bool measure_alone(const Plan *plan, Error *error);
+bool measure_together(const Plan *plan, Error *error);
+bool measure_beside_spirv_reduce(const Plan *plan, Error *error);
+// The executing test that both reducers call: FAULT SEED PROGRAM LAST_FAILING.spv CANDIDATE.spv.
+// Gives 0 where the candidate is proved defined and gives a wrong result with the fault.
+int executing_test(char **arguments);

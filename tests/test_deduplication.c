@@ -1,0 +1,181 @@
+// Signatures, the triage of failures on real components, steering, and `triage reduce`.
+#include "program/source.h"
+#include "tests/support/drivers.h"
+#include "triage/process.h"
+#include "triage/signature.h"
+#include "triage/steer.h"
+
+static void check_key(int signal, const char *frames, const char *message, const char *expected) {
+    char *key = signature_key(signal, frames, message);
+    assert_string_equal(key, expected);
+    free(key);
+}
+
+static void keys_leave_out_what_varies(void **state) {
+    (void)state;
+    check_key(0, NULL, "cannot select %17 at 0x7f3a9c in /tmp/a1/input.spv, line 12",
+              "cannot select # at # in # line #");
+    check_key(0, NULL, "shader.comp\r\nERROR: 0:41: '_77' : undeclared\r\nERROR: 2 errors",
+              "ERROR: #:#: '_#' : undeclared");
+    check_key(11, "a.so f\na.so g\na.so h\na.so main\n", "died",
+              "signal 11 in a.so f < a.so g < a.so h");
+    check_key(6, "", "bad \033[2J byte", "signal 6 bad ?[# byte");
+    check_key(0, NULL, NULL, "");
+}
+
+static void ids_ignore_versions_and_witnesses(void **state) {
+    (void)state;
+    Finding finding = {.verdict = VERDICT_WRONG_RESULT,
+                       .original.blame = {.component = {"lavapipe", "22.3"}, .executor = true}};
+    Suspect suspect = {BREADTH_OP, {.op = GROUP_IADD, .type = TYPE_U32}, ENCLOSURE_AFTER_LOOP};
+    signature_apply(&finding, &suspect, 1);
+    assert_string_equal(finding.signature, "wrong-result | lavapipe | after-loop");
+    FindingId first = finding.id;
+
+    finding.original.blame.component = (Component){"lavapipe", "26.2"};
+    suspect.breadth = BREADTH_NO_OP;
+    signature_apply(&finding, &suspect, 2);
+    assert_string_equal(finding.id.text, first.text);
+
+    suspect = (Suspect){BREADTH_FAMILY,
+                        {.op = GROUP_XOR, .form = FORM_EXCLUSIVE, .type = {SCALAR_I64, 3}},
+                        ENCLOSURE_BRANCH};
+    signature_apply(&finding, &suspect, 3);
+    assert_string_equal(finding.signature,
+                        "wrong-result | lavapipe | arithmetic exclusive 64-bit vector | branch");
+    assert_contains(finding.title, "OpGroupNonUniformBitwiseXor (exclusive) of i64x3");
+    Suspect stored;
+    assert_true(suspect_from_json(finding.hints, &stored));
+    assert_true(suspect_covers(
+        &stored, &(GroupCall){.op = GROUP_FADD, .form = FORM_EXCLUSIVE, .type = {SCALAR_F64, 2}}));
+    assert_false(suspect_covers(
+        &stored, &(GroupCall){.op = GROUP_XOR, .form = FORM_EXCLUSIVE, .type = {SCALAR_U32, 3}}));
+    finding_free(&finding);
+}
+
+static void steering_rules_out_only_the_bug(void **state) {
+    (void)state;
+    Target target = target_everything();
+    GeneratorOptions options = generator_defaults();
+    GroupCall call = {.op = GROUP_SHUFFLE, .type = {SCALAR_U64, 1}};
+    steer_away(&(Suspect){BREADTH_FAMILY, call, ENCLOSURE_NONE}, 0, &target, &options);
+    assert_false(
+        target_has_call(&target, &(GroupCall){.op = GROUP_SHUFFLE_UP, .type = {SCALAR_F64, 1}}));
+    assert_true(target_has_call(&target, &(GroupCall){.op = GROUP_SHUFFLE, .type = TYPE_U32}));
+    assert_true(target_has_call(&target, &(GroupCall){.op = GROUP_IADD, .type = {SCALAR_U64, 1}}));
+    assert_int_equal(options.avoided, 0);
+    steer_away(&(Suspect){BREADTH_ANY, call, ENCLOSURE_SWITCH}, 0, &target, &options);
+    assert_int_equal(options.avoided, TRAIT_BIT(TRAIT_SWITCH));
+}
+
+// As tests/cases run: 32 words of output, and input words that count up from `first`.
+static Case load_case(const char *name, uint32_t first) {
+    Error error;
+    Case test = {.groups = {1, 1, 1}};
+    char *path = text_format("tests/cases/%s", name);
+    REQUIRE_OK(source_load(path, NULL, &test.spirv, &error), error);
+    free(path);
+    VEC_PUSH(&test.buffers, buffer_zeroed(0, 32));
+    VEC_PUSH(&test.buffers, buffer_zeroed(1, 128));
+    for (uint32_t word = 0; word < 128; word++) {
+        buffer_set_word(&test.buffers.items[1], word, first + word);
+    }
+    return test;
+}
+
+static Triaged process(Triager *triager, Backend *backend, Case test) {
+    Error error;
+    Judgement judgement;
+    Triaged triaged;
+    REQUIRE_OK(judge(backend, &test, NULL, &judgement, &error), error);
+    assert_int_equal(judgement.verdict, VERDICT_WRONG_RESULT);
+    REQUIRE_OK(triager_process(triager, backend, &judgement, NULL, &triaged, &error), error);
+    judgement_free(&judgement);
+    case_free(&test);
+    return triaged;
+}
+
+// Triages the case with that many inputs and then one of them again, and closes the backend.
+static void fill_store(const char *folder, Backend *backend, const char *name, uint32_t inputs,
+                       const TriageOptions *options) {
+    Error error;
+    Store *store = store_open(folder, STORE_CREATE, &error);
+    REQUIRE_OK(store, error);
+    Triager *triager = triager_open(store, options, &error);
+    REQUIRE_OK(triager, error);
+    for (uint32_t i = 0; i <= inputs; i++) {
+        Triaged triaged = process(triager, backend, load_case(name, i % inputs));
+        assert_true(options->no_reduce || triaged.is_new == (i == 0));
+        assert_true(options->no_reduce || triaged.recognised == (i > 0));
+    }
+    triager_close(triager);
+    store_close(store);
+    backend_close(backend);
+}
+
+static void check_only_finding(const char *folder, const char *signature, uint64_t hits) {
+    Error error;
+    Findings findings = {0};
+    Store *store = store_open(folder, STORE_READ, &error);
+    REQUIRE_OK(store && store_list(store, &findings, &error), error);
+    REQUIRE(findings.count == 1);
+    assert_string_equal(findings.items[0].signature, signature);
+    assert_true(findings.items[0].reduced);
+    assert_int_equal(findings.items[0].hits, hits);
+    assert_in_range(finding_repro(&findings.items[0])->instructions, 1, 30);
+    findings_free(&findings);
+    store_close(store);
+}
+
+static void a_drivers_bug_is_one_finding(void **state) {
+    (void)state;
+    const char *folder = scratch_path("lavapipe");
+    Backend *backend = NEED_BACKEND(NEED_DRIVER("vulkan:lavapipe-22"));
+    fill_store(folder, backend, "loop_exit_uniform_value.comp", 2, &(TriageOptions){0});
+    check_only_finding(folder, "wrong-result | lavapipe | after-loop", 3);
+}
+
+static void reducing_later_merges_findings(void **state) {
+    (void)state;
+    const char *folder = scratch_path("swiftshader");
+    Backend *backend = NEED_BACKEND(NEED_DRIVER("vulkan:swiftshader"));
+    fill_store(folder, backend, "loop_exit_uniform_value.comp", 2,
+               &(TriageOptions){.no_reduce = true});
+    Ran ran = RUN("triage", "reduce", folder);
+    assert_int_equal(ran.status, 0);
+    assert_contains(ran.out, "stopped because no pass makes it any smaller");
+    ran_free(&ran);
+    check_only_finding(folder, "wrong-result | swiftshader | after-loop", 3);
+}
+
+static void a_users_command_stands_in_for_a_route(void **state) {
+    (void)state;
+    // The first word of OpGroupNonUniformShuffleXor, in the module's bytes.
+    static const char COMMAND[] = "sh -c 'od -An -tx4 -v \"$0\" | grep -q 0006015a' {in}";
+    Error error;
+    Finding finding;
+    Triaged triaged;
+    Case test = load_case("loop_exit_uniform_value.comp", 0);
+    assert_false(finding_from_command(&test, "false", NULL, &(TriageOptions){0}, &finding, &error));
+    assert_contains(error.message, "exited with 1");
+    REQUIRE_OK(finding_from_command(&test, COMMAND, NULL, &(TriageOptions){0}, &finding, &error),
+               error);
+    REQUIRE_OK(finding_reduce(&finding, &(TriageOptions){0}, &triaged, &error), error);
+    assert_int_equal(triaged.stop, REDUCE_MINIMAL);
+    assert_in_range(finding_repro(&finding)->instructions, 3, 6);
+    assert_contains(finding.title, "OpGroupNonUniformShuffleXor");
+    finding_free(&finding);
+    case_free(&test);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(keys_leave_out_what_varies),
+        cmocka_unit_test(ids_ignore_versions_and_witnesses),
+        cmocka_unit_test(steering_rules_out_only_the_bug),
+        cmocka_unit_test(a_drivers_bug_is_one_finding),
+        cmocka_unit_test(reducing_later_merges_findings),
+        cmocka_unit_test(a_users_command_stands_in_for_a_route),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,168 @@
+// triage reduce: makes stored findings smaller, and so tells which bug each one is.
+#include "triage/commands/commands.h"
+
+#include "base/json.h"
+#include "cli/route_flags.h"
+#include "triage/process.h"
+
+typedef struct {
+    double seconds;
+    const char *test_command;
+    bool json;
+    RouteFlags routes;
+} Options;
+
+static const Usage USAGE = {
+    "DIR [ID] [OPTIONS]",
+    "Reduces that finding, or all that are not reduced yet. Findings that turn out to be one bug\n"
+    "are merged. Ctrl-C keeps the best result so far.\n",
+    "  triage reduce out\n"
+    "  triage reduce out 3fa9 --time 10m\n"
+    "  triage reduce out 3fa9 --test './still-crashes.sh {in}'\n",
+    1,
+    2,
+};
+
+static const Flag FLAGS[] = {
+    {"time", 't', "SECONDS|10m|8h", "stop each reduction after this long", flag_duration,
+     offsetof(Options, seconds)},
+    {"test", 0, "'COMMAND {in}'",
+     "reduce by this command, which gets a SPIR-V file and exits with 0 if the bug shows; the "
+     "result is a finding of its own",
+     flag_text, offsetof(Options, test_command)},
+    {"json", 0, NULL, "print the results as JSON", flag_true, offsetof(Options, json)},
+    {0},
+};
+
+typedef struct {
+    Store *store;
+    const Options *options;
+    TriageOptions triage;
+    const volatile sig_atomic_t *interrupted;
+    FindingId current;
+    double next_line; // when progress is next shown, by ReduceProgress.seconds
+    json_t *results;
+} Run;
+
+static void show_progress(void *context, const ReduceProgress *progress) {
+    Run *run = context;
+    bool redraws = cli_is_terminal(stderr);
+    if (progress->seconds >= run->next_line) {
+        run->next_line = progress->seconds + (redraws ? 0.1 : 5);
+        fprintf(stderr, "%s%s: %zu instructions, %zu tests, %.0f s (%s)%s", redraws ? "\r" : "",
+                run->current.text, progress->instructions, progress->tests, progress->seconds,
+                progress->pass, redraws ? "\033[K" : "\n");
+    }
+}
+
+static bool is_interrupted(void *context) {
+    return *((Run *)context)->interrupted;
+}
+
+static void report(Run *run, const Finding *finding, size_t before, const Triaged *triaged) {
+    size_t after = finding_repro(finding)->instructions;
+    const ReduceProgress *progress = &triaged->progress;
+    if (run->options->json) {
+        json_array_append_new(run->results,
+                              json_pack("{ss ss sb sb sI sI sI sf so}", "id", finding->id.text,
+                                        "former_id", run->current.text, "merged", !triaged->is_new,
+                                        "reduced", finding->reduced, "instructions_before",
+                                        (json_int_t)before, "instructions", (json_int_t)after,
+                                        "tests", (json_int_t)progress->tests, "seconds",
+                                        progress->seconds, "stop", json_text(finding->stop)));
+        return;
+    }
+    cli_print(stdout, "%s: %zu -> %zu instructions, %zu tests, %.1f s; stopped because %s\n",
+              run->current.text, before, after, progress->tests, progress->seconds, finding->stop);
+    if (strcmp(finding->id.text, run->current.text) != 0) {
+        cli_print(stdout, "  %s %s: %s\n", triaged->is_new ? "it is now" : "merged into",
+                  finding->id.text, finding->title);
+    }
+}
+
+// Puts a stored finding for the user's command in the place of one on a route.
+static bool switch_to_command(Run *run, Finding *finding, Error *error) {
+    Finding own;
+    if (!finding_from_command(&finding_repro(finding)->test, run->options->test_command,
+                              finding->origin, &run->triage, &own, error)) {
+        return false;
+    }
+    finding_free(finding);
+    *finding = own;
+    return store_add(run->store, finding, NULL, error);
+}
+
+static bool reduce_finding(Run *run, Finding *finding, Error *error) {
+    if (run->options->test_command && !switch_to_command(run, finding, error)) {
+        return false;
+    }
+    route_flags_apply(&run->options->routes, &finding->original.route);
+    route_flags_apply(&run->options->routes, &finding->smallest.route);
+    run->current = finding->id;
+    run->next_line = 0;
+    size_t before = finding_repro(finding)->instructions;
+    Triaged triaged = {0};
+    bool done = finding_reduce(finding, &run->triage, &triaged, error) &&
+                store_update(run->store, run->current, finding, &triaged.is_new, error);
+    if (cli_is_terminal(stderr)) {
+        fputs("\r\033[K", stderr);
+    }
+    if (done) {
+        report(run, finding, before, &triaged);
+    }
+    return done;
+}
+
+// One finding whose driver is missing does not keep the others from being reduced.
+static int reduce_findings(Run *run, Findings *findings, bool named) {
+    int status = EXIT_NOTHING_FOUND;
+    size_t tried = 0;
+    FOR_EACH (finding, findings) {
+        Error error;
+        if (*run->interrupted || (finding->reduced && !named)) {
+            continue;
+        }
+        tried++;
+        if (!reduce_finding(run, finding, &error)) {
+            error_prefix(&error, "%s", finding->id.text);
+            status = cli_fail(&error);
+        }
+    }
+    if (run->options->json) {
+        cli_print_json(json_incref(run->results));
+    } else if (tried == 0) {
+        puts(findings->count == 0 ? "There are no findings." : "Every finding is reduced already.");
+    }
+    return status;
+}
+
+int command_reduce(int argc, char **argv) {
+    Options options = {0};
+    Operands operands =
+        cli_parse(argc, argv, &USAGE,
+                  FLAG_GROUPS({"Options", FLAGS, &options}, route_flags(&options.routes)));
+    const char *id = operands.items[1];
+    int status = EXIT_NOTHING_FOUND;
+    Error error;
+    Findings findings = {0};
+    Run run = {.options = &options, .interrupted = cli_catch_interrupts(), .results = json_array()};
+    run.triage.reduce = (ReduceOptions){options.seconds, show_progress, is_interrupted, &run};
+    run.triage.backend = options.routes.options;
+    run.triage.backend.interrupted = run.interrupted;
+    if (options.routes.routes.count > 0) {
+        status = cli_usage_error("a finding is reduced on its own route; for another, export it "
+                                 "and use `triage add`");
+    } else if (options.test_command && !id) {
+        status = cli_usage_error("--test needs the ID of a finding");
+    } else if ((run.store = store_open(operands.items[0], STORE_WRITE, &error)) == NULL ||
+               !store_select(run.store, id, &findings, &error)) {
+        status = cli_fail(&error);
+    } else {
+        status = reduce_findings(&run, &findings, id != NULL);
+    }
+    findings_free(&findings);
+    store_close(run.store);
+    json_decref(run.results);
+    route_flags_free(&options.routes);
+    return status;
+}

@@ -53,5 +53,7 @@ const char *path_missing_extension(Dialect path, const char *extensions);
 ALLOCATOR char *path_force(Dialect path, const char *extensions, const char *text);
 // Vulkan GLSL that does what the text does on a driver with just this path.
 ALLOCATOR char *path_twin(Dialect path, const char *text);
+// Puts a compiler's message about the twin in the terms of the original text.
+void path_reword_error(Dialect path, char **message);
 // GLSL that defines, on KHR ops, the built-ins of each extension X for which ENABLED_X is defined.
 void write_vendor_builtins(FILE *file, const char *text);

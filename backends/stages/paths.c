@@ -174,3 +174,10 @@ char *path_force(Dialect path, const char *extensions, const char *text) {
 char *path_twin(Dialect path, const char *text) {
     return rewrite(path, NULL, text);
 }
+
+void path_reword_error(Dialect path, char **message) {
+    text_replace(message, "fallback_", "");
+    text_replace(message, "operandOfRead", "read");
+    // Every feature has the same #error, and the AMD path's come from ARB's code.
+    text_replace(message, "'#error'", path == DIALECT_NV ? "'#error' on NV" : "'#error' on ARB");
+}

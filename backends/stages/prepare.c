@@ -42,6 +42,17 @@ static void pin_subgroup_results(Module *module) {
     VEC_FREE(&tainted);
 }
 
+static void elect_before_exclusive_scans(Module *module) {
+    FOR_EACH_MODULE_INST (inst, module) {
+        GroupCall call;
+        if (group_call_read(module, inst, &call) && call.form == FORM_EXCLUSIVE &&
+            call.op != GROUP_BIT_COUNT) {
+            Builder builder = builder_before(module, inst);
+            build_group_call(&builder, &(GroupCall){.op = GROUP_ELECT, .type = TYPE_BOOL});
+        }
+    }
+}
+
 // A ballot with a bit for each lane below SubgroupSize, which is a power of two.
 static Id build_size_mask(Builder *builder) {
     Module *module = builder->module;
@@ -160,6 +171,9 @@ bool prepare_module(const StageCall *call, const Case *test, Module *module,
     }
     if (quirk_is_active(call, QUIRK_SUNK_OP)) {
         pin_subgroup_results(module);
+    }
+    if (quirk_is_active(call, QUIRK_NV_EXCLUSIVE_SCAN)) {
+        elect_before_exclusive_scans(module);
     }
     if (dialect == DIALECT_VULKAN) {
         return true;

@@ -59,6 +59,12 @@ static const struct {
                              "it is enabled"},
                             DIALECT_NV,
                             "subgroupBroadcastFirst(i)"},
+    [QUIRK_NV_EXCLUSIVE_SCAN] =
+        {{"nv-exclusive-scan", CROSS, "1.4.350",
+          "NV exclusive scans call subgroupElect without the fallbacks that it needs",
+          "an unused elect is put before each"},
+         DIALECT_NV,
+         "subgroupExclusiveAdd(i)"},
     [QUIRK_NV_WARP_ID] = {{"nv-warp-id", CROSS, CROSS_VERSIONS,
                            "SubgroupId and NumSubgroups count the warps of a processor, not those "
                            "of the workgroup",

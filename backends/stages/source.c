@@ -55,12 +55,12 @@ static bool decompile(const StageCall *call, const Case *test, Module *module,
 }
 
 // Errors after the first mostly follow from it.
-static void keep_first_error(Translation *translation, const char *compiler) {
+static void keep_first_error(Translation *translation) {
     const char *log = translation->message;
     const char *error = strcasestr(log, "error: ");
     error = error ? error : log;
-    step_refuse(translation, VERDICT_REJECTED, "%s refuses its output: %.*s", compiler,
-                (int)strcspn(error, "\n"), error);
+    step_refuse(translation, VERDICT_REJECTED, "%s refuses its output: %.*s",
+                translation->component.name, (int)strcspn(error, "\n"), error);
 }
 
 // Text that does not compile is its writer's fault. A crash or a hang is the compiler's.
@@ -71,7 +71,10 @@ static bool compile(const StageCall *call, uint32_t version, const Component *wr
     bool ok = compile_text(call, twin ? twin : translation->source, version, translation);
     free(twin);
     if (translation->verdict == VERDICT_REJECTED && strcasestr(translation->message, "error: ")) {
-        keep_first_error(translation, translation->component.name);
+        keep_first_error(translation);
+        if (dialect & DIALECTS_FALLBACK) {
+            path_reword_error(dialect, &translation->message);
+        }
         translation->component = *writer;
     }
     return ok;

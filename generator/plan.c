@@ -18,6 +18,13 @@ static const uint32_t SHAPE_WEIGHTS[] = {
     [SHAPE_BARRIER] = 1,
 };
 
+// Sums are the commonest arithmetic by far, and compilers have the most rewrites for them.
+static uint32_t op_weight(GroupOp op) {
+    return SHAPE_WEIGHTS[group_op_info(op)->shape] * (op == GROUP_IADD   ? 4
+                                                      : op == GROUP_FADD ? 2
+                                                                         : 1);
+}
+
 const char *trait_name(Trait trait) {
     return TRAIT_INFO[trait].name;
 }
@@ -139,7 +146,7 @@ static void choose_ops(Tape *tape, const Target *target, Plan *plan) {
     bool partitions = tape_chance(tape, 35);
     for (GroupOp op = 0; op < GROUP_OP_COUNT; op++) {
         OpSupport *support = &plan->ops[op];
-        plan->op_weights[op] = ops >> op & 1 ? SHAPE_WEIGHTS[group_op_info(op)->shape] : 0;
+        plan->op_weights[op] = ops >> op & 1 ? op_weight(op) : 0;
         if (support->scalars & plan->scalars) {
             support->scalars &= plan->scalars;
         }

@@ -122,6 +122,14 @@ static Value pick_operand(Generator *gen, GroupOp op, ValueType type) {
         return constant(TYPE_BOOL, 1);
     }
     Needs needs = needs_data(gen);
+    // Compilers rewrite arithmetic on a uniform or constant operand in terms of a count of lanes.
+    if (shape == SHAPE_ARITHMETIC && chance(gen, 18)) {
+        if (chance(gen, 45) && op != GROUP_FMUL) {
+            return pick_constant(gen, type);
+        }
+        needs.varying = false;
+        needs.uniformity = UNIFORM_IN_TANGLE;
+    }
     if (scalar_is_float(type.scalar)) {
         return float_operand(gen, op, type, needs);
     }
@@ -156,12 +164,14 @@ static bool pick_request(Generator *gen, Request *request) {
     if (!forms) {
         return false;
     }
-    ValueType type = {(Scalar)tape_member(gen->tape, support->scalars), 1};
+    bool usual = chance(gen, 20) && support->scalars & SCALAR_BIT(SCALAR_U32);
+    ValueType type = {usual ? SCALAR_U32 : (Scalar)tape_member(gen->tape, support->scalars), 1};
     if (chance(gen, 30) && support->vectors) {
         type.components = 2 + below(gen, 3);
     }
     request->op = op;
-    request->form = (GroupForm)tape_member(gen->tape, forms);
+    bool plain = chance(gen, 20) && forms & FORM_BIT(FORM_PLAIN);
+    request->form = plain ? FORM_PLAIN : (GroupForm)tape_member(gen->tape, forms);
     request->operand = pick_operand(gen, op, type);
     return true;
 }

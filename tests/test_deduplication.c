@@ -27,7 +27,7 @@ static void ids_ignore_versions_and_witnesses(void **state) {
     (void)state;
     Finding finding = {.verdict = VERDICT_WRONG_RESULT,
                        .original.blame = {.component = {"lavapipe", "22.3"}, .executor = true}};
-    Suspect suspect = {BREADTH_OP, {.op = GROUP_IADD, .type = TYPE_U32}, ENCLOSURE_AFTER_LOOP};
+    Suspect suspect = {BREADTH_OP, {.op = GROUP_IADD, .type = TYPE_U32}, .enclosure = ENCLOSURE_AFTER_LOOP};
     signature_apply(&finding, &suspect, 1);
     assert_string_equal(finding.signature, "wrong-result | lavapipe | after-loop");
     FindingId first = finding.id;
@@ -39,7 +39,7 @@ static void ids_ignore_versions_and_witnesses(void **state) {
 
     suspect = (Suspect){BREADTH_FAMILY,
                         {.op = GROUP_XOR, .form = FORM_EXCLUSIVE, .type = {SCALAR_I64, 3}},
-                        ENCLOSURE_BRANCH};
+                        .enclosure = ENCLOSURE_BRANCH};
     signature_apply(&finding, &suspect, 3);
     assert_string_equal(finding.signature,
                         "wrong-result | lavapipe | arithmetic exclusive 64-bit vector | branch");
@@ -58,13 +58,13 @@ static void steering_rules_out_only_the_bug(void **state) {
     Target target = target_everything();
     GeneratorOptions options = generator_defaults();
     GroupCall call = {.op = GROUP_SHUFFLE, .type = {SCALAR_U64, 1}};
-    steer_away(&(Suspect){BREADTH_FAMILY, call, ENCLOSURE_NONE}, 0, &target, &options);
+    steer_away(&(Suspect){BREADTH_FAMILY, call, .enclosure = ENCLOSURE_NONE}, 0, &target, &options);
     assert_false(
         target_has_call(&target, &(GroupCall){.op = GROUP_SHUFFLE_UP, .type = {SCALAR_F64, 1}}));
     assert_true(target_has_call(&target, &(GroupCall){.op = GROUP_SHUFFLE, .type = TYPE_U32}));
     assert_true(target_has_call(&target, &(GroupCall){.op = GROUP_IADD, .type = {SCALAR_U64, 1}}));
     assert_int_equal(options.avoided, 0);
-    steer_away(&(Suspect){BREADTH_ANY, call, ENCLOSURE_SWITCH}, 0, &target, &options);
+    steer_away(&(Suspect){BREADTH_ANY, call, .enclosure = ENCLOSURE_SWITCH}, 0, &target, &options);
     assert_int_equal(options.avoided, TRAIT_BIT(TRAIT_SWITCH));
 }
 

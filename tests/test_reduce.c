@@ -269,8 +269,8 @@ static void says_why_it_stopped(void **state) {
 static void recognises_a_bug_by_its_absence(void **state) {
     (void)state;
     const Suspect known[] = {
-        {BREADTH_OP, {.op = GROUP_IADD, .type = TYPE_U32}, ENCLOSURE_NONE},
-        {BREADTH_OP, {.op = GROUP_SMIN, .type = TYPE_U32}, ENCLOSURE_NONE},
+        {BREADTH_OP, {.op = GROUP_IADD, .type = TYPE_U32}, .enclosure = ENCLOSURE_NONE},
+        {BREADTH_OP, {.op = GROUP_SMIN, .type = TYPE_U32}, .enclosure = ENCLOSURE_NONE},
     };
     Error error;
     FaultyDevice device = unsigned_maximum();

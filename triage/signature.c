@@ -87,8 +87,8 @@ static const char *faulty_pass(const Repro *repro) {
 }
 
 static void write_suspect(FILE *text, const Suspect *suspect) {
-    if (suspect_blames_op(suspect)) {
-        char *kind = suspect_kind(suspect);
+    if (suspect_blames_op(suspect) || suspect->plain.op != SpvOpNop) {
+        char *kind = suspect_blames_op(suspect) ? suspect_kind(suspect) : plain_op_name(suspect->plain);
         fprintf(text, " | %s", kind);
         free(kind);
     } else if (suspect->enclosure != ENCLOSURE_AFTER_LOOP &&
@@ -100,7 +100,11 @@ static void write_suspect(FILE *text, const Suspect *suspect) {
 
 static void describe_suspect(FILE *title, const Suspect *suspect) {
     const GroupCall *call = &suspect->call;
-    if (suspect->breadth == BREADTH_NO_OP || suspect->enclosure == ENCLOSURE_AFTER_LOOP) {
+    if (suspect->plain.op != SpvOpNop) {
+        char *name = plain_op_name(suspect->plain);
+        fputs(name, title);
+        free(name);
+    } else if (suspect->breadth == BREADTH_NO_OP || suspect->enclosure == ENCLOSURE_AFTER_LOOP) {
         fputs(suspect->enclosure == ENCLOSURE_AFTER_LOOP ? "a value" : "plain code", title);
     } else {
         fprintf(title, "Op%s", spirv_op_name(group_op_info(call->op)->opcode));

@@ -38,9 +38,14 @@ static TraitSet traits_behind(Enclosure enclosure, uint64_t turn) {
     }
 }
 
+static bool is_atomic(SpvOp op) {
+    return op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor;
+}
+
 void steer_away(const Suspect *suspect, uint64_t turn, Target *target, GeneratorOptions *options) {
     if (!suspect_blames_op(suspect)) {
         options->avoided |= traits_behind(suspect->enclosure, turn);
+        options->avoided |= is_atomic(suspect->plain.op) ? TRAIT_BIT(TRAIT_ATOMIC) : 0;
         return;
     }
     for (GroupOp op = 0; op < GROUP_OP_COUNT; op++) {

@@ -20,6 +20,11 @@ Id edit_constant(Module *module, ValueType type, const uint64_t *bits) {
                           type.components);
 }
 
+Id edit_one(Module *module, ValueType type) {
+    bool is_float = scalar_is_float(type.scalar);
+    return declare_constant(module, type, is_float ? float_to_bits(1, scalar_bits(type.scalar)) : 1);
+}
+
 static Scalar unsigned_as_wide(Scalar real) {
     return real == SCALAR_F16 ? SCALAR_U16 : real == SCALAR_F32 ? SCALAR_U32 : SCALAR_U64;
 }
@@ -32,8 +37,7 @@ static Id convert_components(Builder *builder, Id value, ValueType from, Scalar 
     }
     Id type = declare_type(module, to);
     if (from.scalar == SCALAR_BOOL) {
-        uint64_t one = scalar_is_float(scalar) ? float_to_bits(1, scalar_bits(scalar)) : 1;
-        return BUILD(builder, SpvOpSelect, type, ID(value), ID(declare_constant(module, to, one)),
+        return BUILD(builder, SpvOpSelect, type, ID(value), ID(edit_one(module, to)),
                      ID(declare_constant(module, to, 0)));
     }
     if (scalar == SCALAR_BOOL) {
@@ -88,8 +92,16 @@ Builder edit_after(Module *module, Inst *inst) {
     return first_place(module, inst->next);
 }
 
-Builder edit_top(Module *module, const Function *function) {
-    return first_place(module, function->first->insts.first);
+Builder edit_at_use(Module *module, Inst *inst, uint32_t operand) {
+    if (inst->op == SpvOpPhi) {
+        inst = module_block(module, inst_word(inst, operand + 1))->insts.last;
+    }
+    Inst *merge = inst_is_terminator(inst) ? block_merge(inst->block) : NULL;
+    return builder_before(module, merge ? merge : inst);
+}
+
+Builder edit_top(Module *module, const Block *block) {
+    return first_place(module, block->insts.first);
 }
 
 void edit_replace(Module *module, Inst *inst, Id value) {
@@ -130,6 +142,17 @@ void edit_rename_parent(const Function *function, Id from, Id to) {
             }
         }
     }
+}
+
+Block *edit_split(Module *module, Inst *first) {
+    Block *block = first->block;
+    Block *rest = block_new(module);
+    block_place(block->function, block, rest);
+    FOR_EACH_LINKED(Inst, inst, first) {
+        block_insert(rest, NULL, inst);
+    }
+    edit_rename_parent(block->function, block->label->id, rest->label->id);
+    return rest;
 }
 
 void edit_join_successor(Module *module, Block *block) {

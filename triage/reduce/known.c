@@ -42,6 +42,12 @@ static bool is_enclosed(const Candidate *candidate, const CfgNode *node, Enclosu
 
 static bool take_out_op(Candidate *candidate, const CfgNode *node, Inst *inst,
                         const Suspect *known) {
+    PlainOp plain = plain_op_of(candidate->module, inst);
+    if (plain.op == known->plain.op && plain.detail == known->plain.detail &&
+        inst_is_value(candidate->module, inst)) {
+        edit_replace(candidate->module, inst, constant_for(candidate, inst));
+        return true;
+    }
     GroupCall call;
     if (inst->id == 0 || !group_call_read(candidate->module, inst, &call) ||
         !(suspect_blames_op(known)

@@ -3,12 +3,11 @@
 Id lane_index(Builder *builder) {
     Module *module = builder->module;
     Id variable = declare_builtin(module, SpvBuiltInLocalInvocationIndex, TYPE_U32);
-    const Function *function = builder->block->function;
-    Block *entry = function->first;
+    Block *entry = builder->block->function->first;
     if (!entry->insts.first) {
         return BUILD(builder, SpvOpLoad, declare_type(module, TYPE_U32), ID(variable));
     }
-    Builder top = edit_top(module, function);
+    Builder top = edit_top(module, entry);
     FOR_EACH_INST (inst, &entry->insts) {
         if (inst->op == SpvOpLoad && inst_word(inst, 0) == variable) {
             if (builder->before == inst) {

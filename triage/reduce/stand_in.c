@@ -54,10 +54,7 @@ static Id a_constant(const Wanted *wanted, uint32_t which) {
         return edit_zero(module, wanted->value->type);
     }
     if (which == 1) {
-        Scalar scalar = wanted->type.scalar;
-        return declare_constant(module, wanted->type,
-                                scalar_is_float(scalar) ? float_to_bits(1, scalar_bits(scalar))
-                                                        : 1);
+        return edit_one(module, wanted->type);
     }
     return seen_value(reducer_seen(wanted->candidate->reducer), wanted->value, bits, &always)
                ? edit_constant(module, wanted->type, bits)
@@ -85,6 +82,27 @@ static Id an_input(const Wanted *wanted, uint32_t which) {
     Id input = values ? lane_input(wanted->candidate, wanted->builder, wanted->type, values) : 0;
     free(values);
     return input;
+}
+
+// Keeps two operands alive with the plainest op, as for a bug that needs both of a select's arms.
+static Id a_sum(const Wanted *wanted, uint32_t which) {
+    (void)which;
+    const Inst *value = wanted->value;
+    const Module *module = wanted->builder->module;
+    if (value->op == SpvOpPhi || value->count < 2 || wanted->type.components == 0) {
+        return 0;
+    }
+    const Operand *last = &value->operands[value->count - 2];
+    for (size_t i = 0; i < 2; i++) {
+        if (!is_computed(module, last[i]) || module_type_of(module, last[i].word) != value->type) {
+            return 0;
+        }
+    }
+    Scalar scalar = wanted->type.scalar;
+    SpvOp op = scalar == SCALAR_BOOL     ? SpvOpLogicalNotEqual
+               : scalar_is_float(scalar) ? SpvOpFAdd
+                                         : SpvOpIAdd;
+    return build(wanted->builder, op, value->type, last, 2)->id;
 }
 
 // The nearest earlier values of its type, apart from its operands, that dominate it.
@@ -119,7 +137,7 @@ static const struct {
     {the_lane, 0},         {an_operand, 0},       {an_operand, 1},       {an_operand, 2},
     {a_constant, 0},       {a_lane_test, 0},      {a_lane_test, 1},      {a_lane_test, 2},
     {an_input, 0},         {a_constant, 1},       {a_constant, 2},       {an_operand, 3},
-    {an_earlier_value, 0}, {an_earlier_value, 1}, {an_earlier_value, 2},
+    {a_sum, 0}, {an_earlier_value, 0}, {an_earlier_value, 1}, {an_earlier_value, 2},
 };
 
 Id stand_in(Candidate *candidate, Builder *builder, const Inst *value, uint32_t which) {

@@ -4,7 +4,7 @@
 #include "triage/reduce/reducer.h"
 
 enum {
-    STAND_IN_COUNT = 15
+    STAND_IN_COUNT = 16
 };
 
 // Builds stand-in number `which` for a value, at a cursor where that value could be used. Gives 0

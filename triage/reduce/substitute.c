@@ -20,43 +20,90 @@ static Id varied_input(Candidate *candidate, Builder *builder, ValueType type) {
     return input;
 }
 
-static Id make_value(Candidate *candidate, Builder *builder, const GroupCall *old, ValueType type,
-                     Source source) {
-    if (source == SOURCE_OWN) {
-        return old->value != 0 ? edit_convert(builder, old->value, type)
-                               : declare_constant(builder->module, type, 1);
-    }
+// Made as early as it can be, so that an optimiser is as free to move the new op as the old.
+static Id make_value(Candidate *candidate, const Inst *inst, Id old, ValueType type, Source source) {
+    Module *module = candidate->module;
+    Builder builder = edit_top(module, inst->block->function->first);
     if (source == SOURCE_LANE) {
-        return edit_convert(builder, lane_index(builder), type);
+        return edit_convert(&builder, lane_index(&builder), type);
     }
-    return varied_input(candidate, builder, type);
+    if (source == SOURCE_BITS) {
+        return varied_input(candidate, &builder, type);
+    }
+    if (old == 0 || value_is_constant(module, old)) {
+        return edit_one(module, type);
+    }
+    Inst *def = module_def(module, old);
+    builder = def->block ? edit_after(module, def) : builder;
+    return edit_convert(&builder, old, type);
+}
+
+// Likewise, each use gets its own conversion, as late as can be.
+static void convert_for_uses(Module *module, Inst *old, Id result) {
+    ValueType type = TYPE_U32;
+    value_type_of(module, old->id, &type);
+    Insts insts = inspect_all(module);
+    FOR_EACH (user, &insts) {
+        for (uint32_t i = 0; (*user)->block && i < (*user)->count; i++) {
+            if ((*user)->operands[i].is_id && inst_word(*user, i) == old->id) {
+                Builder builder = edit_at_use(module, *user, i);
+                (*user)->operands[i].word = edit_convert(&builder, result, type);
+            }
+        }
+    }
+    VEC_FREE(&insts);
+    inst_remove(module, old);
+}
+
+// The op, and those of its function that an optimiser could take for the same.
+static Insts find_twins(const Module *module, const Inst *inst) {
+    GroupCall own;
+    group_call_read(module, inst, &own);
+    Insts twins = {0};
+    FOR_EACH_MODULE_INST (other, module) {
+        GroupCall call;
+        if (other->block->function == inst->block->function &&
+            group_call_read(module, other, &call) && call.op == own.op && call.form == own.form &&
+            module_type_of(module, call.value) == module_type_of(module, own.value)) {
+            VEC_PUSH(&twins, other);
+        }
+    }
+    return twins;
 }
 
 bool substitute(Candidate *candidate, Inst *inst, GroupCall call, Source source, bool as_output) {
     Module *module = candidate->module;
     const GroupOpInfo *info = group_op_info(call.op);
-    GroupCall old;
-    if (inst->id == 0 || !group_call_read(module, inst, &old) ||
-        !(info->scalars & SCALAR_BIT(call.type.scalar)) ||
+    if (inst->id == 0 || !(info->scalars & SCALAR_BIT(call.type.scalar)) ||
         !(group_op_forms(call.op) & FORM_BIT(call.form)) ||
         ((as_output || source != SOURCE_OWN) && !reducer_has_lanes(candidate->reducer))) {
         return false;
     }
     if (as_output) {
         edit_erase_outputs(module, NULL);
-        group_call_read(module, inst, &old);
     }
-    Builder builder = builder_before(module, inst);
-    if (info->shape != SHAPE_ELECT) {
-        call.value = make_value(candidate, &builder, &old, call.type, source);
+    Insts twins = find_twins(module, inst);
+    GroupCall previous = {0};
+    FOR_EACH (twin, &twins) {
+        GroupCall old;
+        group_call_read(module, *twin, &old);
+        if (twin == twins.items || old.value != previous.value) {
+            call.value = info->shape != SHAPE_ELECT
+                             ? make_value(candidate, *twin, old.value, call.type, source)
+                             : 0;
+        }
+        previous = old;
+        call.index = info->index == INDEX_NONE           ? 0
+                     : call.op == old.op ? old.index
+                                                         : declare_u32(module, 1);
+        call.grouping = call.form >= FORM_CLUSTERED ? old.grouping : 0;
+        Builder builder = builder_before(module, *twin);
+        Id result = build_group_call(&builder, &call);
+        if (as_output) {
+            lane_output(candidate, &builder, result);
+        }
+        convert_for_uses(module, *twin, result);
     }
-    if (info->index != INDEX_NONE && call.index == 0) {
-        call.index = declare_u32(module, 1);
-    }
-    Id result = build_group_call(&builder, &call);
-    if (as_output) {
-        lane_output(candidate, &builder, result);
-    }
-    edit_replace(module, inst, edit_convert(&builder, result, group_call_result_type(&old)));
+    VEC_FREE(&twins);
     return true;
 }

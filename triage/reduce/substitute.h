@@ -11,6 +11,7 @@ typedef enum {
     SOURCE_COUNT,
 } Source;
 
-// Ids that `call` leaves 0 are filled in. With `as_output` the result becomes the case's only
-// output; else it is converted for the old one's uses. False where that cannot be done.
+// Takes the op, form and type of `call`, for the instruction and for its twins. With `as_output` the
+// results become the only outputs; else they are converted for the old ones' uses. False where
+// that cannot be done.
 bool substitute(Candidate *candidate, Inst *inst, GroupCall call, Source source, bool as_output);

@@ -75,6 +75,9 @@ Suspect suspect_read(const Module *module) {
         }
         cfg_free(&cfg);
     }
+    if (!op && suspect.enclosure != ENCLOSURE_AFTER_LOOP) {
+        suspect.plain = plain_op_find(module, suspect.enclosure == ENCLOSURE_NONE);
+    }
     return suspect;
 }
 
@@ -158,10 +161,10 @@ char *suspect_kind(const Suspect *suspect) {
 
 json_t *suspect_to_json(const Suspect *suspect) {
     const GroupCall *call = &suspect->call;
-    return json_pack("{ss ss ss ss ss si}", "breadth", BREADTH_NAMES[suspect->breadth], "enclosure",
+    return json_pack("{ss ss ss ss ss si si si}", "breadth", BREADTH_NAMES[suspect->breadth], "enclosure",
                      enclosure_name(suspect->enclosure), "op", group_op_info(call->op)->name,
                      "form", group_form_name(call->form), "scalar", scalar_name(call->type.scalar),
-                     "components", (int)call->type.components);
+                     "components", (int)call->type.components, "opcode", (int)suspect->plain.op, "detail", (int)suspect->plain.detail);
 }
 
 bool suspect_from_json(const json_t *json, Suspect *suspect) {
@@ -171,12 +174,14 @@ bool suspect_from_json(const json_t *json, Suspect *suspect) {
     const char *form = NULL;
     const char *scalar = NULL;
     int components = 0;
-    if (json_unpack((json_t *)json, "{ss ss ss ss ss si}", "breadth", &breadth, "enclosure",
+    int opcode = 0;
+    int detail = 0;
+    if (json_unpack((json_t *)json, "{ss ss ss ss ss si si si}", "breadth", &breadth, "enclosure",
                     &enclosure, "op", &op, "form", &form, "scalar", &scalar, "components",
-                    &components) != 0) {
+                    &components, "opcode", &opcode, "detail", &detail) != 0) {
         return false;
     }
-    *suspect = (Suspect){.call.type.components = (uint32_t)components};
+    *suspect = (Suspect){.call.type.components = (uint32_t)components, .plain = {(SpvOp)opcode, (uint32_t)detail}};
     GroupCall *call = &suspect->call;
     while (suspect->breadth <= BREADTH_ANY &&
            strcmp(breadth, BREADTH_NAMES[suspect->breadth]) != 0) {

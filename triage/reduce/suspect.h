@@ -3,6 +3,7 @@
 
 #include "program/case.h"
 #include "program/ops.h"
+#include "triage/reduce/plain_op.h"
 
 // X(enum suffix, name in signatures, words for titles); the later ones say more about a bug.
 #define ENCLOSURES(X)                                          \
@@ -33,6 +34,7 @@ typedef struct {
     Breadth breadth;
     GroupCall call; // its op, form and type, unless BREADTH_NO_OP
     Enclosure enclosure;
+    PlainOp plain; // with BREADTH_NO_OP: the most unusual instruction, if any stands out
 } Suspect;
 
 const char *enclosure_name(Enclosure enclosure);

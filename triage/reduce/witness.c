@@ -18,10 +18,13 @@ static const GroupOp READS[] = {GROUP_SHUFFLE_XOR, GROUP_SHUFFLE_DOWN, GROUP_SHU
 
 static bool fails_in_place(Reducer *reducer, GroupCall call) {
     uint32_t position = suspect_inst(reducer->module)->position;
-    for (Source source = 0; source < SOURCE_COUNT; source++) {
+    // In straight code, nothing can be moved towards the op's uses.
+    bool is_straight = suspect_read(reducer->module).enclosure == ENCLOSURE_NONE;
+    uint32_t ways = is_straight && reducer_has_lanes(reducer) ? SOURCE_COUNT : 2 * SOURCE_COUNT;
+    for (uint32_t way = 0; way < ways; way++) {
         Candidate candidate = candidate_open(reducer);
         Inst *inst = candidate_inst(&candidate, position);
-        if (!substitute(&candidate, inst, call, source, reducer_has_lanes(reducer))) {
+        if (!substitute(&candidate, inst, call, way % SOURCE_COUNT, way < SOURCE_COUNT)) {
             candidate_drop(&candidate);
         } else if (candidate_probe(&candidate) == ATTEMPT_FAILS) {
             return true;
@@ -47,7 +50,6 @@ static bool siblings_fail(Reducer *reducer, const GroupCall *own, const GroupOp 
     for (size_t i = 0; i < count && failures < QUORUM; i++) {
         GroupCall call = *own;
         call.op = ops[i];
-        call.index = 0;
         failures += ops[i] != own->op && fails_in_place(reducer, call);
     }
     return failures >= QUORUM;

@@ -1,6 +1,8 @@
 // Removes and unwraps ifs, switches and loops, and turns the last two into the first.
 #include "triage/reduce/passes/passes.h"
 
+#include "triage/reduce/lane_data.h"
+
 typedef bool ConstructEdit(Module *module, const Cfg *cfg, CfgNode *node, uint32_t which);
 
 enum {
@@ -65,6 +67,37 @@ static bool unwrap_loop(Module *module, const Cfg *cfg, CfgNode *node, uint32_t 
     return true;
 }
 
+// Runs the body once, in the first lane alone or in all the others, in place of the lanes that
+// were left in some later iteration.
+static bool loop_to_if(Module *module, const Cfg *cfg, CfgNode *node, uint32_t which) {
+    if (!node->continue_target || which > 1) {
+        return false;
+    }
+    Id merge = label_of(node->merge);
+    inst_remove(module, block_merge(node->block));
+    for (uint32_t i = node->order; i < node->merge->order; i++) {
+        const CfgNode *inner = cfg->nodes[i];
+        for (uint32_t edge = 0; edge < inner->successor_count; edge++) {
+            if (inner->successors[edge] == node) {
+                edit_branch(module, inner->block, merge);
+                break;
+            }
+            if (inner->successors[edge] == node->merge && inner->successor_count == 2) {
+                edit_branch(module, inner->block, label_of(inner->successors[1 - edge]));
+            }
+        }
+    }
+    // The header keeps its label and its phis, and its code moves into the arm.
+    Block *arm = edit_split(module, edit_top(module, node->block).before);
+    Builder builder = {module, node->block, NULL};
+    Id lane = lane_index(&builder);
+    Id picked = BUILD(&builder, which == 0 ? SpvOpINotEqual : SpvOpIEqual,
+                      declare_type(module, TYPE_BOOL), ID(lane), ID(declare_u32(module, 0)));
+    EMIT(&builder, SpvOpSelectionMerge, ID(merge), LITERAL(0));
+    EMIT(&builder, SpvOpBranchConditional, ID(picked), ID(arm->label->id), ID(merge));
+    return true;
+}
+
 static bool take_target(Module *module, const Cfg *cfg, CfgNode *node, uint32_t which) {
     if (which >= node->successor_count || node->block->insts.last->op == SpvOpBranch) {
         return false;
@@ -123,7 +156,7 @@ static bool stay_inside(Module *module, const Cfg *cfg, CfgNode *node, uint32_t 
     return true;
 }
 
-static ConstructEdit *const EDITS[] = {skip,      unwrap_loop,  take_target,
+static ConstructEdit *const EDITS[] = {skip,      unwrap_loop, loop_to_if,  take_target,
                                        drop_case, switch_to_if, stay_inside};
 
 static bool is_branch(Reducer *reducer, const Inst *inst) {

@@ -24,24 +24,12 @@ static bool is_call(Reducer *reducer, const Inst *inst) {
     return inst->op == SpvOpFunctionCall;
 }
 
-// Moves the call and all after it to a new block.
-static Block *split_block(Module *module, Inst *call) {
-    Block *block = call->block;
-    Block *rest = block_new(module);
-    block_place(block->function, block, rest);
-    FOR_EACH_LINKED(Inst, inst, call) {
-        block_insert(rest, NULL, inst);
-    }
-    edit_rename_parent(block->function, block->label->id, rest->label->id);
-    return rest;
-}
-
 // A loop's header must keep its merge instruction, so it branches to the rest of its code.
 static void leave_loop_header(Module *module, Inst *call) {
     Block *header = call->block;
     Inst *merge = block_merge(header);
     if (merge && merge->op == SpvOpLoopMerge) {
-        Block *rest = split_block(module, call);
+        Block *rest = edit_split(module, call);
         if (inst_word(merge, 1) == header->label->id) {
             merge->operands[1].word = rest->label->id;
         }
@@ -116,7 +104,7 @@ static bool inline_call(Candidate *candidate, Inst *call, uint32_t returns) {
     }
     leave_loop_header(module, call);
     Builder builder = {module, call->block, NULL};
-    Block *rest = split_block(module, call);
+    Block *rest = edit_split(module, call);
     Inlining inlining = {candidate, call, returns, mem_zeroed(module->defs.count, sizeof(Id)),
                          rest};
     prepare_copies(&inlining, callee, builder.block);

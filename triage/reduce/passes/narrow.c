@@ -58,14 +58,12 @@ static bool to_unsigned(GroupCall *call) {
 static bool to_plain(GroupCall *call) {
     bool changes = call->form != FORM_PLAIN;
     call->form = FORM_PLAIN;
-    call->grouping = 0;
     return changes;
 }
 
 static bool to_unpartitioned(GroupCall *call) {
     bool changes = call->form > FORM_PARTITIONED;
     call->form = call->form == FORM_PARTITIONED_INCLUSIVE ? FORM_INCLUSIVE : FORM_EXCLUSIVE;
-    call->grouping = 0;
     return changes;
 }
 

@@ -14,15 +14,6 @@ static bool has_operands(Reducer *reducer, const Inst *inst) {
            inst->op != SpvOpLoad && inst->op != SpvOpVariable;
 }
 
-// The cursor where an operand is used: for a phi, that is the end of its parent block.
-static Builder place_of_use(Module *module, Inst *inst, uint32_t index) {
-    if (inst->op == SpvOpPhi) {
-        inst = module_block(module, inst_word(inst, index + 1))->insts.last;
-    }
-    Inst *merge = inst_is_terminator(inst) ? block_merge(inst->block) : NULL;
-    return builder_before(module, merge ? merge : inst);
-}
-
 static bool simplify(Candidate *candidate, Inst *inst, uint32_t variant) {
     Module *module = candidate->module;
     uint32_t skipped = variant / STAND_IN_COUNT;
@@ -31,7 +22,7 @@ static bool simplify(Candidate *candidate, Inst *inst, uint32_t variant) {
         ValueType type;
         if (def && def->op != SpvOpFunction && value_type_of(module, def->id, &type) &&
             skipped-- == 0) {
-            Builder builder = place_of_use(module, inst, i);
+            Builder builder = edit_at_use(module, inst, i);
             inst->operands[i].word = stand_in(candidate, &builder, def, variant % STAND_IN_COUNT);
             return inst_word(inst, i) != 0;
         }

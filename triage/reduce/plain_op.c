@@ -1,0 +1,67 @@
+#include "triage/reduce/plain_op.h"
+
+#include "program/reflect.h"
+#include "triage/reduce/inspect.h"
+
+typedef enum {
+    RANK_PLUMBING,
+    RANK_CONVERSION, // the reducer adds these to get a value into a buffer
+    RANK_EVERYDAY,
+    RANK_UNUSUAL,
+} Rank;
+
+PlainOp plain_op_of(const Module *module, const Inst *inst) {
+    PlainOp plain = {inst->op, inst->op == SpvOpExtInst ? inst_word(inst, 1) : 0};
+    const Inst *root = inst->op == SpvOpLoad ? pointer_root(module, inst_word(inst, 0)) : NULL;
+    if (root) {
+        reflect_decoration(module, root->id, SpvDecorationBuiltIn, &plain.detail);
+    }
+    return plain;
+}
+
+static Rank rank_of(const Inst *inst, PlainOp plain) {
+    SpvOp op = plain.op;
+    if (op == SpvOpLoad) {
+        bool is_mask = plain.detail >= SpvBuiltInSubgroupEqMask;
+        return plain.detail == 0 || plain.detail == SpvBuiltInLocalInvocationIndex ? RANK_PLUMBING
+               : is_mask                                                            ? RANK_UNUSUAL
+                                                                                    : RANK_EVERYDAY;
+    }
+    if (inst_is_terminator(inst) || inst_is_merge(inst) || op == SpvOpStore || op == SpvOpPhi ||
+        op == SpvOpAccessChain || op == SpvOpVariable || op == SpvOpFunctionCall) {
+        return RANK_PLUMBING;
+    }
+    if ((op >= SpvOpConvertFToU && op <= SpvOpBitcast) || op == SpvOpSelect ||
+        op == SpvOpINotEqual || op == SpvOpCompositeExtract || op == SpvOpCompositeConstruct) {
+        return RANK_CONVERSION;
+    }
+    bool compares = op >= SpvOpLogicalEqual && op <= SpvOpFUnordGreaterThanEqual;
+    bool shifts_or_masks = op >= SpvOpShiftRightLogical && op <= SpvOpNot;
+    bool adds = op >= SpvOpSNegate && op <= SpvOpUMod;
+    return compares || shifts_or_masks || adds ? RANK_EVERYDAY : RANK_UNUSUAL;
+}
+
+PlainOp plain_op_find(const Module *module, bool is_straight) {
+    PlainOp found = {SpvOpNop, 0};
+    Rank least = is_straight ? RANK_CONVERSION : RANK_UNUSUAL;
+    FOR_EACH_MODULE_INST (inst, module) {
+        PlainOp plain = plain_op_of(module, inst);
+        Rank rank = rank_of(inst, plain);
+        if (rank >= least) {
+            least = rank;
+            found = plain;
+        }
+    }
+    return found;
+}
+
+char *plain_op_name(PlainOp plain) {
+    static const char *const MASKS[] = {"Eq", "Ge", "Gt", "Le", "Lt"};
+    uint32_t mask = plain.detail - SpvBuiltInSubgroupEqMask;
+    if (plain.op == SpvOpLoad) {
+        return mask < COUNT_OF(MASKS) ? text_format("Subgroup%sMask", MASKS[mask])
+                                      : text_format("BuiltIn %u", plain.detail);
+    }
+    return plain.op == SpvOpExtInst ? text_format("OpExtInst %u", plain.detail)
+                                    : text_format("Op%s", spirv_op_name(plain.op));
+}

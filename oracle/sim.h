@@ -26,6 +26,8 @@ typedef enum {
     X(RACE, "race", "races with another invocation's access to the same memory")                \
     X(ATOMIC_ORDER, "atomic-order", "depends on the order of atomic operations")                \
     X(ROUNDING, "rounding", "depends on how floats are rounded")                                \
+    X(BALLOT_CUTOFF, "ballot-cutoff",                                                           \
+      "reads bits past its tangle, which SPIR-V and GLSL treat differently")                    \
     /* Causes of poison. */                                                                     \
     X(ABSENT_LANE, "inactive-lane", "reads from a lane that is inactive or does not exist")     \
     X(UNINITIALIZED, "uninitialized", "reads a value that was never set")                       \

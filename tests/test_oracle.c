@@ -17,6 +17,7 @@ static const char PRELUDE[] =
     "#extension GL_KHR_shader_subgroup_ballot : require\n"
     "#extension GL_KHR_shader_subgroup_clustered : require\n"
     "#extension GL_KHR_shader_subgroup_shuffle : require\n"
+    "#extension GL_EXT_shader_atomic_float : require\n"
     "layout(local_size_x = 16) in;\n"
     "layout(binding = 0) buffer Out { uint o[]; };\n"
     "layout(binding = 1) buffer In { uint i[]; };\n"
@@ -253,6 +254,9 @@ static void floats_are_exact_or_held_to_a_bound(void **state) {
     const char *tenths = "f[id] = subgroupAdd(float(id) * 0.1);";
     assert_int_equal(verdict_on_float(tenths, 2.800001), VERDICT_AGREE);
     assert_int_equal(verdict_on_float(tenths, 2.801), VERDICT_WRONG_RESULT);
+    const char *atomic = "atomicAdd(f[1], float(id) * 0.1);";
+    assert_int_equal(verdict_on_float(atomic, 12.000004), VERDICT_AGREE);
+    assert_int_equal(verdict_on_float(atomic, 11.9), VERDICT_WRONG_RESULT);
     const char *reassociated = "float big = float(id) * 1073741824.0; f[id] = big - big + 1.0;";
     assert_int_equal(verdict_on_float(reassociated, 0), VERDICT_AGREE);
     assert_int_equal(verdict_on_float("f[id] = float(i[0]);", -0.0), VERDICT_AGREE);

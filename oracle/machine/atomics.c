@@ -1,18 +1,38 @@
 // Atomics run here in lane order, and on a device in any order.
 #include "oracle/machine/memory.h"
+#include "oracle/machine/real.h"
 
-static uint64_t updated(const Machine *machine, const Op *op, uint32_t lane, uint64_t old) {
+// What an atomic leaves in memory, but for the order of atomics.
+typedef struct {
+    uint64_t value;
+    State state;
+} Update;
+
+static Update update_float(Machine *machine, const Op *op, const Location *location,
+                           uint32_t lane) {
+    FloatUse use = {machine, op, lane, op->leaves[0].bits, false};
+    Real real = op->code == ATOMIC_FLOAT_ADD
+                    ? real_add(&use, real_read(&use, op->result), real_read(&use, op->b))
+                    : real_as_stored(&use, op->code == ATOMIC_LOAD ? op->result : op->b);
+    memory_keep_float(location->memory, (StoredFloat){real.rounding, location->offset, use.bits});
+    return (Update){float_to_bits(real.value, use.bits),
+                    state_join(real.state, real.value == 0 ? STATE_BOUNDED : 0)};
+}
+
+static Update update_integer(const Machine *machine, const Op *op, uint32_t lane) {
     uint32_t bits = op->leaves[0].bits;
-    uint64_t value = values_of(machine, op->b)[lane];
+    Update old = {values_of(machine, op->result)[lane], states_of(machine, op->result)[lane]};
+    Update given = {values_of(machine, op->b)[lane], states_of(machine, op->b)[lane]};
+    State both = state_join(old.state, given.state);
     switch ((AtomicOp)op->code) {
     case ATOMIC_COMBINE:
-        return integer_evaluate(op->detail, old, value, bits) & bits_mask(bits);
-    case ATOMIC_FLOAT_ADD:
-        return float_to_bits(float_from_bits(old, bits) + float_from_bits(value, bits), bits);
+        return (Update){
+            integer_evaluate(op->detail, old.value, given.value, bits) & bits_mask(bits), both};
     case ATOMIC_EXCHANGE:
-        return value;
+        return given;
     case ATOMIC_COMPARE_EXCHANGE:
-        return old == values_of(machine, op->c)[lane] ? value : old;
+        return (Update){old.value == values_of(machine, op->c)[lane] ? given.value : old.value,
+                        state_join(both, states_of(machine, op->c)[lane])};
     default:
         return old;
     }
@@ -48,12 +68,15 @@ static State track(Machine *machine, const Op *op, Memory *memory, size_t offset
     if (loads) {
         return 0;
     }
-    // Stores of the value that is there commute too.
-    uint8_t update = (uint8_t)(op->code == ATOMIC_COMBINE ? op->detail + 1 : 0);
-    bool commutes = update == cell->update && (update || (!changes && op->code == ATOMIC_EXCHANGE));
+    // Sums of floats commute within their bound, and so do stores of the value that is there.
+    uint8_t update = (uint8_t)(op->detail << 3 | op->code);
+    bool commutes = update == cell->update && op->code != ATOMIC_COMPARE_EXCHANGE &&
+                    (op->code != ATOMIC_EXCHANGE || !changes);
     cell->write.changed = cell->write.changed || changes;
     cell->update = update;
-    return after_write && !commutes ? order : 0;
+    return !after_write
+               ? 0
+               : state_join(commutes ? 0 : order, cell->state >= STATE_OPEN ? cell->state : 0);
 }
 
 static void run_lane(Machine *machine, const Op *op, const Location *location, uint32_t lane) {
@@ -61,32 +84,28 @@ static void run_lane(Machine *machine, const Op *op, const Location *location, u
     size_t size = op->leaves[0].bits / 8U;
     uint64_t old = 0;
     memcpy(&old, memory->bytes + location->offset, size);
-    uint64_t value = updated(machine, op, lane, old);
-    memcpy(memory->bytes + location->offset, &value, size);
     memory->was_read |= op->result_used;
-    State operands = state_join(states_of(machine, op->b)[lane], states_of(machine, op->c)[lane]);
-    State result = location->state;
+    State *result = &states_of(machine, op->result)[lane];
+    values_of(machine, op->result)[lane] = old;
+    *result = leaf_state(machine, op, memory, location->offset, op->leaves, op->result, lane);
+    Update update = op->leaves[0].is_float ? update_float(machine, op, location, lane)
+                                           : update_integer(machine, op, lane);
+    memcpy(memory->bytes + location->offset, &update.value, size);
+    *result = state_join(*result, location->state);
     for (size_t byte = 0; byte < size; byte += (size_t)1 << memory->shift) {
         size_t offset = location->offset + byte;
-        State *stored = &memory->cells[offset >> memory->shift].state;
-        State before = memory_state(memory, offset);
-        State after = op->code == ATOMIC_EXCHANGE ? operands : state_join(*stored, operands);
-        if (op->leaves[0].is_float || state_has_rounding(state_join(before, after))) {
-            State rounded = blame(machine, LEVEL_RISKY, NOTE_ROUNDING, op->inst->position, lane);
-            before = state_join(before, rounded);
-            after = state_join(after, rounded);
-        }
+        State state = update.state;
         if (!machine->schedule) {
-            after = state_join(after, track(machine, op, memory, offset, lane, value != old));
+            state =
+                state_join(state, track(machine, op, memory, offset, lane, update.value != old));
         }
-        const Hindsight *known = memory->hindsight ? hindsight_at(memory, offset) : &(Hindsight){0};
-        result = state_join(result, before);
-        result = state_join(result, op->code == ATOMIC_LOAD ? known->loads : known->updates);
-        *stored = after;
-        memory->worst = state_join(memory->worst, after);
+        if (memory->hindsight) {
+            const Hindsight *known = hindsight_at(memory, offset);
+            *result = state_join(*result, op->code == ATOMIC_LOAD ? known->loads : known->updates);
+        }
+        memory->cells[offset >> memory->shift].state = state;
+        memory->worst = state_join(memory->worst, state);
     }
-    values_of(machine, op->result)[lane] = old;
-    states_of(machine, op->result)[lane] = result;
 }
 
 void run_atomic(Machine *machine, const Op *op) {

@@ -130,9 +130,8 @@ static uint64_t count_or_find(const GroupRun *run, uint32_t lane, LaneSet set, S
     if (schedule) {
         set = random_below(schedule, 2) ? set : sure;
     } else if (call->op == GROUP_FIND_LSB ? !sure : sure != set) {
-        *state = state_join(
-            *state, run_blame(run, sure || call->op == GROUP_BIT_COUNT ? LEVEL_OPEN : LEVEL_RISKY,
-                              NOTE_BAD_OPERAND, lane));
+        Level level = sure || call->op == GROUP_BIT_COUNT ? LEVEL_OPEN : LEVEL_RISKY;
+        *state = state_join(*state, run_blame(run, level, NOTE_BALLOT_CUTOFF, lane));
     }
     if (call->op == GROUP_BIT_COUNT) {
         return count_lanes(set);

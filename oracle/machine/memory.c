@@ -168,6 +168,15 @@ const StoredFloat *memory_float(const Memory *memory, size_t offset) {
     return stored;
 }
 
+void memory_keep_float(Memory *memory, StoredFloat stored) {
+    if (!memory->floats) {
+        memory->floats = mem_zeroed(memory_cells(memory), sizeof(StoredFloat));
+    }
+    for (size_t byte = 0; byte < stored.bits / 8; byte += (size_t)1 << memory->shift) {
+        memory->floats[(stored.offset + byte) >> memory->shift] = stored;
+    }
+}
+
 static const Object *object_in(const Machine *machine, Slot root, uint32_t lane) {
     uint64_t index = values_of(machine, root)[lane] >> OBJECT_SHIFT;
     return &machine->code->objects.items[index < machine->code->objects.count ? index : 0];

@@ -13,7 +13,8 @@ typedef enum {
 
 // The last access to a cell, or several that nothing orders.
 typedef struct {
-    uint32_t who; // a lane of the dispatch, plus one; 0: none
+    uint32_t who;  // a lane of the dispatch, plus one; 0: none
+    uint32_t also; // likewise, another who took part
     uint32_t clock;
     unsigned position : 28;
     unsigned spread : 2; // of all who took part
@@ -91,6 +92,7 @@ size_t memory_cells(const Memory *memory);
 State memory_state(const Memory *memory, size_t offset);
 // NULL unless all the bytes of the float at `offset` are still those that were stored together.
 const StoredFloat *memory_float(const Memory *memory, size_t offset);
+void memory_keep_float(Memory *memory, StoredFloat stored);
 // What `root` points into, as Op.root does, may be written with anything. One of these does
 // nothing: the first handles buffers and shared memory, the second a lane's own variables.
 void open_memory(Machine *machine, Slot root, uint32_t lane, State state);
@@ -99,6 +101,9 @@ void open_variable(Machine *machine, Slot root, uint32_t lane, State cause, cons
 // transfer.c
 // False, with the run stopped, where the access is undefined.
 bool locate(Machine *machine, const Op *op, uint32_t lane, Location *location);
+// The state of a leaf of memory that has cells. A float's Rounding goes to `result`.
+State leaf_state(Machine *machine, const Op *op, Memory *memory, size_t offset, const Leaf *leaf,
+                 Slot result, uint32_t lane);
 void run_load(Machine *machine, const Op *op);
 void run_store(Machine *machine, const Op *op);
 void run_size(Machine *machine, const Op *op);

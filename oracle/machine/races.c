@@ -46,6 +46,9 @@ void access_add(const Machine *machine, const Memory *memory, Access *access, co
     } else {
         access->spread = spread_between(machine, access, lane) & 3;
         access->atomic = access->atomic && atomic;
+        if (access->who != batch_base(machine) + lane) {
+            access->also = batch_base(machine) + lane;
+        }
     }
     access->clock = machine->memories->clock;
 }
@@ -66,7 +69,8 @@ void report_race(Machine *machine, Memory *memory, size_t offset, const Access *
     Note *note = machine->notes.causes.items[race & MAX_CAUSE];
     if (note && !note->cause) {
         Note *partner = POOL_NEW(&machine->notes.pool, Note, 1);
-        *partner = note_place(machine, other->position, other->who - 1);
+        uint32_t who = other->who == batch_base(machine) + lane ? other->also : other->who;
+        *partner = note_place(machine, other->position, who - 1);
         partner->kind = NOTE_RACE;
         note->cause = partner;
     }

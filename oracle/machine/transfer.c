@@ -69,12 +69,13 @@ static State anywhere_in(const Machine *machine, const Location *location, uint3
     return worst >= STATE_RISKY ? state_at(location->state, LEVEL_RISKY) : location->state;
 }
 
-// The state of a leaf of memory that has cells. A float's Rounding goes to `result`.
-static State load_state(Machine *machine, const Op *op, Memory *memory, size_t offset,
-                        const Leaf *leaf, Slot result, uint32_t lane) {
+State leaf_state(Machine *machine, const Op *op, Memory *memory, size_t offset, const Leaf *leaf,
+                 Slot result, uint32_t lane) {
     State state = 0;
     for (size_t byte = 0; byte < leaf_bytes(leaf); byte += (size_t)1 << memory->shift) {
-        track_read(machine, memory, offset + byte, op, lane);
+        if (op->kind == OP_LOAD) {
+            track_read(machine, memory, offset + byte, op, lane);
+        }
         state = state_join(state, memory_state(memory, offset + byte));
     }
     if (state == STATE_POISON) {
@@ -109,7 +110,7 @@ void run_load(Machine *machine, const Op *op) {
                 size_t offset = location.offset + leaf->offset;
                 memory->was_read = true;
                 values_of(machine, result)[lane] = read_leaf(memory->bytes + offset, leaf);
-                *state = memory->cells ? load_state(machine, op, memory, offset, leaf, result, lane)
+                *state = memory->cells ? leaf_state(machine, op, memory, offset, leaf, result, lane)
                                        : memory->opened;
             } else {
                 copy_lane(machine, result, lane, slot_at(&location, leaf), lane);
@@ -132,17 +133,14 @@ static void store_leaf(Machine *machine, const Op *op, const Location *location,
     bool differs = read_leaf(memory->bytes + offset, leaf) != value;
     memcpy(memory->bytes + offset, &value, leaf_bytes(leaf));
     memory->worst = state_join(memory->worst, real.state);
-    if (state_has_rounding(real.state) && !memory->floats) {
-        memory->floats = mem_zeroed(memory_cells(memory), sizeof(StoredFloat));
+    if (state_has_rounding(real.state)) {
+        memory_keep_float(memory, (StoredFloat){real.rounding, offset, leaf->bits});
     }
     for (size_t byte = 0; byte < leaf_bytes(leaf); byte += (size_t)1 << memory->shift) {
         size_t cell = (offset + byte) >> memory->shift;
         bool unsure = state_join(real.state, memory->cells[cell].state) >= STATE_OPEN;
         track_write(machine, memory, offset + byte, op, lane, differs || unsure);
         memory->cells[cell].state = real.state;
-        if (state_has_rounding(real.state)) {
-            memory->floats[cell] = (StoredFloat){real.rounding, offset, leaf->bits};
-        }
     }
 }
 

@@ -30,7 +30,7 @@ void source_narrow(const StageCall *call, Target *target);
 // SPIR-V to text and back.
 void source_translate(const StageCall *call, const Case *test, Translation *translation);
 
-// Rewrites the module for SPIRV-Cross. It fails where the dialect cannot bind the case's buffers.
+// Rewrites the module for SPIRV-Cross. It fails where the dialect cannot give the case its inputs.
 bool prepare_module(const StageCall *call, const Case *test, Module *module,
                     Translation *translation);
 // Gives the compiled module the interface that prepare_module took away.

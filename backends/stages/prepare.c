@@ -162,9 +162,22 @@ static void flatten_bindings(Module *module, const Case *test, SpvStorageClass s
     }
 }
 
+static bool uses_builtin(const Module *module, SpvBuiltIn builtin) {
+    FOR_EACH_INST (inst, &module->sections[SECTION_ANNOTATIONS]) {
+        if (inst->op == SpvOpDecorate && inst_word(inst, 1) == SpvDecorationBuiltIn &&
+            inst_word(inst, 2) == builtin) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool prepare_module(const StageCall *call, const Case *test, Module *module,
                     Translation *translation) {
     Dialect dialect = dialect_of(call);
+    if (dialect & DIALECTS_HLSL && uses_builtin(module, SpvBuiltInNumWorkgroups)) {
+        return STEP_FAIL(translation, VERDICT_UNSUPPORTED, "HLSL lacks the NumWorkgroups built-in");
+    }
     // OpenGL's extensions leave the high bits of these masks unsaid, and no driver is held to them.
     if (dialect & DIALECTS_OPENGL || quirk_is_active(call, QUIRK_HLSL_HIGH_MASK)) {
         clear_high_mask_bits(module);

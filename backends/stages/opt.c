@@ -186,6 +186,14 @@ static void translate(const StageCall *call, const Case *test, Translation *tran
     arguments_free(&filter.arguments);
 }
 
+// Features are tried under a harmless pass, lest a bug in a chosen one pass for a limit.
+static bool narrow(const StageCall *call, Target *target, Error *error) {
+    StageCall harmless = *call;
+    harmless.argument = "compact-ids";
+    Target no_features = {0};
+    return probe_stage(call, &no_features, error) && probe_stage(&harmless, target, error);
+}
+
 const Stage OPT_STAGE = {
     .name = "opt",
     .usage = "opt[:-O|-Os|random|PASS,...]",
@@ -193,6 +201,6 @@ const Stage OPT_STAGE = {
     .list_argument = true,
     .spell_out = spell_out,
     .check = check,
-    .narrow = probe_stage,
+    .narrow = narrow,
     .translate = translate,
 };

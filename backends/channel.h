@@ -27,6 +27,7 @@ typedef enum {
 
 typedef struct {
     bool opened;
+    bool driver_loaded;
     Error error;
     uint32_t device_count;
     Device device;

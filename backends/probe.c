@@ -3,7 +3,10 @@
 #include "backends/executors/executor.h"
 
 enum {
-    PROBES_KEPT = 256
+    PROBES_KEPT = 1024,
+    // The fields of a Place's word.
+    SUBGROUP_SHIFT = 16,
+    LANE_AND_SIZE = 0xffff,
 };
 
 bool probe_key(const Case *test, uint32_t device_size, ProbeKey *key, Error *error) {
@@ -57,11 +60,51 @@ bool probe_read_record(const Backend *backend, const ProbeKey *key, const Bytes 
     return ok;
 }
 
+// Names each subgroup by the LocalInvocationIndex of its first lane. Runs of that index would not
+// do: a driver may start a new subgroup with each row of the workgroup.
+static void build_leader(Builder *builder, Id buffer, Id index) {
+    Module *module = builder->module;
+    Id u32 = declare_type(module, TYPE_U32);
+    GroupCall first = {.op = GROUP_BROADCAST_FIRST, .type = TYPE_U32, .value = index};
+    Id leader = build_group_call(builder, &first);
+    Id shift = declare_u32(module, SUBGROUP_SHIFT);
+    Id high = BUILD(builder, SpvOpShiftLeftLogical, u32, ID(leader), ID(shift));
+    Id pointer = build_word_pointer(builder, buffer, index);
+    Id word = BUILD(builder, SpvOpLoad, u32, ID(pointer));
+    Id low = BUILD(builder, SpvOpBitwiseAnd, u32, ID(word), ID(declare_u32(module, LANE_AND_SIZE)));
+    word = BUILD(builder, SpvOpBitwiseOr, u32, ID(low), ID(high));
+    EMIT(builder, SpvOpStore, ID(pointer), ID(word));
+}
+
+// From leaders to numbers that count up from 0.
+static void number_subgroups(Buffer *record) {
+    uint16_t numbers[MAX_INVOCATIONS] = {0}; // plus 1
+    uint16_t count = 0;
+    for (size_t i = 0; i < buffer_words(record); i++) {
+        uint32_t word = buffer_word(record, i);
+        uint32_t leader = word >> SUBGROUP_SHIFT;
+        if (leader < MAX_INVOCATIONS) {
+            numbers[leader] = numbers[leader] ? numbers[leader] : ++count;
+            buffer_set_word(record, i,
+                            (word & LANE_AND_SIZE) | (numbers[leader] - 1U) << SUBGROUP_SHIFT);
+        }
+    }
+}
+
+// A stage may lack SubgroupId, but the probe meets no stage unless the executor is `gl`.
+static bool sees_subgroup_id(const Backend *backend) {
+    return !executor_find(backend_route(backend)->executor.name)->gl_extensions ||
+           target_has(backend_fitted_target(backend), FEATURE_SUBGROUP_ID);
+}
+
 Case probe_make(const ProbeKey *key, bool has_subgroup_id) {
     Builder builder = builder_new_shader(key->version, key->local_size);
     Id buffer = declare_word_buffer(builder.module, 0);
     Id index = build_load_builtin(&builder, SpvBuiltInLocalInvocationIndex, TYPE_U32);
     build_layout_record(&builder, buffer, index, has_subgroup_id);
+    if (!has_subgroup_id) {
+        build_leader(&builder, buffer, index);
+    }
     build(&builder, SpvOpReturn, 0, NULL, 0);
     Case test = {
         .spirv = module_write(builder.module),
@@ -93,6 +136,9 @@ static bool run_probe(Backend *backend, Probe *probe, double *seconds, Error *er
             return false;
         }
         *seconds += result.seconds;
+    }
+    if (result.verdict == VERDICT_AGREE && !sees_subgroup_id(backend)) {
+        number_subgroups(&result.buffers.items[0]);
     }
     Error why;
     if (result.verdict != VERDICT_AGREE) {
@@ -127,8 +173,7 @@ const Probe *probe_layout(Backend *backend, const ProbeKey *key, double *seconds
     if (known && known->record.count) {
         return known;
     }
-    bool has_subgroup_id = target_has(backend_fitted_target(backend), FEATURE_SUBGROUP_ID);
-    Probe probe = {.key = *key, .test = probe_make(key, has_subgroup_id)};
+    Probe probe = {.key = *key, .test = probe_make(key, sees_subgroup_id(backend))};
     if (!run_probe(backend, &probe, seconds, error)) {
         probe_free(&probe);
         return NULL;

@@ -16,7 +16,8 @@ typedef struct {
 
 // `device_size` counts where the case names no subgroup size.
 bool probe_key(const Case *test, uint32_t device_size, ProbeKey *key, Error *error);
-// The probe itself. Its one buffer is the record.
+// The probe itself. Its one buffer is the record. Without `has_subgroup_id`, a subgroup goes by the
+// LocalInvocationIndex of its first lane.
 Case probe_make(const ProbeKey *key, bool has_subgroup_id);
 
 uint32_t probe_invocations(const ProbeKey *key);

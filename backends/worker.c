@@ -41,6 +41,9 @@ static Arguments make_environment(const Route *route) {
     settings_set(&settings, "MESA_SHADER_CACHE_DISABLE", "true");
     settings_set(&settings, "__GL_SHADER_DISK_CACHE", "0");
     settings_set(&settings, "NODEVICE_SELECT", "1"); // Mesa's layer would reorder the devices
+    if (!getenv("VK_LOADER_DEBUG")) {
+        settings_set(&settings, "VK_LOADER_DEBUG", "error"); // it says why a driver does not load
+    }
     FOR_EACH (variable, &route->settings.environment) {
         settings_set(&settings, variable->name, variable->value);
     }
@@ -260,6 +263,11 @@ static void greet(Worker *worker, const Route *route, Greeting *greeting) {
     if (end == CALL_ANSWERED && reply.blob.count == sizeof *greeting) {
         memcpy(greeting, reply.blob.items, sizeof *greeting);
         worker->gl_extensions = text_copy(reply.text);
+        if (!greeting->opened && !greeting->driver_loaded && result.log) {
+            Error failure = greeting->error;
+            error_set(&greeting->error, failure.kind, "%s: %.*s", failure.message,
+                      (int)strcspn(result.log, "\n"), result.log);
+        }
     } else if (end == CALL_INTERRUPTED) {
         error_set(&greeting->error, ERROR_MACHINE, "interrupted");
     } else if (result.verdict == VERDICT_CRASH) {

@@ -84,8 +84,11 @@ static bool open_route(Server *server, const Message *request, Greeting *greetin
     server->executor = executor_find(route->executor.name);
     server->target = target_everything();
     uint64_t libraries = hash_libraries();
+    uint32_t count = UINT32_MAX;
     server->state = server->executor->open(route->executor.argument, device, &server->target,
-                                           &greeting->device_count, &greeting->error);
+                                           &count, &greeting->error);
+    greeting->driver_loaded = count != UINT32_MAX;
+    greeting->device_count = greeting->driver_loaded ? count : 0;
     if (!server->state) {
         return false;
     }

@@ -231,6 +231,24 @@ static void gl_binds_uniforms_and_constants(void **state) {
     backend_close(backend);
 }
 
+// llvmpipe 22 starts a subgroup with each row, which is legal where there is no SubgroupId.
+static void gl_layout_need_not_be_runs(void **state) {
+    (void)state;
+    Backend *backend = NEED_BACKEND("glsl+gl:llvmpipe");
+    Case test = case_from_glsl(
+        "#version 450\n"
+        "#extension GL_KHR_shader_subgroup_ballot : require\n"
+        "layout(local_size_x = 3, local_size_y = 4) in;\n"
+        "layout(binding = 0) buffer Result { uint result[]; };\n"
+        "void main() { result[gl_LocalInvocationIndex] = subgroupBallot(true).x; }\n");
+    add_buffer(&test, (Buffer){.binding = 0}, 12, 0, 0);
+    Judgement judgement = judge_case(backend, &test, NULL);
+    assert_verdict(&judgement, VERDICT_AGREE);
+    judgement_free(&judgement);
+    case_free(&test);
+    backend_close(backend);
+}
+
 static void known_miscompile_is_blamed_on_its_driver(void **state) {
     Backend *backend = NEED_BACKEND(*state);
     Case test = case_from_file("tests/cases/loop_exit_uniform_value.comp");
@@ -256,6 +274,7 @@ int main(void) {
         ON(subgroup_size_sets_the_vector_width, "vulkan:lavapipe"),
         ON(subgroup_size_sets_the_vector_width, "glsl+gl:llvmpipe"),
         cmocka_unit_test(gl_binds_uniforms_and_constants),
+        cmocka_unit_test(gl_layout_need_not_be_runs),
         ON(known_miscompile_is_blamed_on_its_driver, "vulkan:lavapipe-22"),
         ON(known_miscompile_is_blamed_on_its_driver, "vulkan:lavapipe-26"),
     };

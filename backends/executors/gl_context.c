@@ -85,6 +85,8 @@ Gl *gl_open(uint32_t ordinal, uint32_t *device_count, Error *error) {
         return NULL;
     }
     gl->extensions = list_extensions(gl);
+    // Mesa also falls back to it on a GPU that it has no driver for.
+    gl->software |= strstr(gl_text(gl, GL_RENDERER), "llvmpipe") != NULL;
     return gl;
 }
 

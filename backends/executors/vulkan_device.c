@@ -40,7 +40,7 @@ static bool choose_device(Vulkan *vulkan, uint32_t ordinal, uint32_t *device_cou
     if (!vulkan_check(vkCreateInstance(&info, NULL, &vulkan->instance), "vkCreateInstance",
                       error)) {
         vulkan->instance = VK_NULL_HANDLE;
-        error_prefix(error, "the driver does not load (VK_LOADER_DEBUG=error vulkaninfo says why)");
+        error_prefix(error, "the driver does not load");
         return false;
     }
     VkPhysicalDevice devices[MAX_DEVICES];

@@ -40,6 +40,11 @@ file(STRINGS ${SPIRV_TOOLS_HEADER} optimizer REGEX spvOptimizerRun)
 if(optimizer)
   add_compile_definitions(WAVEFUZZ_HAVE_SPV_OPTIMIZER)
 endif()
+# Its header also defines a constant, which in C each file that includes it then exports.
+file(STRINGS ${SPIRV_TOOLS_HEADER} exported REGEX "^const uint32_t kDefaultMaxIdBound")
+if(exported)
+  add_compile_options("-DkDefaultMaxIdBound=__attribute__((weak)) kDefaultMaxIdBound")
+endif()
 add_library(dependencies INTERFACE)
 target_link_libraries(dependencies INTERFACE
   glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt

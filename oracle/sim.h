@@ -47,7 +47,8 @@ typedef enum {
       "is a barrier that only part of the workgroup reaches")                                   \
     X(UNREACHABLE, "unreachable", "executes OpUnreachable")                                     \
     X(ENDLESS, "endless", "is in a loop with no exact bound")                                   \
-    /* Not undefined, but past what every driver can do. */                                     \
+    /* Lesser doubts: no run gives another result, but a repro should do without them. */       \
+    X(IDLE_RACE, "idle-race", "races with another invocation's access, but changes no value")   \
     X(LONG_LOOP, "long-loop", "runs past 16,384 loop iterations, and some drivers cut loops short")
 
 typedef enum {

@@ -214,7 +214,7 @@ static void races_open_the_words_that_they_could_change(void **state) {
     (void)state;
     expect_proof("proved", "s[id] = id; barrier(); r = s[15u - id];");
     expect_proof("proved", "s[id] = id; subgroupBarrier(); r = s[id ^ 1u];");
-    expect_proof("proved", "i[0] = 7u;");
+    expect_proof("idle-race", "i[0] = 7u;");
     expect_proof("race", "i[0] = id;");
     expect_proof("race", "s[id] = id; subgroupBarrier(); r = s[id ^ 8u];");
     expect_proof("race", "i[id] = 99u; barrier(); r = i[15u - id];");

@@ -69,8 +69,8 @@ typedef struct {
     bool run_again;
     SimOutcome outcome;
     const Note *stop;
-    const Note *unproved;
-    uint64_t steps; // of this batch
+    const Note *unproved; // the first doubt; a lesser one gives way to any other
+    uint64_t steps;       // of this batch
     uint64_t lane_steps;
 } Machine;
 
@@ -134,6 +134,7 @@ State blame(Machine *machine, Level level, NoteKind kind, uint32_t position, uin
 const Note *cause_of(const Machine *machine, State state);
 // Ends the run for undefined behaviour. `why` is the operand at fault.
 void undefined(Machine *machine, NoteKind kind, const Inst *inst, uint32_t lane, State why);
+bool wants_doubt(const Machine *machine, NoteKind kind);
 // Records that another permitted run might have undefined behaviour.
 void doubt(Machine *machine, NoteKind kind, const Inst *inst, uint32_t lane, State why);
 // Counts the block's instructions, and says whether the run may go on.

@@ -63,10 +63,16 @@ void undefined(Machine *machine, NoteKind kind, const Inst *inst, uint32_t lane,
     }
 }
 
+bool wants_doubt(const Machine *machine, NoteKind kind) {
+    const Note *known = machine->unproved;
+    return !machine->schedule &&
+           (!known || (known->kind >= NOTE_IDLE_RACE && kind < NOTE_IDLE_RACE));
+}
+
 void doubt(Machine *machine, NoteKind kind, const Inst *inst, uint32_t lane, State why) {
-    if (!machine->unproved && !machine->schedule) {
+    if (wants_doubt(machine, kind)) {
         Note *note = note_new(machine, kind, inst->position, lane, why);
-        note->possible = kind != NOTE_LONG_LOOP;
+        note->possible = kind < NOTE_IDLE_RACE;
         machine->unproved = note;
     }
 }

@@ -74,28 +74,36 @@ void report_race(Machine *machine, Memory *memory, size_t offset, const Access *
         partner->kind = NOTE_RACE;
         note->cause = partner;
     }
-    machine->unproved = machine->unproved ? machine->unproved : note;
+    machine->unproved = note && wants_doubt(machine, NOTE_RACE) ? note : machine->unproved;
     hindsight_at(memory, offset)->race = race;
     machine->run_again |= memory->was_read;
 }
 
+// The memory model makes no exception for a race on equal values, though no device can show one.
+static void check_order(Machine *machine, Memory *memory, size_t offset, const Access *other,
+                        const Op *op, uint32_t lane, bool matters) {
+    if (!other->who || access_ordered(machine, memory, other, lane)) {
+        return;
+    }
+    if (matters) {
+        report_race(machine, memory, offset, other, op, lane);
+    } else {
+        doubt(machine, NOTE_IDLE_RACE, op->inst, lane, 0);
+    }
+}
+
 void track_read(Machine *machine, Memory *memory, size_t offset, const Op *op, uint32_t lane) {
     Cell *cell = &memory->cells[offset >> memory->shift];
-    if (cell->write.changed && !access_ordered(machine, memory, &cell->write, lane)) {
-        report_race(machine, memory, offset, &cell->write, op, lane);
-    }
+    check_order(machine, memory, offset, &cell->write, op, lane, cell->write.changed);
     access_add(machine, memory, &cell->read, op, lane);
 }
 
 void track_write(Machine *machine, Memory *memory, size_t offset, const Op *op, uint32_t lane,
                  bool changes) {
     Cell *cell = &memory->cells[offset >> memory->shift];
-    // Storing the value that is there is harmless, unless atomics could have left another.
-    if ((changes || cell->write.atomic) && !access_ordered(machine, memory, &cell->write, lane)) {
-        report_race(machine, memory, offset, &cell->write, op, lane);
-    } else if (changes && !access_ordered(machine, memory, &cell->read, lane)) {
-        report_race(machine, memory, offset, &cell->read, op, lane);
-    }
+    // Storing the value that is there changes nothing, unless atomics could have left another.
+    check_order(machine, memory, offset, &cell->write, op, lane, changes || cell->write.atomic);
+    check_order(machine, memory, offset, &cell->read, op, lane, changes);
     access_add(machine, memory, &cell->write, op, lane);
     cell->write.changed = cell->write.changed || changes;
 }

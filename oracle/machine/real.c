@@ -41,9 +41,13 @@ static double quantum_of(double value) {
     if (value == 0 || !isfinite(value)) {
         return INFINITY;
     }
-    int exponent = 0;
-    uint64_t significand = (uint64_t)ldexp(frexp(fabs(value), &exponent), DBL_MANT_DIG);
-    return ldexp(1, exponent - DBL_MANT_DIG + __builtin_ctzll(significand));
+    // Clearing the lowest set bit of the fraction takes just that much away.
+    union {
+        double value;
+        uint64_t bits;
+    } rest = {fabs(value)};
+    rest.bits = rest.bits & bits_mask(DBL_MANT_DIG - 1) ? rest.bits & (rest.bits - 1) : 0;
+    return fabs(value) - rest.value;
 }
 
 // An open float could be anything, infinity included.

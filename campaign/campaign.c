@@ -208,6 +208,8 @@ bool campaign_poll(Campaign *campaign, CampaignStatus *status) {
         .earlier_programs = campaign->earlier_programs,
         .seconds = seconds,
         .programs = campaign->run.programs,
+        .starters_left =
+            campaign->starter_tasks - MIN(campaign->prelude_next, campaign->starter_tasks),
         .reducing = campaign->reducing,
         .ending = campaign->ending,
         .news = campaign->news,

@@ -39,6 +39,7 @@ typedef struct {
     double seconds;
     uint64_t programs;
     size_t findings; // in the folder
+    size_t starters_left;
     uint32_t reducing;
     bool ending;   // no more programs are handed out
     NewsList news; // the caller frees them

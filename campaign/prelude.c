@@ -122,6 +122,7 @@ bool prelude_plan(Campaign *campaign, Error *error) {
             plan_starters(campaign, route, campaign->fuzzers.items[0].backends[route]);
         }
     }
+    campaign->starter_tasks = campaign->prelude.count;
     bool ok = campaign->options->no_reduce || plan_reductions(campaign, error);
     resume_stream(campaign, &runs);
     campaign_runs_free(&runs);

@@ -41,10 +41,24 @@ static bool any_route_in_use(const Campaign *campaign) {
     return false;
 }
 
+// Even a short run spends half its time on programs.
+static void defer_starters(Campaign *campaign) {
+    double limit = campaign->options->seconds;
+    if (limit > 0 && campaign->prelude_next < campaign->starter_tasks &&
+        clock_seconds() - campaign->start > limit / 2) {
+        char *notice =
+            text_format("half the time is gone, so %zu starter cases wait for the next run",
+                        campaign->starter_tasks - campaign->prelude_next);
+        VEC_PUSH(&campaign->news, (News){.notice = notice});
+        campaign->prelude_next = campaign->starter_tasks;
+    }
+}
+
 static bool next_task(Campaign *campaign, Task *task) {
     if (campaign->ending || !any_route_in_use(campaign)) {
         return false;
     }
+    defer_starters(campaign);
     bool in_prelude = campaign->prelude_next < campaign->prelude.count;
     *task =
         in_prelude ? campaign->prelude.items[campaign->prelude_next] : (Task){.kind = TASK_PROGRAM};

@@ -70,7 +70,8 @@ struct Campaign {
     CampaignRun run;   // its position counts the programs in flight as pending
     VEC(Task) prelude; // what comes before new programs
     size_t prelude_next;
-    uint64_t handed_out; // programs
+    size_t starter_tasks; // the prelude begins with that many starters and witnesses
+    uint64_t handed_out;  // programs
     NewsList news;
     bool failed;
     Error failure;

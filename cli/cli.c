@@ -1,6 +1,6 @@
 // A program made of commands: choosing one, help, versions, errors and interrupts.
 #include "cli/help.h"
-#include "program/spirv.h"
+#include "program/source.h"
 
 #include <errno.h>
 #include <sqlite3.h>
@@ -136,7 +136,8 @@ static void print_program_help(const Program *program) {
 
 static void print_version(const Program *program) {
     printf("%s %s\n", program->name, WAVEFUZZ_VERSION);
-    printf("%s\n", spirv_tools_version());
+    printf("SPIRV-Tools %s\n", spirv_tools_version());
+    printf("glslang %s\n", source_compiler_version());
     printf("SQLite %s\n", sqlite3_libversion());
     printf("Jansson %s\n", jansson_version_str());
     unsigned xxhash = XXH_versionNumber();

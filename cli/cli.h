@@ -115,6 +115,8 @@ typedef enum {
 
 // Whether a line may be redrawn there.
 bool cli_is_terminal(FILE *stream);
+// Its columns; 80 where that is not known.
+int cli_width(FILE *stream);
 // The escape sequence; "" unless the stream is a terminal and NO_COLOR is unset or empty.
 const char *cli_style(FILE *stream, Style style);
 // As fprintf, for text from users or drivers: control characters other than newline and tab are

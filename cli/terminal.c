@@ -3,11 +3,17 @@
 #include "cli/cli.h"
 
 #include <stdarg.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 bool cli_is_terminal(FILE *stream) {
     const char *terminal = getenv("TERM");
     return isatty(fileno(stream)) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+int cli_width(FILE *stream) {
+    struct winsize size = {0};
+    return ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
 const char *cli_style(FILE *stream, Style style) {

@@ -55,7 +55,6 @@ void db_damaged(Store *store, const char *what) {
 static void check(Store *store, int result) {
     const char *directory = store->directory;
     const char *message = sqlite3_errmsg(store->database);
-    int cause = sqlite3_system_errno(store->database);
     Error error;
     if (result == SQLITE_OK || result == SQLITE_DONE) {
         return;
@@ -64,9 +63,11 @@ static void check(Store *store, int result) {
         db_damaged(store, message);
         return;
     }
-    if (result == SQLITE_FULL || cause == ENOSPC || cause == EDQUOT || cause == EFBIG) {
+    // SQLite reports an exhausted quota as a failed write.
+    if (result == SQLITE_FULL || sqlite3_extended_errcode(store->database) == SQLITE_IOERR_WRITE) {
         error_set(&error, ERROR_MACHINE,
-                  "the disk that holds %s is full. What was stored is safe: make room, and give "
+                  "the disk that holds %s is full, or failing. What was stored is safe: make room, "
+                  "and give "
                   "the same command again",
                   directory);
     } else if (result == SQLITE_READONLY || result == SQLITE_CANTOPEN) {

@@ -42,6 +42,14 @@ char *describe_blame(const Repro *repro) {
                        component->version);
 }
 
+const char *describe_symptom(const Finding *finding) {
+    const char *blame = finding_repro(finding)->blame.component.name;
+    size_t length = strlen(blame);
+    bool prefixed = strncmp(finding->title, blame, length) == 0 &&
+                    strncmp(finding->title + length, ": ", 2) == 0;
+    return prefixed ? finding->title + length + 2 : finding->title;
+}
+
 char *describe_route(const Finding *finding) {
     const Repro *repro = finding_repro(finding);
     return repro_has_route(repro)

@@ -21,6 +21,8 @@ ShortText describe_count(uint64_t count);
 ALLOCATOR char *describe_assembly(const Words *spirv);
 // "lavapipe 22.3.6"
 ALLOCATOR char *describe_blame(const Repro *repro);
+// The title without the blame that it begins with, for tables that have a column for that.
+const char *describe_symptom(const Finding *finding);
 // "glsl+vulkan:0", or the user's test command.
 ALLOCATOR char *describe_route(const Finding *finding);
 // "1 workgroup of 8x1x1, subgroup size 8 (required), core reconvergence"

@@ -6,6 +6,11 @@
 
 #include <inttypes.h>
 
+enum {
+    LEADING_COLUMNS = FINDING_ID_LENGTH + 16, // the id and the verdict
+    LEAST_ROOM = 80,
+};
+
 char *listing_marks(const Finding *finding) {
     bool marked = finding->status != STATUS_OPEN;
     bool duplicate = finding->status == STATUS_DUPLICATE && finding->reference;
@@ -23,10 +28,15 @@ static void print_line(FILE *stream, const Finding *finding, int blame_width) {
     fprintf(stream, "%s%s%s  %s%-12s%s  ", cli_style(stream, STYLE_BOLD), finding->id.text, plain,
             cli_style(stream, urgent ? STYLE_BAD : STYLE_DIM), verdict_name(finding->verdict),
             plain);
-    cli_print(stream, "%-*s  %6" PRIu64 "  %5zu%c  %s%s%s%s\n", blame_width,
-              repro->blame.component.name, finding->hits, repro->instructions,
-              finding->reduced ? ' ' : '*', *marks ? "[" : "", marks, *marks ? "] " : "",
-              finding->title);
+    char *rest = text_format("%-*s  %6" PRIu64 "  %5zu%c  %s%s%s%s", blame_width,
+                             repro->blame.component.name, finding->hits, repro->instructions,
+                             finding->reduced ? ' ' : '*', *marks ? "[" : "", marks,
+                             *marks ? "] " : "", describe_symptom(finding));
+    // On a terminal, each finding keeps to its line.
+    size_t room = (size_t)MAX(cli_width(stream) - LEADING_COLUMNS, LEAST_ROOM);
+    bool cut = cli_is_terminal(stream) && strlen(rest) > room;
+    cli_print(stream, "%.*s%s\n", (int)(cut ? room - 3 : strlen(rest)), rest, cut ? "..." : "");
+    free(rest);
     free(marks);
 }
 

@@ -7,7 +7,7 @@ enum {
 };
 
 const char *replay_outcome_name(ReplayOutcome outcome) {
-    static const char *const NAMES[] = {"reproduces", "fixed", "changed", "cannot-tell"};
+    static const char *const NAMES[] = {"reproduces", "fixed", "passes", "changed", "cannot-tell"};
     return NAMES[outcome];
 }
 
@@ -71,6 +71,22 @@ static ReplayOutcome outcome_of(const Finding *finding, const Repro *repro,
     return verdict_fails(judgement->verdict) ? REPLAY_CHANGED : REPLAY_FIXED;
 }
 
+static bool has_blamed_component(const Route *route, const Repro *repro) {
+    if (!repro_has_route(repro)) {
+        return false;
+    }
+    if (repro->blame.executor) {
+        return strcmp(route->device.driver, repro->route.device.driver) == 0;
+    }
+    bool found = false;
+    for (size_t i = 0; i < route->stages.count && repro->blame.step < repro->route.stages.count;
+         i++) {
+        found |= strcmp(route->stages.items[i].name,
+                        repro->route.stages.items[repro->blame.step].name) == 0;
+    }
+    return found;
+}
+
 static void attempt(const Finding *finding, const Repro *repro, const Case *test, Backend *backend,
                     Replay *replay) {
     Judgement judgement;
@@ -93,7 +109,7 @@ static void attempt(const Finding *finding, const Repro *repro, const Case *test
     judgement_free(&judgement);
 }
 
-// Many bugs depend on the subgroup size, so at another size only a failure proves anything.
+// Many bugs depend on the subgroup size, so at another size a pass proves no fix.
 static void attempt_own_size(const Finding *finding, const Repro *repro, Backend *backend,
                              Replay *replay) {
     Case test = case_copy(&repro->test);
@@ -101,7 +117,7 @@ static void attempt_own_size(const Finding *finding, const Repro *repro, Backend
     layout_free(&test.layout);
     Replay resized = {0};
     attempt(finding, repro, &test, backend, &resized);
-    if (resized.outcome == REPLAY_FIXED) {
+    if (resized.outcome == REPLAY_FIXED && has_blamed_component(backend_route(backend), repro)) {
         free(replay->detail);
         replay->verdict = resized.verdict;
         replay->detail =
@@ -126,10 +142,8 @@ static Replay replay_on_backend(const Finding *finding, const Repro *repro, Back
         repro->test.subgroup.size != backend_target(backend)->subgroup_size) {
         attempt_own_size(finding, repro, backend, &replay);
     }
-    bool stage_is_absent = repro_has_route(repro) && !repro->blame.executor &&
-                           backend_route(backend)->stages.count == 0;
-    if (replay.outcome == REPLAY_FIXED && stage_is_absent) {
-        replay.detail = text_format("this route leaves out %s", repro->blame.component.name);
+    if (replay.outcome == REPLAY_FIXED && !has_blamed_component(backend_route(backend), repro)) {
+        replay.outcome = REPLAY_PASSES;
     }
     return replay;
 }

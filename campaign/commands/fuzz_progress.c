@@ -2,8 +2,6 @@
 #include "triage/describe.h"
 
 #include <inttypes.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 // A log gets a line every 10 seconds at first, and then ever fewer, down to one in 10 minutes.
 static double log_interval(double seconds) {
@@ -20,7 +18,8 @@ static void print_start(const CampaignOptions *options, const CampaignStatus *st
     fprintf(stderr, "\nSeed %" PRIu64 ", %u job%s", status->seed, options->jobs,
             plural(options->jobs));
     if (status->earlier_programs > 0) {
-        fprintf(stderr, ", resuming after %" PRIu64 " programs", status->earlier_programs);
+        fprintf(stderr, ", resuming after %" PRIu64 " program%s", status->earlier_programs,
+                plural(status->earlier_programs));
     }
     fputs(options->seconds > 0 || options->programs ? "\n" : ", until Ctrl-C\n", stderr);
 }
@@ -32,13 +31,10 @@ static void print_finding(Store *store, FindingId id, double seconds) {
         cli_warn("%s", error.message);
         return;
     }
-    const Repro *repro = finding_repro(&finding);
-    char *blame = describe_blame(repro);
     fprintf(stderr, "[%s] %sfound %s%s ", describe_duration(seconds).text,
             cli_style(stderr, STYLE_BAD), finding.id.text, cli_style(stderr, STYLE_PLAIN));
-    cli_print(stderr, "%s in %s, %zu instructions: %s\n", verdict_name(finding.verdict), blame,
-              repro->instructions, finding.title);
-    free(blame);
+    cli_print(stderr, "(%zu instructions) %s\n", finding_repro(&finding)->instructions,
+              finding.title);
     finding_free(&finding);
 }
 
@@ -53,19 +49,17 @@ static char *status_line(const CampaignOptions *options, const CampaignStatus *s
     if (options->programs > 0) {
         fprintf(line.file, " of %" PRIu64, options->programs);
     }
-    fprintf(line.file, " programs (%.1f/s), %zu finding%s",
+    fprintf(line.file, " program%s (%.1f/s), %zu finding%s",
+            plural(options->programs ? options->programs : status->programs),
             (double)status->programs / status->seconds, status->findings, plural(status->findings));
+    if (status->starters_left > 0 && !status->ending) {
+        fprintf(line.file, ", %zu starter cases to go", status->starters_left);
+    }
     if (status->reducing > 0) {
         fprintf(line.file, ", reducing %u", status->reducing);
     }
     fputs(status->ending ? ", finishing" : "", line.file);
     return text_close(&line);
-}
-
-// A line that wraps could not be redrawn.
-static int terminal_room(void) {
-    struct winsize size = {0};
-    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col - 1 : 79;
 }
 
 void progress_end(Progress *progress) {
@@ -90,7 +84,8 @@ void progress_show(Progress *progress, const CampaignStatus *status) {
     }
     char *line = status_line(progress->options, status);
     if (cli_is_terminal(stderr)) {
-        fprintf(stderr, "\r%.*s\033[K", terminal_room(), line);
+        fprintf(stderr, "\r%.*s\033[K", cli_width(stderr) - 1,
+                line); // one that wraps cannot be redrawn
         progress->drawn = true;
     } else if (status->seconds - progress->logged >= log_interval(status->seconds)) {
         fprintf(stderr, "%s\n", line);

@@ -1,11 +1,5 @@
 #include "campaign/commands/commands.h"
 
-#pragma weak command_backends
-#pragma weak command_fuzz
-#pragma weak command_gen
-#pragma weak command_run
-#pragma weak command_sim
-
 static const Command COMMANDS[] = {
     {"fuzz", command_fuzz, "run a campaign: generate, run, reduce and record"},
     {"run", command_run, "check one shader on each route against the simulator"},

@@ -2,7 +2,6 @@
 #include "cli/route_flags.h"
 #include "triage/commands/commands.h"
 #include "triage/commands/reduce_progress.h"
-#include "triage/describe.h"
 #include "triage/listing.h"
 
 typedef struct {
@@ -61,12 +60,9 @@ static bool announce(Addition *addition, const Triaged *triaged, Error *error) {
         return false;
     }
     if (!addition->json) {
-        char *blame = describe_blame(finding_repro(&finding));
-        cli_print(stdout, "%s %s: %s in %s, %zu instructions: %s\n",
-                  triaged->is_new ? "Added" : "Known as", finding.id.text,
-                  verdict_name(finding.verdict), blame, finding_repro(&finding)->instructions,
-                  finding.title);
-        free(blame);
+        cli_print(stdout, "%s %s (%zu instructions) %s\n",
+                  triaged->is_new ? "Added" : "Already known as", finding.id.text,
+                  finding_repro(&finding)->instructions, finding.title);
     }
     if (!finding.reduced && finding.stop) {
         cli_warn("the reduction stopped because %s; `triage reduce` goes on from there",

@@ -1,12 +1,6 @@
 #include "triage/commands/commands.h"
 
-#pragma weak command_add
 #pragma weak command_export
-#pragma weak command_merge
-#pragma weak command_reduce
-#pragma weak command_replay
-#pragma weak command_report
-#pragma weak command_show
 
 static const Command COMMANDS[] = {
     {"list", command_list, "list a campaign's findings, one line for each bug"},

@@ -57,15 +57,16 @@ static const Usage USAGE = {
 static void print_replay(const Finding *finding, const Replay *replay, bool in_detail) {
     static const Style STYLES[] = {[REPLAY_REPRODUCES] = STYLE_BAD,
                                    [REPLAY_FIXED] = STYLE_GOOD,
+                                   [REPLAY_PASSES] = STYLE_GOOD,
                                    [REPLAY_CHANGED] = STYLE_WARNING,
                                    [REPLAY_CANNOT_TELL] = STYLE_WARNING};
     printf("%s  %s%-11s%s  ", finding->id.text, cli_style(stdout, STYLES[replay->outcome]),
            replay_outcome_name(replay->outcome), cli_style(stdout, STYLE_PLAIN));
     cli_print(stdout, "%s on %s", verdict_name(replay->verdict), replay->route);
-    if (*replay->device.version) {
+    if (*replay->device.api) {
         cli_print(stdout, " (%s %s)", replay->device.driver, replay->device.version);
     }
-    cli_print(stdout, ": %s\n", finding->title);
+    cli_print(stdout, "\n%*s  %s\n", FINDING_ID_LENGTH, "", finding->title);
     if (in_detail && repro_has_route(&replay->repro)) {
         print_failure(stdout, &replay->repro);
     } else if (replay->detail && replay->outcome != REPLAY_REPRODUCES) {
@@ -130,19 +131,18 @@ static void print_totals(const Tally *tally) {
 }
 
 static int exit_status(const size_t *counts, bool bisect) {
+    size_t passed = counts[REPLAY_FIXED] + counts[REPLAY_PASSES];
     if (counts[REPLAY_REPRODUCES] > 0) {
         return EXIT_FOUND;
     }
     if (bisect) {
-        bool sure =
-            counts[REPLAY_FIXED] > 0 && counts[REPLAY_CHANGED] + counts[REPLAY_CANNOT_TELL] == 0;
+        bool sure = passed > 0 && counts[REPLAY_CHANGED] + counts[REPLAY_CANNOT_TELL] == 0;
         return sure ? EXIT_NOTHING_FOUND : BISECT_SKIP;
     }
     if (counts[REPLAY_CHANGED] > 0) {
         return EXIT_FOUND;
     }
-    return counts[REPLAY_CANNOT_TELL] > 0 && counts[REPLAY_FIXED] == 0 ? ERROR_MACHINE
-                                                                       : EXIT_NOTHING_FOUND;
+    return counts[REPLAY_CANNOT_TELL] > 0 && passed == 0 ? ERROR_MACHINE : EXIT_NOTHING_FOUND;
 }
 
 int command_replay(int argc, char **argv) {

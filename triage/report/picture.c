@@ -223,14 +223,13 @@ static void write_table(const Picture *picture) {
             write_outcome(picture, true);
         }
     }
-    fputs("</table></div>\n<p class=\"key quiet\">The simulator's values: <span "
-          "class=v0>equal</span> "
-          "<span class=v1>ones</span> <span class=v2>share</span> a colour; <span "
-          "class=idle>inactive</span> "
-          "<span class=unsure>not promised</span> <span class=wrong>wrong</span>",
+    fputs("</table></div>\n<p class=\"key quiet\">The values are the simulator's; within a row, "
+          "equal ones "
+          "share a colour. <span class=idle>inactive</span> <span class=unsure>not promised</span> "
+          "<span class=wrong>wrong</span>",
           page);
     if (end - start < picture->steps.count || picture->trace.truncated) {
-        fprintf(page, ". Only steps %zu to %zu are shown", start + 1, end);
+        fprintf(page, " Only steps %zu to %zu are shown.", start + 1, end);
     }
     fputs("</p></div>\n", page);
 }

@@ -31,7 +31,7 @@ static void write_list(FILE *page, const Findings *findings) {
         markup_element(page, "td", repro->blame.component.name);
         fprintf(page, "<td class=number>%" PRIu64 "<td class=number>%zu%s", finding->hits,
                 repro->instructions, finding->reduced ? "" : " (not reduced)");
-        markup_element(page, "td", finding->title);
+        markup_element(page, "td", describe_symptom(finding));
         markup_element(page, "td", *marks ? marks : "open");
         fputs("\n", page);
         free(marks);

@@ -1,0 +1,27 @@
+// Helpers for tests that drive campaigns through the built programs.
+#pragma once
+
+#include "tests/support/support.h"
+
+#include <jansson.h>
+
+// Flags for small programs that are full of integer sums.
+#define SMALL_SUMS                                                                     \
+    "--ops", "iadd", "--types", "u32", "--instructions", "30-60", "--input-sets", "2", \
+        "--no-starters"
+
+// The value of --tool for a stage `xor` that turns each subgroup sum into an exclusive or.
+const char *faulty_tool(void);
+
+// Runs a program that must exit with `status`, and gives the JSON that it printed.
+#define RUN_JSON(status, ...) json_of(status, RUN(__VA_ARGS__))
+json_t *json_of(int status, Ran ran);
+// The same, where stdout or stderr must hold `part`.
+#define EXPECT_RUN(status, part, ...) expect_ran(status, part, RUN(__VA_ARGS__), __FILE__, __LINE__)
+void expect_ran(int status, const char *part, Ran ran, const char *file, int line);
+
+// Fields that must be there.
+json_int_t integer_at(const json_t *object, const char *name);
+const char *text_at(const json_t *object, const char *name);
+// A file's text, which the caller frees.
+char *contents_of(const char *path);

@@ -6,6 +6,7 @@
 enum {
     KEY_FRAMES = 3,
     KEY_MESSAGE_LENGTH = 160,
+    TITLE_MESSAGE_LENGTH = 100,
 };
 
 static bool is_word_character(char character) {
@@ -31,6 +32,7 @@ static void write_word(FILE *file, const char *word, size_t length) {
 // Its first line that says something: a compiler's log may begin with a heading or a warning.
 static const char *telling_line(const char *message) {
     const char *line = strcasestr(message, "error");
+    line = line ? line : strcasestr(message, "assert");
     line = line ? line : message + strspn(message, " \t\r\n");
     while (line > message && line[-1] != '\n') {
         line--;
@@ -88,11 +90,11 @@ static const char *faulty_pass(const Repro *repro) {
 
 static void write_suspect(FILE *text, const Suspect *suspect) {
     if (suspect_blames_op(suspect) || suspect->plain.op != SpvOpNop) {
-        char *kind = suspect_blames_op(suspect) ? suspect_kind(suspect) : plain_op_name(suspect->plain);
+        char *kind =
+            suspect_blames_op(suspect) ? suspect_kind(suspect) : plain_op_name(suspect->plain);
         fprintf(text, " | %s", kind);
         free(kind);
-    } else if (suspect->enclosure != ENCLOSURE_AFTER_LOOP &&
-               suspect->enclosure != ENCLOSURE_SELECT) {
+    } else if (!enclosure_is_bug(suspect->enclosure)) {
         fputs(suspect->breadth == BREADTH_NO_OP ? " | no subgroup op" : " | any subgroup op", text);
     }
     fprintf(text, " | %s", enclosure_name(suspect->enclosure));
@@ -125,11 +127,46 @@ static void describe_suspect(FILE *title, const Suspect *suspect) {
     fprintf(title, " %s", enclosure_words(suspect->enclosure));
 }
 
+// The C++ runtime's, which the Khronos libraries bring.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
+
+// The innermost frame's function, or else its library.
+static void describe_frame(FILE *title, const char *frames) {
+    char *frame = text_format("%.*s", (int)strcspn(frames, "\n"), frames);
+    char *symbol = strchr(frame, ' ');
+    char *plain = symbol && symbol[1] == '_' ? __cxa_demangle(symbol + 1, NULL, NULL, NULL) : NULL;
+    const char *name = plain ? plain : symbol && symbol[1] != '+' ? symbol + 1 : frame;
+    fprintf(title, " in %.*s", (int)strcspn(name + 1, "(") + 1, name);
+    free(plain);
+    free(frame);
+}
+
+// A driver's or a tool's own words say more than its stack does.
+static void describe_failure(FILE *title, const Repro *repro, Verdict verdict) {
+    const char *log = repro->log ? repro->log : "";
+    const char *words = strcasestr(log, "error") || strcasestr(log, "assert") ? log : NULL;
+    fputs(verdict == VERDICT_CRASH ? "crash" : "valid shader rejected", title);
+    if (repro->signal != 0 && sigabbrev_np(repro->signal)) {
+        fprintf(title, " (SIG%s)", sigabbrev_np(repro->signal));
+    }
+    if (verdict == VERDICT_CRASH && !words && repro->frames && *repro->frames) {
+        describe_frame(title, repro->frames);
+        return;
+    }
+    words = verdict == VERDICT_CRASH && words ? words : repro->message;
+    const char *line = telling_line(words ? words : "");
+    fputs(": ", title);
+    for (size_t i = 0; i < TITLE_MESSAGE_LENGTH && line[i] && !strchr("\r\n", line[i]); i++) {
+        fputc(isprint((unsigned char)line[i]) ? line[i] : '?', title);
+    }
+}
+
 static void sign_by_key(const Repro *repro, Verdict verdict, FILE *text, FILE *title) {
     char *key = signature_key(repro->signal, repro->frames, repro->message);
     fprintf(text, " | %s", key);
-    fprintf(title, "%s: %s", verdict == VERDICT_CRASH ? "crash" : "valid shader rejected", key);
     free(key);
+    describe_failure(title, repro, verdict);
 }
 
 static void sign_by_code(const Finding *finding, const Suspect *suspect, uint64_t provisional,

@@ -22,7 +22,10 @@ static void avoid_op(const Suspect *suspect, GroupOp op, OpSupport *support) {
 static TraitSet traits_behind(Enclosure enclosure, uint64_t turn) {
     switch (enclosure) {
     case ENCLOSURE_AFTER_LOOP:
-        return turn % 2 == 0 ? TRAIT_BIT(TRAIT_DIVERGENT_EXIT) : TRAIT_BIT(TRAIT_LOOP);
+        return TRAIT_BIT(TRAIT_WATERFALL) |
+               TRAIT_BIT(turn % 2 == 0 ? TRAIT_DIVERGENT_EXIT : TRAIT_LOOP);
+    case ENCLOSURE_BREAK_BLOCK:
+        return TRAIT_BIT(TRAIT_BREAK) | TRAIT_BIT(TRAIT_WATERFALL);
     case ENCLOSURE_LOOP:
         return TRAIT_BIT(TRAIT_LOOP);
     case ENCLOSURE_CALL:

@@ -98,6 +98,24 @@ bool value_is_constant(const Module *module, Id id) {
     return def && def->op >= SpvOpConstantTrue && def->op <= SpvOpConstantNull;
 }
 
+bool node_ends_loop(const Cfg *cfg, CfgNode *node) {
+    const CfgNode *loop = cfg_loop_of(node);
+    if (!loop || !loop->continue_target->reachable || node->order >= loop->continue_target->order) {
+        return false;
+    }
+    // In structured order, whatever a block leads to within an iteration comes after it.
+    bool *reached = mem_zeroed(cfg->count, sizeof *reached);
+    reached[node->order] = true;
+    for (uint32_t i = node->order; i < loop->continue_target->order; i++) {
+        for (uint32_t edge = 0; reached[i] && edge < cfg->nodes[i]->successor_count; edge++) {
+            reached[cfg->nodes[i]->successors[edge]->order] = true;
+        }
+    }
+    bool ends = !reached[loop->continue_target->order];
+    free(reached);
+    return ends;
+}
+
 bool operand_leaves_loop(const Module *module, const Cfg *cfg, const Inst *inst, uint32_t operand) {
     const Inst *def =
         inst->operands[operand].is_id ? module_def(module, inst_word(inst, operand)) : NULL;
@@ -105,9 +123,13 @@ bool operand_leaves_loop(const Module *module, const Cfg *cfg, const Inst *inst,
         return false;
     }
     CfgNode *made = cfg_node(cfg, def->block->label->id);
-    const CfgNode *used = cfg_node(cfg, inst->block->label->id);
+    CfgNode *used = cfg_node(cfg, inst->block->label->id);
     const CfgNode *loop = made && used ? cfg_loop_of(made) : NULL;
-    return loop && (inst->op == SpvOpReturnValue || !cfg_contains(loop, used));
+    if (!loop || inst->op == SpvOpReturnValue || !cfg_contains(loop, used)) {
+        return loop != NULL;
+    }
+    return made != used && cfg_loop_of(used) == loop && node_ends_loop(cfg, used) &&
+           !node_ends_loop(cfg, made);
 }
 
 // Whether a subgroup op gives the value, or helps to within its block.

@@ -25,7 +25,9 @@ bool variable_is_internal(const Inst *inst);
 // The scalar or vector type of a value, if it has one.
 bool value_type_of(const Module *module, Id id, ValueType *type);
 bool value_is_constant(const Module *module, Id id);
-// Whether that operand was made in a loop which the instruction is outside of, or returns from.
+// Whether the block is within a loop, but leads only out of it: a break block.
+bool node_ends_loop(const Cfg *cfg, CfgNode *node);
+// Whether that operand was made in a loop, and is used after it or on the way out of it.
 bool operand_leaves_loop(const Module *module, const Cfg *cfg, const Inst *inst, uint32_t operand);
 // Whether a subgroup op feeds that operand, which `?:`, `&&` or `||` would evaluate in some lanes
 // only.

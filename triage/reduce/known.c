@@ -26,9 +26,12 @@ static bool is_within(const CfgNode *node, SpvOp merge, SpvOp branch) {
 }
 
 // Whether a bug of any op in such an enclosure could have struck this one.
-static bool is_enclosed(const Candidate *candidate, const CfgNode *node, Enclosure enclosure) {
+static bool is_enclosed(const Candidate *candidate, const Cfg *cfg, CfgNode *node,
+                        Enclosure enclosure) {
     const Inst *entry = candidate->module->sections[SECTION_ENTRY_POINTS].first;
     switch (enclosure) {
+    case ENCLOSURE_BREAK_BLOCK:
+        return node_ends_loop(cfg, node);
     case ENCLOSURE_SWITCH:
         return is_within(node->parent, SpvOpNop, SpvOpSwitch);
     case ENCLOSURE_LOOP:
@@ -40,7 +43,7 @@ static bool is_enclosed(const Candidate *candidate, const CfgNode *node, Enclosu
     }
 }
 
-static bool take_out_op(Candidate *candidate, const CfgNode *node, Inst *inst,
+static bool take_out_op(Candidate *candidate, const Cfg *cfg, CfgNode *node, Inst *inst,
                         const Suspect *known) {
     PlainOp plain = plain_op_of(candidate->module, inst);
     if (plain.op == known->plain.op && plain.detail == known->plain.detail &&
@@ -50,9 +53,9 @@ static bool take_out_op(Candidate *candidate, const CfgNode *node, Inst *inst,
     }
     GroupCall call;
     if (inst->id == 0 || !group_call_read(candidate->module, inst, &call) ||
-        !(suspect_blames_op(known)
-              ? suspect_covers(known, &call)
-              : known->breadth == BREADTH_ANY && is_enclosed(candidate, node, known->enclosure))) {
+        !(suspect_blames_op(known) ? suspect_covers(known, &call)
+                                   : known->breadth != BREADTH_NO_OP &&
+                                         is_enclosed(candidate, cfg, node, known->enclosure))) {
         return false;
     }
     edit_replace(candidate->module, inst, constant_for(candidate, inst));
@@ -88,7 +91,7 @@ static bool take_out(Candidate *candidate, const Function *function, const Suspe
     for (uint32_t i = 0; i < cfg.count; i++) {
         FOR_EACH_INST (inst, &cfg.nodes[i]->block->insts) {
             found |= by_operands ? take_out_operands(candidate, &cfg, inst, known->enclosure)
-                                 : take_out_op(candidate, cfg.nodes[i], inst, known);
+                                 : take_out_op(candidate, &cfg, cfg.nodes[i], inst, known);
         }
     }
     cfg_free(&cfg);

@@ -33,15 +33,16 @@ static const struct {
     {PHASE_SHRINK, "one subgroup", pass_one_subgroup},
     {PHASE_SHRINK, "constructs", pass_constructs},
     {PHASE_SHRINK, "calls", pass_inline},
+    {PHASE_SHRINK, "blocks", pass_blocks},
+    {PHASE_SHRINK, "capabilities", pass_capabilities},
     {PHASE_SHRINK, "constants", pass_constants},
     {PHASE_SHRINK, "values", pass_values},
     {PHASE_SHRINK, "types and forms", pass_narrow},
-    {PHASE_SHRINK, "blocks", pass_blocks},
     {PHASE_SHRINK, "operands", pass_operands},
 
     {PHASE_POLISH, "fewest lanes", pass_fewest_lanes},
-    {PHASE_POLISH, "inputs", pass_inputs},
     {PHASE_POLISH, "declarations", pass_declarations},
+    {PHASE_POLISH, "inputs", pass_inputs},
 };
 
 const char *reduce_stop_text(ReduceStop stop) {

@@ -41,6 +41,11 @@ static Enclosure enclosure_of(const Module *module, const Cfg *cfg, const Inst *
             return ENCLOSURE_SELECT;
         }
     }
+    GroupCall call;
+    CfgNode *node = cfg_node(cfg, inst->block->label->id);
+    if (node && group_call_read(module, inst, &call) && node_ends_loop(cfg, node)) {
+        return ENCLOSURE_BREAK_BLOCK;
+    }
     switch (inst->op) {
     case SpvOpLoopMerge:
         return ENCLOSURE_LOOP;
@@ -81,10 +86,14 @@ Suspect suspect_read(const Module *module) {
     return suspect;
 }
 
+bool enclosure_is_bug(Enclosure enclosure) {
+    return enclosure == ENCLOSURE_AFTER_LOOP || enclosure == ENCLOSURE_BREAK_BLOCK ||
+           enclosure == ENCLOSURE_SELECT;
+}
+
 bool suspect_blames_op(const Suspect *suspect) {
-    // A compiler goes wrong on these two before it looks at which op it has.
     return (suspect->breadth == BREADTH_OP || suspect->breadth == BREADTH_FAMILY) &&
-           suspect->enclosure != ENCLOSURE_AFTER_LOOP && suspect->enclosure != ENCLOSURE_SELECT;
+           !enclosure_is_bug(suspect->enclosure);
 }
 
 // A minimum and its maximum share their code in any compiler, and so their bugs.
@@ -107,13 +116,14 @@ static const char *op_kind(const Suspect *suspect, GroupOp op) {
     }
 }
 
-// pass_narrow has tried a u32 in its place, so any other type is part of the bug.
+// pass_narrow has tried a u32 in its place, so any other type is part of the bug. A float's width
+// is left out: float controls go by width, and may be all that kept it.
 static const char *scalar_kind(const GroupCall *call) {
     Scalar scalar = call->type.scalar;
     if (!group_op_takes_vectors(call->op) || scalar == SCALAR_U32) {
         return NULL;
     }
-    if (scalar == SCALAR_BOOL || scalar == SCALAR_I32 || scalar == SCALAR_F32) {
+    if (scalar == SCALAR_BOOL || scalar == SCALAR_I32 || scalar_is_float(scalar)) {
         return scalar == SCALAR_BOOL ? "bool" : scalar == SCALAR_I32 ? "signed" : "float";
     }
     return scalar_bits(scalar) == 64 ? "64-bit" : "narrow";
@@ -128,7 +138,7 @@ static bool covers_scalar(const GroupCall *blamed, Scalar scalar) {
     if (!scalar_kind(blamed)) {
         return true;
     }
-    if (own == SCALAR_I32 || own == SCALAR_F32) {
+    if (own == SCALAR_I32 || scalar_is_float(own)) {
         return own == SCALAR_I32 ? scalar_is_signed(scalar) : scalar_is_float(scalar);
     }
     return scalar_bits(own) == scalar_bits(scalar) ||
@@ -161,10 +171,11 @@ char *suspect_kind(const Suspect *suspect) {
 
 json_t *suspect_to_json(const Suspect *suspect) {
     const GroupCall *call = &suspect->call;
-    return json_pack("{ss ss ss ss ss si si si}", "breadth", BREADTH_NAMES[suspect->breadth], "enclosure",
-                     enclosure_name(suspect->enclosure), "op", group_op_info(call->op)->name,
-                     "form", group_form_name(call->form), "scalar", scalar_name(call->type.scalar),
-                     "components", (int)call->type.components, "opcode", (int)suspect->plain.op, "detail", (int)suspect->plain.detail);
+    return json_pack("{ss ss ss ss ss si si si}", "breadth", BREADTH_NAMES[suspect->breadth],
+                     "enclosure", enclosure_name(suspect->enclosure), "op",
+                     group_op_info(call->op)->name, "form", group_form_name(call->form), "scalar",
+                     scalar_name(call->type.scalar), "components", (int)call->type.components,
+                     "opcode", (int)suspect->plain.op, "detail", (int)suspect->plain.detail);
 }
 
 bool suspect_from_json(const json_t *json, Suspect *suspect) {
@@ -181,7 +192,8 @@ bool suspect_from_json(const json_t *json, Suspect *suspect) {
                     &components, "opcode", &opcode, "detail", &detail) != 0) {
         return false;
     }
-    *suspect = (Suspect){.call.type.components = (uint32_t)components, .plain = {(SpvOp)opcode, (uint32_t)detail}};
+    *suspect = (Suspect){.call.type.components = (uint32_t)components,
+                         .plain = {(SpvOp)opcode, (uint32_t)detail}};
     GroupCall *call = &suspect->call;
     while (suspect->breadth <= BREADTH_ANY &&
            strcmp(breadth, BREADTH_NAMES[suspect->breadth]) != 0) {

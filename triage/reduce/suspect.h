@@ -6,13 +6,14 @@
 #include "triage/reduce/plain_op.h"
 
 // X(enum suffix, name in signatures, words for titles); the later ones say more about a bug.
-#define ENCLOSURES(X)                                          \
-    X(NONE, "straight", "in straight code")                    \
-    X(BRANCH, "branch", "with a branch")                       \
-    X(SELECT, "select", "as an operand of a select, && or ||") \
-    X(SWITCH, "switch", "with a switch")                       \
-    X(CALL, "call", "with a call")                             \
-    X(LOOP, "loop", "with a loop")                             \
+#define ENCLOSURES(X)                                              \
+    X(NONE, "straight", "in straight code")                        \
+    X(BRANCH, "branch", "with a branch")                           \
+    X(SELECT, "select", "as an operand of a select, && or ||")     \
+    X(SWITCH, "switch", "with a switch")                           \
+    X(CALL, "call", "with a call")                                 \
+    X(LOOP, "loop", "with a loop")                                 \
+    X(BREAK_BLOCK, "break-block", "in a block that leaves a loop") \
     X(AFTER_LOOP, "after-loop", "made in a loop and used after it")
 
 typedef enum {
@@ -44,6 +45,8 @@ const char *enclosure_words(Enclosure enclosure);
 Suspect suspect_read(const Module *module);
 // That op, or NULL.
 Inst *suspect_inst(const Module *module);
+// Whether compilers go wrong on this enclosure before they look at which op it holds.
+bool enclosure_is_bug(Enclosure enclosure);
 // Whether the op is the bug, and not only its witness.
 bool suspect_blames_op(const Suspect *suspect);
 // Whether a use of an op is of the kind that the suspect blames, whatever encloses it.

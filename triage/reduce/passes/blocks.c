@@ -48,5 +48,7 @@ static bool edit_block(Candidate *candidate, Inst *branch, uint32_t variant) {
 }
 
 bool pass_blocks(Reducer *reducer) {
-    return search_each(reducer, is_plain_branch, edit_block, BLOCK_EDITS, ORDER_BACKWARD);
+    bool changed = search_chunks(reducer, is_plain_branch, edit_block);
+    return search_each(reducer, is_plain_branch, edit_block, BLOCK_EDITS, ORDER_BACKWARD) ||
+           changed;
 }

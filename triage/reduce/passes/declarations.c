@@ -44,6 +44,11 @@ static void declare_what_ops_need(Module *module) {
     block_remove(module, scratch.block);
 }
 
+// Others imply it, but readers and tools expect to see it.
+static bool is_shader_capability(const Inst *inst) {
+    return inst->op == SpvOpCapability && inst_word(inst, 0) == SpvCapabilityShader;
+}
+
 static bool drop(Candidate *candidate, Inst *inst, uint32_t variant) {
     (void)variant;
     Module *module = candidate->module;
@@ -54,7 +59,38 @@ static bool drop(Candidate *candidate, Inst *inst, uint32_t variant) {
         }
     }
     declare_what_ops_need(module);
-    return inst->op != SpvOpCapability || inst_word(inst, 0) != SpvCapabilityShader;
+    return !is_shader_capability(inst);
+}
+
+static bool is_valid(const Module *module) {
+    Error ignored;
+    Words spirv = module_write(module);
+    bool valid = spirv_validate(&spirv, &ignored);
+    VEC_FREE(&spirv);
+    return valid;
+}
+
+// Those that no instruction needs, in one test.
+bool pass_capabilities(Reducer *reducer) {
+    static const Section SECTIONS[] = {SECTION_CAPABILITIES, SECTION_EXTENSIONS};
+    Candidate candidate = candidate_open(reducer);
+    Module *module = candidate.module;
+    for (size_t i = 0; i < COUNT_OF(SECTIONS); i++) {
+        InstList *list = &module->sections[SECTIONS[i]];
+        Insts all = {0};
+        FOR_EACH_INST (inst, list) {
+            VEC_PUSH(&all, inst);
+        }
+        FOR_EACH (inst, &all) {
+            inst_remove(module, *inst);
+            if (is_shader_capability(*inst) || !is_valid(module)) {
+                inst_append(list, *inst);
+            }
+        }
+        VEC_FREE(&all);
+    }
+    declare_what_ops_need(module);
+    return candidate_try(&candidate);
 }
 
 static bool drop_flags(Reducer *reducer) {

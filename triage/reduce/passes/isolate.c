@@ -1,17 +1,31 @@
-// Replays one execution of a subgroup op by itself: its operands come from inputs, and one `if`
-// picks its lanes. Most faults of an op need no more, however it was reached.
+// Replays one execution of a subgroup op by itself: its operands come from inputs, and if need be
+// one `if` picks its lanes. Most faults of an op need no more, however it was reached.
 #include "triage/reduce/passes/passes.h"
 
 #include "program/reflect.h"
 #include "triage/reduce/lane_data.h"
 
 enum {
-    EXECUTIONS_TRIED = 4
+    EXECUTIONS_TRIED = 3
 };
 
 static bool is_group_value(Reducer *reducer, const Inst *inst) {
     GroupCall call;
     return inst->id != 0 && group_call_read(reducer->module, inst, &call);
+}
+
+// Gives each absent lane the values of the nearest active one before it, or else after it.
+static void fill_absent_lanes(uint64_t *values, const bool *active, uint32_t lanes) {
+    uint32_t source = 0;
+    while (source + 1 < lanes && !active[source]) {
+        source++;
+    }
+    for (uint32_t lane = 0; lane < lanes; lane++) {
+        source = active[lane] ? lane : source;
+        for (size_t component = 0; component < 4; component++) {
+            values[component * lanes + lane] = values[component * lanes + source];
+        }
+    }
 }
 
 // The operand as each lane had it at `step`. The trace does not follow parameters.
@@ -24,8 +38,11 @@ static Id replay_operand(Candidate *candidate, Builder *builder, Id id, const Tr
         return id;
     }
     uint64_t *values = seen_lanes(reducer_seen(reducer), def, step);
-    Id replayed = values ? lane_input(candidate, builder, type, values)
-                         : edit_convert(builder, lane_index(builder), type);
+    if (!values) {
+        return edit_convert(builder, lane_index(builder), type);
+    }
+    fill_absent_lanes(values, step->active, reducer->invocations);
+    Id replayed = lane_input(candidate, builder, type, values);
     free(values);
     return replayed;
 }
@@ -53,9 +70,9 @@ static Block *enter_lanes(Candidate *candidate, Builder *builder, const TraceSte
     return merge;
 }
 
-static bool isolate(Candidate *candidate, Inst *inst, uint32_t execution) {
+static bool isolate(Candidate *candidate, Inst *inst, uint32_t variant) {
     Module *module = candidate->module;
-    const TraceStep *step = seen_step(reducer_seen(candidate->reducer), inst, execution);
+    const TraceStep *step = seen_step(reducer_seen(candidate->reducer), inst, variant / 2);
     Error ignored;
     EntryPoint entry;
     GroupCall call;
@@ -71,7 +88,7 @@ static bool isolate(Candidate *candidate, Inst *inst, uint32_t execution) {
     call.value = replay_operand(candidate, &builder, call.value, step);
     call.index = replay_operand(candidate, &builder, call.index, step);
     call.grouping = replay_operand(candidate, &builder, call.grouping, step);
-    Block *merge = enter_lanes(candidate, &builder, step);
+    Block *merge = variant % 2 == 0 ? NULL : enter_lanes(candidate, &builder, step);
     lane_output(candidate, &builder, build_group_call(&builder, &call));
     if (merge) {
         EMIT(&builder, SpvOpBranch, ID(merge->label->id));
@@ -83,5 +100,5 @@ static bool isolate(Candidate *candidate, Inst *inst, uint32_t execution) {
 
 bool pass_isolate(Reducer *reducer) {
     return reducer_has_lanes(reducer) &&
-           search_each(reducer, is_group_value, isolate, EXECUTIONS_TRIED, ORDER_BACKWARD);
+           search_each(reducer, is_group_value, isolate, 2 * EXECUTIONS_TRIED, ORDER_BACKWARD);
 }

@@ -24,6 +24,6 @@ static bool observe(Candidate *candidate, Inst *inst, uint32_t variant) {
 }
 
 bool pass_observe(Reducer *reducer) {
-    return reducer_has_lanes(reducer) && reducer->has_mismatch &&
+    return reducer_has_lanes(reducer) &&
            search_each(reducer, is_observable, observe, 1, ORDER_HALVING);
 }

@@ -25,5 +25,6 @@ Pass pass_narrow;
 Pass pass_operands;
 Pass pass_blocks;
 Pass pass_fewest_lanes;
+Pass pass_capabilities;
 Pass pass_declarations;
 Pass pass_inputs;

@@ -64,8 +64,9 @@ static bool open_routes(Campaign *campaign, Error *error) {
             continue;
         }
         route_set_aside(campaign, i, error->message);
-        error_prefix(error, "%s", campaign->run.routes.items[i].route);
-        if (!backend && options->routes_named) {
+        if (backend) {
+            error_prefix(error, "%s", campaign->run.routes.items[i].route);
+        } else if (options->routes_named) {
             return false;
         }
     }

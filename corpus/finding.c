@@ -57,10 +57,12 @@ static Translation translation_copy(const Translation *translation) {
 }
 
 Repro repro_from_judgement(const Judgement *judgement, const Route *route) {
+    // An impossible layout owes nothing to the program, and the probe shows it as well.
+    const Case *test = judgement->impossible_layout ? &judgement->input : &judgement->test;
     return (Repro){
-        .test = case_copy(&judgement->test),
+        .test = case_copy(test),
         .route = route_copy(route),
-        .instructions = count_instructions(&judgement->test),
+        .instructions = count_instructions(test),
         .blame = judgement->blame,
         .message = text_copy(judgement->message),
         .input = case_copy(&judgement->input),

@@ -67,7 +67,7 @@ void report_finding(FILE *page, const Finding *finding) {
 
     char *lanes = table.rows.count > 0 ? describe_lane_table(&table) : NULL;
     char *inputs = describe_inputs(&repro->test);
-    write_folded(page, "Expected against actual", lanes, false);
+    write_folded(page, "Expected against actual", lanes, true);
     write_folded(page, "Inputs", inputs, false);
     write_folded(page, "The source that this code came from", repro->input_source, false);
     write_folded(page, "The source that the stage went through", repro->translation.source, true);

@@ -17,6 +17,7 @@ typedef struct {
     const Repro *repro;
     const LaneTable *table;
     Module *module;
+    VEC(const Inst *) insts; // by position
     Trace trace;
     const LaneRow *fault;         // the first wrong word; NULL where there is none
     VEC(uint32_t) invocations;    // of the subgroup shown, by lane
@@ -24,10 +25,24 @@ typedef struct {
     const Layout *layout;
 } Picture;
 
+static void index_instructions(Picture *picture) {
+    FOR_EACH_MODULE_INST (inst, picture->module) {
+        while (picture->insts.count <= inst->position) {
+            VEC_PUSH(&picture->insts, NULL);
+        }
+        picture->insts.items[inst->position] = inst;
+    }
+}
+
+static const Inst *inst_at(const Picture *picture, uint32_t position) {
+    return position < picture->insts.count ? picture->insts.items[position] : NULL;
+}
+
 static uint32_t lane_of(const Picture *picture, uint32_t invocation) {
     return layout_place(picture->layout, picture->trace.workgroup, invocation).lane;
 }
 
+// Jumps and addresses would only make the picture longer.
 static void choose_steps(Picture *picture) {
     uint32_t subgroup = picture->fault ? picture->fault->place.subgroup : 0;
     for (uint32_t lane = 0; lane < MAX_SUBGROUP_SIZE; lane++) {
@@ -43,26 +58,18 @@ static void choose_steps(Picture *picture) {
         FOR_EACH (invocation, &picture->invocations) {
             active |= step->active[*invocation];
         }
-        if (active) {
+        const Inst *inst = inst_at(picture, step->position);
+        if (active && inst && inst->op != SpvOpBranch && inst->op != SpvOpAccessChain) {
             VEC_PUSH(&picture->steps, step);
         }
     }
-}
-
-static const Inst *inst_at(const Module *module, uint32_t position) {
-    FOR_EACH_MODULE_INST (inst, module) {
-        if (inst->position == position) {
-            return inst;
-        }
-    }
-    return NULL;
 }
 
 // The step that gave the value to show for a lane: the step itself or, for a store or a branch,
 // the last that computed its operand. NULL where there is none, as for a constant.
 static const TraceStep *value_source(const Picture *picture, size_t index, uint32_t invocation) {
     const TraceStep *step = picture->steps.items[index];
-    const Inst *inst = step->id ? NULL : inst_at(picture->module, step->position);
+    const Inst *inst = step->id ? NULL : inst_at(picture, step->position);
     if (!inst ||
         (inst->op != SpvOpStore && inst->op != SpvOpBranchConditional && inst->op != SpvOpSwitch)) {
         return step->type.components > 0 ? step : NULL;
@@ -190,7 +197,7 @@ static void write_outcome(const Picture *picture, bool actual) {
 
 static void write_step(const Picture *picture, size_t index) {
     uint32_t position = picture->steps.items[index]->position;
-    const Inst *inst = inst_at(picture->module, position);
+    const Inst *inst = inst_at(picture, position);
     GroupCall call;
     char *text = spirv_instruction_text(&picture->repro->input.spirv, position);
     fputs(inst && group_call_read(picture->module, inst, &call) ? "<tr class=group>" : "<tr>",
@@ -204,8 +211,7 @@ static void write_step(const Picture *picture, size_t index) {
 static void write_table(const Picture *picture) {
     FILE *page = picture->page;
     size_t faulty = find_faulty_step(picture);
-    size_t wanted = faulty < picture->steps.count ? MAX(faulty + STEPS_AFTER_FAULT, MAX_SHOWN_STEPS)
-                                                  : MAX_SHOWN_STEPS;
+    size_t wanted = faulty < picture->steps.count ? faulty + STEPS_AFTER_FAULT : MAX_SHOWN_STEPS;
     size_t end = MIN(wanted, picture->steps.count);
     size_t start = end - MIN(end, MAX_SHOWN_STEPS);
     fprintf(page,
@@ -254,6 +260,7 @@ void report_picture(FILE *page, const Repro *repro, const LaneTable *table) {
     if (picture.module && describe_simulate(repro, &picture.trace, &simulation, &error)) {
         picture.layout = &simulation.layout;
         if (simulation.outcome != SIM_UNSUPPORTED) {
+            index_instructions(&picture);
             choose_steps(&picture);
             write_table(&picture);
         }
@@ -261,6 +268,7 @@ void report_picture(FILE *page, const Repro *repro, const LaneTable *table) {
     }
     VEC_FREE(&picture.invocations);
     VEC_FREE(&picture.steps);
+    VEC_FREE(&picture.insts);
     trace_free(&picture.trace);
     module_free(picture.module);
 }

@@ -10,9 +10,12 @@ static void write_totals(FILE *page, const Findings *findings, const CampaignRun
         programs += run->programs;
         seconds += run->seconds;
     }
-    fprintf(page, "<p>%zu finding%s from %" PRIu64 " program%s, in %zu run%s of %s in all.</p>\n",
-            findings->count, plural(findings->count), programs, plural(programs), runs->count,
-            plural(runs->count), describe_duration(seconds).text);
+    fprintf(page, "<p>%zu finding%s", findings->count, plural(findings->count));
+    if (runs->count > 0) {
+        fprintf(page, "; %" PRIu64 " program%s in %s, over %zu run%s", programs, plural(programs),
+                describe_duration(seconds).text, runs->count, plural(runs->count));
+    }
+    fputs(".</p>\n", page);
 }
 
 static void write_list(FILE *page, const Findings *findings) {

@@ -18,7 +18,9 @@ const char REPORT_STYLE[] =
     "dt{color:#5d6577} dd{margin:0;overflow-wrap:anywhere}\n"
     ".beside{display:flex;flex-wrap:wrap;gap:0 1.5em}\n"
     ".beside>div{flex:2 1 26em;min-width:0} .beside>div+div{flex:3 1 36em}\n"
-    ".beside .scroll{max-height:46em} mark{background:#ffd9d6;color:inherit}\n"
+    // A reversed column starts scrolled to its end, where the wrong values are.
+    ".beside .scroll{max-height:46em;display:flex;flex-direction:column-reverse;"
+    "align-items:flex-start}\n"
     ".lanes th,.lanes td{padding:0 .45em;white-space:nowrap}\n"
     ".lanes th{font-weight:400;max-width:34em;overflow:hidden;text-overflow:ellipsis}\n"
     ".lanes thead th{position:sticky;top:0;background:#fff;color:#5d6577}\n"

@@ -66,6 +66,11 @@ static void check_program(const Options *options, Target target, uint64_t index,
     Case test = generate(options->seed, index, &target, &options->generator.options);
     totals->generating_seconds += clock_seconds() - start;
 
+    // With the varying flag, or SPIR-V 1.6, a device may pick another size than the one meant.
+    const SubgroupControl *control = &test.subgroup;
+    if (!control->required && (control->varying || test.spirv.items[1] >= SPIRV_VERSION(6))) {
+        test.subgroup.size = 1U << index / SIZE_COUNT % SIZE_COUNT;
+    }
     Error why;
     Coverage *coverage = &totals->by_size[__builtin_ctz(test.subgroup.size)];
     SoundnessTrial trial = {options->seed ^ index, options->schedules, coverage, 0};

@@ -56,7 +56,7 @@ static bool parse_set(const Vocabulary *vocabulary, const char *text, uint64_t *
             matches |= (uint64_t)match << i;
         }
         known = matches != 0 || refuse_name(vocabulary, removes ? item + 3 : item, error);
-        bool full = *set == bits_mask((uint32_t)vocabulary->count);
+        bool full = (size_t)__builtin_popcountll(*set) == vocabulary->count;
         *set = removes ? *set & ~matches : full ? matches : *set | matches;
     }
     free(copy);

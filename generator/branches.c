@@ -82,7 +82,8 @@ bool statement_if(Generator *gen) {
         return false;
     }
     bool region = chance(gen, 60) && can_open_region(gen) && gen->context.tangle == TANGLE_OPEN;
-    Value condition = region ? pick_open_condition(gen) : pick_condition(gen, pick_uniformity(gen));
+    Value condition =
+        region ? pick_open_condition(gen) : pick_branch_condition(gen, pick_uniformity(gen));
     // In the lanes that take the first arm, this is as good as any value.
     Value half_defined = {0};
     if (trait_chance(gen, TRAIT_UNDEFINED, 30) && !region && !gen->context.in_region) {
@@ -182,10 +183,34 @@ bool statement_jump_if(Generator *gen) {
     if (jump == JUMP_NONE) {
         return false;
     }
-    Value condition = pick_condition(gen, uniformity);
+    Value condition = pick_branch_condition(gen, uniformity);
     uint32_t most = gen->context.keep_together || gen->context.tangle == TANGLE_OPEN ? 1 : 3;
     gen_jump_if(gen, condition, jump, below(gen, most + 1));
     return true;
+}
+
+void gen_final_return(Generator *gen) {
+    if (!trait_chance(gen, TRAIT_RETURN, 40) || !has_trait(gen, TRAIT_IF) || !can_nest(gen) ||
+        !can_jump(gen, JUMP_RETURN, VARIES_BY_LANE)) {
+        gen_jump(gen, JUMP_RETURN);
+        return;
+    }
+    Value condition = pick_condition(gen, VARIES_BY_LANE);
+    flush(gen);
+    Construct construct;
+    construct_begin(gen, &construct, CONSTRUCT_SELECTION, condition.facts.uniformity);
+    Join arms[2];
+    arms[0] = join_new(gen);
+    arms[1] = join_new(gen);
+    gen_selection_merge(gen, &construct);
+    branch_conditional(gen, condition, &arms[0], &arms[1]);
+    for (size_t i = 0; i < COUNT_OF(arms); i++) {
+        construct_enter(gen, &construct, &arms[i]);
+        statements(gen, 1 + below(gen, 2));
+        gen_jump(gen, JUMP_RETURN);
+    }
+    block_begin(gen, construct.merge.block);
+    gen_effect(gen, SpvOpUnreachable, NULL, 0);
 }
 
 typedef struct {

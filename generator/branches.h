@@ -6,6 +6,10 @@
 // `if (condition) { some statements; jump; }`. can_jump allows it.
 void gen_jump_if(Generator *gen, Value condition, Jump jump, uint32_t statement_count);
 
+// Ends the function: with a return, or with one in each arm of an `if`, whose merge nothing
+// reaches.
+void gen_final_return(Generator *gen);
+
 bool statement_if(Generator *gen);
 bool statement_partial_value(Generator *gen);
 bool statement_jump_if(Generator *gen);

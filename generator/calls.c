@@ -1,6 +1,6 @@
 #include "generator/calls.h"
 
-#include "generator/flow.h"
+#include "generator/branches.h"
 #include "generator/loops.h"
 #include "generator/outputs.h"
 #include "generator/slots.h"
@@ -112,7 +112,7 @@ static void write_callee(Generator *gen, const Arguments *arguments, bool reusab
         function.exit_needs = MAX(function.exit_needs, rejoin_uniformity(gen));
     }
     statements(gen, 2 + below(gen, 5));
-    gen_jump(gen, JUMP_RETURN);
+    gen_final_return(gen);
 
     bool together = function.split >= UNIFORM_IN_TANGLE;
     callee->exit = gen->plan.mode == MODE_MAXIMAL ? context.tangle

@@ -83,12 +83,14 @@ void join_branch(Generator *gen, Join *join) {
 }
 
 static Id join_slot(Generator *gen, const Join *join, uint32_t index) {
+    Id only = 0;
     bool same = true;
     for (const Edge *edge = join->edges; edge; edge = edge->next) {
-        same &= edge->slots[index] == join->edges->slots[index];
+        same &= !only || edge->slots[index] == only;
+        only = edge->slots[index];
     }
     if (same) {
-        return join->edges->slots[index];
+        return only;
     }
     Operand *operands = POOL_NEW(&gen->pool, Operand, 2 * (size_t)join->edge_count);
     size_t count = 0;

@@ -241,7 +241,8 @@ static void enter_body(Generator *gen, Loop *loop) {
         if (chance(gen, 40) || gen->context.in_region) {
             branch_within(gen, loop, true, false);
         } else {
-            gen_jump_if(gen, test_counter(gen, loop, true), JUMP_BREAK, chance(gen, 20));
+            Value done = test_counter(gen, loop, true);
+            gen_jump_if(gen, done, JUMP_BREAK, chance(gen, 20));
         }
     }
     loop->construct.next_iteration = &loop->latch;
@@ -324,7 +325,7 @@ bool statement_loop(Generator *gen) {
 bool statement_waterfall(Generator *gen) {
     const Context *context = &gen->context;
     GroupOp read = chance(gen, 20) ? GROUP_KHR_READ_FIRST : GROUP_BROADCAST_FIRST;
-    // Where the first lane is open, so is the exit, and the loop needs its counter too.
+    // Where the first lane is open, so is the exit.
     bool open = context->tangle == TANGLE_OPEN;
     if (!has_trait(gen, TRAIT_WATERFALL) || !has_trait(gen, TRAIT_DIVERGENT_EXIT) ||
         !can_use(gen, read, SCALAR_U32) || context->keep_together ||
@@ -332,7 +333,10 @@ bool statement_waterfall(Generator *gen) {
         return false;
     }
     Loop loop = {.discipline = open ? LOOP_REGION : LOOP_PEELING};
-    loop.test = open ? TEST_AT_BOTTOM : TEST_NOWHERE;
+    bool returns = trait_chance(gen, TRAIT_RETURN, 60) && !open && !gen->frame->is_main &&
+                   can_jump(gen, JUMP_RETURN, VARIES_BY_LANE);
+    // An open exit needs a bound as well, and the merge block needs some way in.
+    loop.test = open || returns ? TEST_AT_BOTTOM : TEST_NOWHERE;
     Needs needs = {.exact = true, .untainted = open, .varying = true};
     Value key = pick_masked(gen, MOST_TRIPS - 1, needs);
     loop_begin(gen, &loop);
@@ -343,7 +347,8 @@ bool statement_waterfall(Generator *gen) {
     loop.construct.sealed = true;
     statements(gen, below(gen, 3));
     uint32_t served = 1 + below(gen, gen->plan.mode == MODE_MAXIMAL ? 3 : 1);
-    gen_jump_if(gen, gen_compare(gen, SpvOpIEqual, key, first), JUMP_BREAK, served);
+    gen_jump_if(gen, gen_compare(gen, SpvOpIEqual, key, first), returns ? JUMP_RETURN : JUMP_BREAK,
+                served);
     end_body(gen, &loop);
     loop_end(gen, &loop);
     return true;

@@ -81,6 +81,21 @@ Needs needs_uniform(const Generator *gen) {
     return needs;
 }
 
+Value pick_branch_condition(Generator *gen, Uniformity uniformity) {
+    bool varies = uniformity == VARIES_BY_LANE;
+    GroupOp op = varies ? GROUP_ELECT : chance(gen, 50) ? GROUP_ANY : GROUP_ALL;
+    if (!chance(gen, varies ? 10 : 40) || uniformity == UNIFORM_IN_WORKGROUP ||
+        gen->context.tangle == TANGLE_OPEN || !gen->plan.op_weights[op]) {
+        return pick_condition(gen, uniformity);
+    }
+    Value operand = varies ? constant(TYPE_BOOL, 1) : pick_condition(gen, VARIES_BY_LANE);
+    Value condition = gen_op(gen, op, operand);
+    if (!trait_chance(gen, TRAIT_SINGLE_USE, 50)) {
+        produce(gen, condition, NULL);
+    }
+    return condition;
+}
+
 Value pick_open_condition(Generator *gen) {
     static const GroupOp VOTES[] = {GROUP_ELECT, GROUP_ANY, GROUP_ALL, GROUP_BROADCAST_FIRST};
     GroupOp op = ONE_OF(gen, VOTES);

@@ -15,6 +15,8 @@ Value gen_op(Generator *gen, GroupOp op, Value operand);
 Value pick_cluster_size(Generator *gen);
 // For an operand that must be uniform in every tangle that the mode permits.
 Needs needs_uniform(const Generator *gen);
+// As pick_condition; but often `elect`, or a vote where it must be uniform.
+Value pick_branch_condition(Generator *gen, Uniformity uniformity);
 // A condition from a vote or the like, for a branch that opens a region.
 Value pick_open_condition(Generator *gen);
 // Produces the value, or sinks it if it is no use as an operand.

@@ -45,9 +45,7 @@ static void judge_output(const Trial *trial, Attempt *attempt) {
                          "the case is not proved defined, and its translation is not defined: %s",
                          produced->message);
     } else {
-        attempt_conclude(attempt, VERDICT_WRONG_RESULT, "its output %s: %s",
-                         produced->outcome == SIM_UNDEFINED ? "has undefined behaviour"
-                                                            : "does not end",
+        attempt_conclude(attempt, VERDICT_WRONG_RESULT, "simulating its output: %s",
                          produced->message);
     }
 }

@@ -116,7 +116,9 @@ json_t *reach_to_json(const Reach *reach) {
 static void unpack_op(const json_t *json, GroupOp op, Reach *reach) {
     for (Scalar scalar = 0; scalar < SCALAR_COUNT; scalar++) {
         const json_t *cell = json_object_get(json_object_get(json, "types"), scalar_name(scalar));
-        reach->supported[op] |= cell ? SCALAR_BIT(scalar) : 0;
+        if (cell) {
+            reach->supported[op] |= SCALAR_BIT(scalar);
+        }
         for (size_t i = 0; i < 4; i++) {
             reach->counts.cells[op][scalar][i / 2][i % 2] =
                 get_count(cell, CELL_FIELDS[i / 2][i % 2]);

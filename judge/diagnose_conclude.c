@@ -60,15 +60,21 @@ static void print_writer(Inquiry *inquiry, const Simulation *simulation, Mismatc
             writer.lane, writer.subgroup);
 }
 
-// The linear sizes at which the sweep is all that the user could want: "32, 64", or "".
+// The linear sizes at which the sweep is all that the user could want: "16, 32 or 64", or "".
 static char *good_sizes(const Sweep *sweep) {
-    TextStream sizes;
-    text_open(&sizes);
+    uint32_t good = 0; // a bit each
     FOR_EACH (swept, sweep) {
         if (swept->arrangement == ARRANGEMENT_LINEAR && swept->outcome < SWEPT_POISON &&
             swept->outcome != SWEPT_UNKNOWN && swept->fulfilment.missed == 0) {
-            fprintf(sizes.file, "%s%u", ftell(sizes.file) > 0 ? ", " : "", swept->size);
+            good |= swept->size;
         }
+    }
+    TextStream sizes;
+    text_open(&sizes);
+    while (good) {
+        uint32_t size = good & -good;
+        good -= size;
+        fprintf(sizes.file, "%u%s", size, !good ? "" : good & (good - 1) ? ", " : " or ");
     }
     return text_close(&sizes);
 }
@@ -106,13 +112,16 @@ static bool rule_stopped(Inquiry *inquiry) {
     if (!inquiry->diagnosis->refused) {
         return false;
     }
-    blame_note(inquiry, oracle->stop);
     if (oracle->outcome == SIM_STEP_LIMIT) {
+        locate(inquiry, oracle->stop->position);
         fprintf(inquiry->out,
-                "; it was stopped at the limit of %" PRIu64 " steps, which --step-limit raises",
+                "lane %u of subgroup %u is still looping at %s after %" PRIu64
+                " steps (if the shader needs more, raise --step-limit)",
+                oracle->stop->lane, oracle->stop->subgroup, inquiry->diagnosis->location,
                 question->step_limit ? question->step_limit : SIM_DEFAULT_STEP_LIMIT);
-        return true;
+        return conclude(inquiry, CULPRIT_SHADER);
     }
+    blame_note(inquiry, oracle->stop);
     if (oracle->stop->kind == NOTE_OUT_OF_BOUNDS &&
         overruns_a_guess(question, oracle, oracle->stop)) {
         fputs(", but only of a buffer whose length was guessed: give it with --buffer",
@@ -173,9 +182,14 @@ static bool rule_failure(Inquiry *inquiry) {
     const Note *doubt = doubt_about(judgement);
     if (doubt) {
         char *text = note_describe(doubt, &inquiry->question->test->spirv);
-        fprintf(inquiry->out, ", but the shader is not proved defined: %s", text);
+        bool changes_no_result = doubt->kind >= NOTE_IDLE_RACE;
+        fprintf(
+            inquiry->out, "%s %s",
+            changes_no_result ? "; note that" : ", but the shader is not proved defined:", text);
         free(text);
-        return conclude(inquiry, CULPRIT_UNKNOWN);
+        if (!changes_no_result) {
+            return conclude(inquiry, CULPRIT_UNKNOWN);
+        }
     }
     if (judgement->blame.executor && judgement->verdict != VERDICT_REJECTED &&
         judgement->reference && judgement->reference->outcome == SIM_UNSUPPORTED) {
@@ -193,8 +207,7 @@ static bool blame_size(Inquiry *inquiry, const char *sizes, const Swept *bad) {
     FOR_EACH (swept, &inquiry->diagnosis->sweep) {
         location = location ? location : swept->location;
     }
-    fprintf(inquiry->out, "it assumes a subgroup size of %s%s; at size %u, ",
-            strchr(sizes, ',') ? "one of " : "", sizes, bad->size);
+    fprintf(inquiry->out, "it assumes a subgroup size of %s; at size %u, ", sizes, bad->size);
     if (bad->outcome >= SWEPT_POISON) {
         fputs(bad->detail, inquiry->out);
     } else {
@@ -289,9 +302,11 @@ static bool rule_unjudged(Inquiry *inquiry) {
     return conclude(inquiry, CULPRIT_UNKNOWN);
 }
 
-// Shaders append with atomics and round floats on purpose.
+// Shaders append with atomics, round floats, start a maximum from -Inf and count a ballot in one
+// lane on purpose.
 static bool is_intended(NoteKind kind) {
-    return kind == NOTE_ATOMIC_ORDER || kind == NOTE_ROUNDING;
+    return kind == NOTE_ATOMIC_ORDER || kind == NOTE_ROUNDING || kind == NOTE_NOT_FINITE ||
+           kind == NOTE_BALLOT_CUTOFF;
 }
 
 static bool rule_hazard(Inquiry *inquiry) {
@@ -313,9 +328,12 @@ static bool rule_other_size(Inquiry *inquiry) {
         return false;
     }
     const Swept *bad = NULL;
-    uint32_t own = simulation_size(inquiry->diagnosis->oracle);
+    const Simulation *oracle = inquiry->diagnosis->oracle;
+    uint32_t own = simulation_size(oracle);
     FOR_EACH (swept, &inquiry->diagnosis->sweep) {
         bool fails = swept->outcome >= SWEPT_POISON || swept->fulfilment.missed > 0;
+        // Few devices have the largest size, and a small workgroup is not meant for them.
+        fails &= swept->size < MAX_SUBGROUP_SIZE || oracle->layout.invocations >= swept->size;
         // The nearest size is the likeliest to be met.
         if (swept->arrangement == ARRANGEMENT_LINEAR && fails && (!bad || swept->size < own)) {
             bad = swept;

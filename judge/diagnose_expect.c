@@ -2,8 +2,9 @@
 
 static bool word_matches(const Simulation *oracle, const Buffers *wanted, const Buffers *actual,
                          size_t buffer, size_t word) {
-    Certainty certainty = oracle ? simulation_word(oracle, buffer, word).certainty : CERTAIN_EXACT;
-    if (certainty == CERTAIN_POISON) {
+    Knowledge known = oracle ? simulation_word(oracle, buffer, word) : (Knowledge){0};
+    Certainty certainty = known.certainty;
+    if (certainty == CERTAIN_POISON && !(known.cause && known.cause->kind == NOTE_NOT_FINITE)) {
         return false;
     }
     return buffer_word(&wanted->items[buffer], word) == buffer_word(&actual->items[buffer], word) ||

@@ -18,7 +18,7 @@ typedef struct {
 } Fulfilment;
 
 // `oracle` is NULL or finished. Where it bounds a float, any two values within the bound match;
-// a word that it calls poison matches nothing.
+// a word that it calls poison matches nothing, unless the cause is merely an infinity or a NaN.
 Fulfilment expectations_check(const Expectations *expectations, const Buffers *actual,
                               const Simulation *oracle);
 void expectations_free(Expectations *expectations);

@@ -118,10 +118,10 @@ static void describe_difference(const Sweeper *sweeper, const Simulation *other,
         swept->location =
             reflect_location(&sweeper->test->spirv, find_parting(sweeper, &other->layout, &writer));
     }
-    swept->detail = text_format(
-        "%zu word%s differ%s%s%s", comparison.wrong_words, comparison.wrong_words == 1 ? "" : "s",
-        comparison.wrong_words == 1 ? "s" : "", swept->location ? ", beginning at " : "",
-        swept->location ? swept->location : "");
+    swept->detail =
+        text_format("%zu word%s differ%s%s%s", comparison.wrong_words,
+                    comparison.wrong_words == 1 ? "" : "s", comparison.wrong_words == 1 ? "s" : "",
+                    swept->location ? ", from " : "", swept->location ? swept->location : "");
 }
 
 static Swept run_layout(const Sweeper *sweeper, Layout layout, Arrangement arrangement) {

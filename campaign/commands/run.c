@@ -89,13 +89,15 @@ static bool run_route(const Options *options, const Route *route, Question *ques
     JudgeOptions judging = {.try_lowered = true, .step_limit = options->step_limit};
     RouteRun run = {.route = route_text(route)};
     bool ok = backend && judge(backend, question->test, &judging, &run.judgement, error);
-    backend_close(backend);
     if (ok) {
         VEC_PUSH(&question->runs, run);
     } else {
-        error_prefix(error, "%s", run.route);
+        if (backend) {
+            error_prefix(error, "%s", run.route);
+        }
         free(run.route);
     }
+    backend_close(backend);
     return ok;
 }
 

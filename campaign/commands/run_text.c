@@ -150,7 +150,8 @@ static void print_run(const Question *question, const RouteRun *run, const Route
                   : verdict_fails(answer->verdict) ? STYLE_BAD
                                                    : STYLE_WARNING;
     cli_print(stdout, "  %-*s  ", width, run->route);
-    printf("%s%s%s", cli_style(stdout, style), verdict_name(answer->verdict),
+    printf("%s%s%s", cli_style(stdout, style),
+           judgement->refused ? "not run" : verdict_name(answer->verdict),
            cli_style(stdout, STYLE_PLAIN));
     if (judgement->reference && simulation_size(judgement->reference)) {
         printf(" at size %u", simulation_size(judgement->reference));
@@ -208,16 +209,32 @@ static void print_remarks(const Remarks *remarks) {
     }
 }
 
+static char *swept_text(const Swept *swept) {
+    const Fulfilment *fulfilment = &swept->fulfilment;
+    const char *expected = fulfilment->missed ? "misses --expect; " : "meets --expect; ";
+    return text_format("%s%s", fulfilment->words ? expected : "",
+                       swept->detail ? swept->detail : "the same output");
+}
+
+// Neighbouring sizes with one result share a line.
 static void print_sweep(const Sweep *sweep) {
-    static const char *const arrangements[] = {"", ", lanes permuted", ", partial subgroups"};
+    static const char *const arrangements[] = {"", " with lanes permuted",
+                                               " with partial subgroups"};
     if (sweep->count > 0) {
         print_heading("Simulated on other devices");
     }
+    bool continued = false;
     FOR_EACH (swept, sweep) {
-        const Fulfilment *fulfilment = &swept->fulfilment;
-        const char *expected = fulfilment->missed ? "misses --expect; " : "meets --expect; ";
-        cli_print(stdout, "  size %3u%s: %s%s\n", swept->size, arrangements[swept->arrangement],
-                  fulfilment->words ? expected : "", swept->detail ? swept->detail : "the same");
+        const Swept *next = swept + 1 < sweep->items + sweep->count ? swept + 1 : NULL;
+        char *text = swept_text(swept);
+        char *next_text = next && next->arrangement == ARRANGEMENT_LINEAR ? swept_text(next) : NULL;
+        printf("%s%u", continued ? ", " : "  size ", swept->size);
+        continued = next_text && strcmp(text, next_text) == 0;
+        if (!continued) {
+            cli_print(stdout, "%s: %s\n", arrangements[swept->arrangement], text);
+        }
+        free(next_text);
+        free(text);
     }
 }
 

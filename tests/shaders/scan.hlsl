@@ -2,7 +2,7 @@
 #include "scan.hlsli"
 #include "scan.hlsli"
 
-struct Item { uint value; float2 unused; };
+struct Item { uint value; float unused[2]; };
 StructuredBuffer<Item> items : register(t0);
 RWBuffer<uint> sums : register(u0);
 RWByteAddressBuffer total : register(u1);

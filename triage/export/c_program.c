@@ -240,7 +240,7 @@ static char *gl_probe(const EntryPoint *entry) {
         "#else\n"
         "#extension GL_ARB_shader_ballot : require\n"
         "#define PLACE (gl_SubGroupInvocationARB | gl_SubGroupSizeARB << 8 | "
-        "i / gl_SubGroupSizeARB << 16)\n"
+        "readFirstInvocationARB(i) << 16)\n"
         "#endif\n"
         "layout(local_size_x = %u, local_size_y = %u, local_size_z = %u) in;\n"
         "layout(std430, binding = 0) buffer Places { uint places[]; };\n"

@@ -59,7 +59,6 @@ static void choose_subject(Bundle *bundle) {
         routed && repro->blame.executor && strcmp(repro->route.executor.name, "gl") == 0;
     bool as_given = !routed || (bundle->through_gl && !repro->impossible_layout);
     Case subject = as_given ? repro->test : repro->input;
-    subject.spirv = repro->translation.input.count ? repro->translation.input : subject.spirv;
     bundle->subject = repro->blame.executor
                           ? case_with_module(&subject, export_name_ids(&subject.spirv))
                           : case_copy(&subject);
@@ -71,7 +70,7 @@ static void choose_subject(Bundle *bundle) {
         bundle->dispatchable = !resources.unsupported;
         resources_free(&resources);
     }
-    if (routed && bundle->dispatchable && repro->actual.count > 0) {
+    if (routed && bundle->dispatchable && (repro->actual.count > 0 || !repro->blame.executor)) {
         bundle->outcomes = export_outcomes(repro);
     }
 }
@@ -151,6 +150,11 @@ static bool write_translation(Bundle *bundle, Error *error) {
     bool hlsl = translation->source_extension && strcmp(translation->source_extension, "hlsl") == 0;
     const Words *spirv = &translation->spirv;
     char *assembly = spirv->count ? describe_assembly(spirv) : NULL;
+    const Words *input = &translation->input;
+    if (input->count) {
+        add_form(bundle, "input.spv",
+                 "repro.spv as the tool gets it, with its bindings or code prepared");
+    }
     if (translation->source) {
         add_form(bundle, hlsl ? "output.hlsl" : "output.comp", "the text that was written for it");
     }
@@ -159,6 +163,7 @@ static bool write_translation(Bundle *bundle, Error *error) {
         add_form(bundle, "output.spvasm", "its assembly");
     }
     bool ok =
+        put(bundle, "input.spv", input->count ? input->items : NULL, input->count * 4, error) &&
         put_text(bundle, "output.comp", hlsl ? NULL : translation->source, error) &&
         put_text(bundle, "output.hlsl", hlsl ? translation->source : NULL, error) &&
         put(bundle, "output.spv", spirv->count ? spirv->items : NULL, spirv->count * 4, error) &&

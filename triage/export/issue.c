@@ -57,6 +57,8 @@ static void print_summary(FILE *out, const Bundle *bundle, const LaneTable *lane
                 repro->blame.executor ? "gives a wrong result for" : "changes the result of",
                 lanes->wrong_words, plural(lanes->wrong_words),
                 lanes->wrong_words == 1 ? "is" : "are");
+    } else if (bundle->finding->verdict == VERDICT_WRONG_RESULT) {
+        fputs(" turns a well-defined shader into one that is not", out);
     } else {
         Verdict verdict = bundle->finding->verdict;
         fprintf(out, " %s a valid shader",
@@ -95,7 +97,7 @@ static void print_versions(FILE *out, const Bundle *bundle) {
         print_row(out, "Tool", blame);
         free(blame);
     }
-    print_row(out, "Validated with", spirv_tools_version());
+    print_row(out, "SPIRV-Tools, which validated it", spirv_tools_version());
     char *finder =
         text_format("wavefuzz %s, as finding %s", WAVEFUZZ_VERSION, bundle->finding->id.text);
     print_row(out, "Found by", finder);
@@ -104,9 +106,11 @@ static void print_versions(FILE *out, const Bundle *bundle) {
 }
 
 // The translator's command lines, on the files of this folder.
-static void print_translator_commands(FILE *out, const char *commands) {
+static void print_translator_commands(FILE *out, const Translation *translation) {
     static const char input[] = "input.spv";
-    for (const char *found; (found = strstr(commands, input)); commands = found + strlen(input)) {
+    const char *commands = translation->command;
+    for (const char *found; translation->input.count == 0 && (found = strstr(commands, input));
+         commands = found + strlen(input)) {
         fprintf(out, "%.*srepro.spv", (int)(found - commands), commands);
     }
     fprintf(out, "%s%s", commands, *commands && commands[strlen(commands) - 1] == '\n' ? "" : "\n");
@@ -142,7 +146,7 @@ static void print_commands(FILE *out, const Bundle *bundle) {
         fprintf(script.file, "%s  # given repro.spv, it exits with 0 where the bug shows\n",
                 bundle->finding->test_command);
     } else if (!repro->blame.executor && repro->translation.command) {
-        print_translator_commands(script.file, repro->translation.command);
+        print_translator_commands(script.file, &repro->translation);
     }
     if (is_worth_running(bundle, "repro.c")) {
         fprintf(script.file, "cc repro.c %s -o repro\n", bundle->through_gl ? "-lEGL" : "-lvulkan");
@@ -161,11 +165,28 @@ static void print_commands(FILE *out, const Bundle *bundle) {
     free(text);
 }
 
+// The ids show the names already.
+static void drop_name_lines(char *text) {
+    char *kept = text;
+    for (const char *line = text; *line;) {
+        size_t length = strcspn(line, "\n");
+        length += line[length] != 0;
+        const char *op = line + strspn(line, " ");
+        if (strncmp(op, "OpName ", strlen("OpName ")) != 0 &&
+            strncmp(op, "OpMemberName ", strlen("OpMemberName ")) != 0) {
+            kept = (char *)memmove(kept, line, length) + length;
+        }
+        line += length;
+    }
+    *kept = 0;
+}
+
 static void print_text_form(FILE *out, const Bundle *bundle, const char *file, const char *language,
                             const char *introduction) {
     char *path = text_format("%s/%s", bundle->directory, file);
     char *text = find_form(bundle, file) ? source_read_text(path, &(Error){0}) : NULL;
     if (text) {
+        drop_name_lines(text);
         fprintf(out, "%s (`%s`):\n\n", introduction, file);
         print_block(out, language, text);
     }
@@ -239,15 +260,18 @@ static void print_results(FILE *out, const Bundle *bundle, const LaneTable *lane
 // A maintainer's first question is whether the shader has undefined behaviour.
 static void print_definedness(FILE *out, const Bundle *bundle) {
     Simulation simulation;
-    if (!bundle->dispatchable || !bundle->repro->input.spirv.count ||
-        bundle->repro->impossible_layout ||
+    bool matters =
+        bundle->repro->blame.executor || bundle->finding->verdict <= VERDICT_WRONG_RESULT;
+    if (!matters || !bundle->dispatchable || bundle->repro->impossible_layout ||
         !describe_simulate(bundle->repro, NULL, &simulation, &(Error){0})) {
         return;
     }
     if (simulation.outcome == SIM_FINISHED && !simulation.unproved) {
         fputs("- With these inputs the shader has no undefined behaviour or data race under any "
-              "permitted reconvergence, and only values that are the same under all of them are "
-              "checked.\n",
+              "permitted reconvergence.",
+              out);
+        fputs(is_about_results(bundle) ? " Only values that no such choice changes are checked.\n"
+                                       : "\n",
               out);
     } else {
         fputs("- Caution: the shader is not proved free of undefined behaviour: ", out);

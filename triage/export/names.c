@@ -113,6 +113,18 @@ static void name_function(Namer *namer, const Function *function) {
     }
 }
 
+static void name_structure(Namer *namer, const Inst *type) {
+    Module *module = namer->module;
+    const Inst *member = module_def(module, inst_word(type, 0));
+    if (!namer->named[type->id] && type->count == 1 && member &&
+        member->op == SpvOpTypeRuntimeArray) {
+        Inst *inst =
+            declare_in(module, SECTION_NAMES, SpvOpMemberName, OPERANDS(ID(type->id), LITERAL(0)));
+        inst_add_string(module, inst, "data");
+    }
+    name(namer, type->id, "Block");
+}
+
 static void name_global(Namer *namer, const Inst *inst) {
     const Module *module = namer->module;
     uint32_t binding = 0;
@@ -129,7 +141,7 @@ static void name_global(Namer *namer, const Inst *inst) {
              : storage == SpvStorageClassPushConstant ? "push_constants"
                                                       : "global");
     } else if (inst->op == SpvOpTypeStruct) {
-        name(namer, inst->id, "Block");
+        name_structure(namer, inst);
     } else if (inst->op == SpvOpTypeFunction) {
         name(namer, inst->id, "function_type");
     } else if (inst->op == SpvOpConstantComposite || inst->op == SpvOpConstantNull ||

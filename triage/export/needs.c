@@ -7,8 +7,6 @@
     { .member = "v10.features." name, .amber = "DEVICE_FEATURE " name }
 #define ADDED(version, group, name) \
     { .member = version "." name, .amber = "DEVICE_FEATURE " group "." name }
-#define PRESERVE(bits) \
-    { .amber = "DEVICE_PROPERTY FloatControlsProperties.shaderSignedZeroInfNanPreserveFloat" bits }
 
 static const Need NEEDS[FEATURE_COUNT] = {
     [FEATURE_BASIC] = OPERATION(BASIC, "basic"),
@@ -35,9 +33,6 @@ static const Need NEEDS[FEATURE_COUNT] = {
     [FEATURE_INT64] = CORE("shaderInt64"),
     [FEATURE_FLOAT16] = ADDED("v12", "Float16Int8Features", "shaderFloat16"),
     [FEATURE_FLOAT64] = CORE("shaderFloat64"),
-    [FEATURE_PRESERVE_FLOAT16] = PRESERVE("16"),
-    [FEATURE_PRESERVE_FLOAT32] = PRESERVE("32"),
-    [FEATURE_PRESERVE_FLOAT64] = PRESERVE("64"),
     [FEATURE_STORAGE_8BIT] = ADDED("v12", "Storage8BitFeatures", "storageBuffer8BitAccess"),
     [FEATURE_STORAGE_16BIT] = ADDED("v11", "Storage16BitFeatures", "storageBuffer16BitAccess"),
     [FEATURE_INT64_ATOMICS] = {.member = "v12.shaderBufferInt64Atomics", .beyond_amber = true},

@@ -58,6 +58,17 @@ static _Noreturn void check_places(const uint32_t *places, uint32_t count) {
            " invocation has a lane of its own");
 }
 
+// OpenGL may have no subgroup ids, so subgroups are numbered in the order of their first lanes.
+static void number_subgroups(uint32_t *places, uint32_t count) {
+    static uint32_t numbers[1 << 16]; // by what the probe recorded; 0 until it is seen
+    uint32_t seen = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t *number = &numbers[places[i] >> 16];
+        *number = *number ? *number : ++seen;
+        places[i] = (places[i] & 0xffff) | (*number - 1) << 16;
+    }
+}
+
 static const Outcome *find_outcome(const uint32_t *places, uint32_t count) {
     for (size_t i = 0; i < CASE.outcome_count; i++) {
         const Outcome *outcome = &CASE.outcomes[i];
@@ -110,8 +121,11 @@ static _Noreturn void run_and_check(const Dispatch *shader, void (*run)(const Di
         finish(PASSED, "the shader ran", "");
     }
     run(&CASE.probe);
-    const uint32_t *places = CASE.probe.buffers[0].words;
+    uint32_t *places = CASE.probe.buffers[0].words;
     uint32_t count = (uint32_t)(CASE.probe.buffers[0].size / 4);
+    if (shader->glsl) {
+        number_subgroups(places, count);
+    }
     if (CASE.probe_only) {
         check_places(places, count);
     }

@@ -1,0 +1,177 @@
+// `triage export`: the folder's programs must fail on the faulty driver and pass on a sound one.
+#include "tests/support/campaigns.h"
+#include "tests/support/drivers.h"
+#include "tests/support/replacing_tool.h"
+
+#include <unistd.h>
+
+// Stores the shader's failure as it is, exports it, and gives the folder.
+static const char *export_failure(const char *name, const char *const *add, char **summary) {
+    const char *campaign = scratch_path("%s", name);
+    const char *arguments[32] = {"triage", "add", campaign, "--no-reduce"};
+    for (size_t i = 0; add[i]; i++) {
+        arguments[4 + i] = add[i];
+    }
+    Ran added = run_program(arguments);
+    Ran listed = RUN("triage", "list", campaign, "--json");
+    json_t *findings = json_loads(listed.out, 0, NULL);
+    const char *id = json_string_value(json_object_get(json_array_get(findings, 0), "id"));
+    if (!id) {
+        fail_because(__FILE__, __LINE__, "no finding: %s%s", added.out, added.err);
+    }
+    const char *folder = scratch_path("%s's folder", name);
+    Ran exported = RUN("triage", "export", campaign, id, "-o", folder);
+    assert_int_equal(exported.status, 0);
+    *summary = text_copy(exported.out);
+    json_decref(findings);
+    ran_free(&exported);
+    ran_free(&listed);
+    ran_free(&added);
+    return folder;
+}
+
+#define EXPORT(name, summary, ...) \
+    export_failure(name, (const char *[]){__VA_ARGS__, NULL}, summary)
+
+static const char *file_in(const char *folder, const char *name) {
+    return scratch_path("%s/%s", strrchr(folder, '/') + 1, name);
+}
+
+static void check_file(const char *folder, const char *name, const char *const *parts) {
+    char *text = contents_of(file_in(folder, name));
+    for (; *parts; parts++) {
+        assert_contains(text, *parts);
+    }
+    free(text);
+}
+
+#define CHECK_FILE(folder, name, ...) check_file(folder, name, (const char *[]){__VA_ARGS__, NULL})
+
+static const char *build_program(const char *folder, const char *library) {
+    const char *program = file_in(folder, "repro");
+    Ran built = RUN("cc", "-Wall", "-Wextra", "-Werror", file_in(folder, "repro.c"), library, "-o",
+                    program);
+    assert_string_equal(built.err, "");
+    assert_int_equal(built.status, 0);
+    ran_free(&built);
+    return program;
+}
+
+// `route` names a driver's manifest; `module` may be NULL.
+static void check_program(const char *program, const char *route, const char *module, int status) {
+    char *driver = text_format("VK_DRIVER_FILES=%s", strchr(route, ':') + 1);
+    Ran ran = RUN("env", driver, program, module);
+    assert_contains(ran.out, status ? "FAIL" : "PASS");
+    assert_int_equal(ran.status, status);
+    ran_free(&ran);
+    free(driver);
+}
+
+static void a_driver_bug_shows_only_on_that_driver(void **state) {
+    (void)state;
+    const char *faulty = NEED_DRIVER("vulkan:swiftshader");
+    const char *sound = NEED_DRIVER("vulkan:lavapipe-26"); // and with another subgroup size
+    char *summary = NULL;
+    const char *folder = EXPORT("driver", &summary, "tests/cases/loop_exit_uniform_value.comp",
+                                "-b", faulty, "--buffer", "0=zero:32", "--buffer", "1=iota:128");
+    assert_contains(summary, "repro.spvasm   shows the bug");
+    assert_contains(summary, "repro.c        shows the bug");
+    CHECK_FILE(folder, "issue.md", "SwiftShader", "cc repro.c -lvulkan", "<- wrong", "3 of 3 runs",
+               "`OpGroupNonUniformIAdd` with `Reduce`", "| 8 | passes |");
+    CHECK_FILE(folder, "repro.spvasm", "%loop_header = OpLabel", "%subgroup_iadd = ");
+    CHECK_FILE(folder, "repro.amber", "REQUIRED_SIZE 4", "EXPECT buffer0 IDX 0 EQ 809569337");
+    CHECK_FILE(folder, "repro.comp", "subgroupAdd");
+    assert_contains(summary, "repro.hlsl     left out"); // HLSL has no SubgroupId
+    const char *program = build_program(folder, "-lvulkan");
+    check_program(program, faulty, NULL, 1);
+    check_program(program, sound, NULL, 0);
+    Ran again = RUN("wavefuzz", "run", file_in(folder, "repro.spvasm"), "-b", faulty);
+    assert_int_equal(again.status, 1);
+    ran_free(&again);
+    free(summary);
+}
+
+static void a_translator_bug_comes_with_its_output(void **state) {
+    (void)state;
+    const char *driver = NEED_DRIVER("vulkan:lavapipe");
+    char *summary = NULL;
+    const char *folder = EXPORT("translator", &summary, "tests/cases/select_broadcast_first.spvasm",
+                                "-b", "glsl+sim", "--no-quirk", "all", "--buffer", "0=zero:32");
+    assert_contains(summary, "repro.spv      shows the bug");
+    CHECK_FILE(folder, "issue.md", "spirv-cross repro.spv", "subgroupBroadcastFirst");
+    CHECK_FILE(folder, "output.comp", " ? ");
+    const char *program = build_program(folder, "-lvulkan");
+    check_program(program, driver, NULL, 1);
+    check_program(program, driver, file_in(folder, "repro.spv"), 0);
+    free(summary);
+}
+
+static void an_impossible_layout_is_checked_as_such(void **state) {
+    (void)state;
+    const char *faulty = NEED_DRIVER("vulkan:lavapipe-22");
+    const char *sound = NEED_DRIVER("vulkan:swiftshader");
+    const char *shader =
+        scratch_file("square.comp", "#version 450\n"
+                                    "layout(local_size_x = 4, local_size_y = 4) in;\n"
+                                    "void main() {}\n");
+    char *summary = NULL;
+    const char *folder = EXPORT("layout", &summary, shader, "-b", faulty);
+    CHECK_FILE(folder, "issue.md", "SubgroupLocalInvocationId");
+    CHECK_FILE(folder, "repro.amber", "EXPECT impossible IDX 0 EQ 0");
+    const char *program = build_program(folder, "-lvulkan");
+    check_program(program, faulty, NULL, 1);
+    check_program(program, sound, NULL, 0);
+    free(summary);
+}
+
+static void every_kind_of_input_reaches_the_program(void **state) {
+    (void)state;
+    const char *driver = NEED_DRIVER("vulkan:lavapipe-26");
+    char *tool = replacing_tool("OpIAdd %uint", "OpISub %uint");
+    static const char *const cases[][8] = {
+        {"addresses", "--buffer", "source=1..4", "--buffer", "9=10..13", "--address", "node+0=9"},
+        {"texels", "--buffer", "0=10*5", "--buffer", "1=f32:1..16", "--buffer", "2=zero:16"},
+        {"buffer_array", "--buffer", "0=1..4", "--buffer", "0:1=5*4", "--buffer", "0:2=7*4"},
+        {"reduce_shared", "--spec", "0=16", "--spec", "1=3", "--buffer", "1=iota:16"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *const *row = cases[i];
+        char *shader = text_format("tests/shaders/%s.comp", row[0]);
+        char *summary = NULL;
+        const char *folder =
+            EXPORT(row[0], &summary, shader, "--tool", tool, "-b", "faulty+sim", "--subgroup-size",
+                   "8", row[1], row[2], row[3], row[4], row[5], row[6]);
+        const char *program = build_program(folder, "-lvulkan");
+        check_program(program, driver, file_in(folder, "repro.spv"), 0);
+        check_program(program, driver, NULL, 1);
+        free(summary);
+        free(shader);
+    }
+    free(tool);
+}
+
+static void a_crash_of_a_tool_needs_no_dispatch(void **state) {
+    (void)state;
+    char *tool = text_format("dies=sh %s {in} {out}",
+                             scratch_file("dies.sh", "echo '```<b>'; kill -SEGV $$\n"));
+    char *summary = NULL;
+    const char *folder =
+        EXPORT("crash", &summary, "tests/shaders/picture.comp", "--tool", tool, "-b", "dies+sim");
+    assert_contains(summary, "repro.spv      shows the bug");
+    assert_contains(summary, "repro.c        left out");
+    CHECK_FILE(folder, "issue.md", "crashes on a valid shader", "dies.sh repro.spv", "````\n");
+    assert_int_not_equal(access(file_in(folder, "repro.c"), F_OK), 0);
+    free(summary);
+    free(tool);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_driver_bug_shows_only_on_that_driver),
+        cmocka_unit_test(a_translator_bug_comes_with_its_output),
+        cmocka_unit_test(an_impossible_layout_is_checked_as_such),
+        cmocka_unit_test(every_kind_of_input_reaches_the_program),
+        cmocka_unit_test(a_crash_of_a_tool_needs_no_dispatch),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,60 @@
+// triage export: a finding as a folder to file upstream.
+#include "triage/export/export.h"
+
+#include "triage/commands/commands.h"
+#include "triage/commands/common.h"
+
+typedef struct {
+    const char *directory;
+    ExportOptions export;
+} Options;
+
+static const Flag FLAGS[] = {
+    {"output", 'o', "OUT", "the folder to write", flag_text, offsetof(Options, directory)},
+    {"no-rerun", 0, NULL, "do not check which forms still show the bug, nor try other drivers",
+     flag_true, offsetof(Options, export.no_rerun)},
+    {"cc", 0, "COMMAND", "the compiler that checks repro.c (default: cc)", flag_text,
+     offsetof(Options, export.compiler)},
+    {"amber", 0, "PATH", "the Amber that checks repro.amber (default: amber, if there is one)",
+     flag_text, offsetof(Options, export.amber)},
+    {"timeout", 0, "TIME", "how long a driver or translator may take over one step", flag_duration,
+     offsetof(Options, export.backend.timeout)},
+    {0},
+};
+
+static const Usage USAGE = {
+    .synopsis = "DIR ID -o OUT [OPTIONS]",
+    .description =
+        "Writes a folder that needs nothing of wavefuzz: the shader in several forms, a C\n"
+        "program, an AmberScript and a report, issue.md. It reruns each form that it can,\n"
+        "and says which still show the bug.\n",
+    .examples = "triage export night 3fa9 -o bug\n"
+                "triage export night 3fa9 -o bug --amber ~/amber/out/amber\n",
+    .min_operands = 2,
+    .max_operands = 2,
+};
+
+int command_export(int argc, char **argv) {
+    Options options = {0};
+    Operands operands = cli_parse(argc, argv, &USAGE, FLAG_GROUPS({"Options", FLAGS, &options}));
+    if (!options.directory) {
+        return cli_usage_error("name the folder to write with -o OUT");
+    }
+    Findings findings = {0};
+    char *summary = NULL;
+    Error error;
+    bool ok =
+        load_findings(operands.items[0], operands.items[1], &findings, &error) &&
+        export_finding(&findings.items[0], options.directory, &options.export, &summary, &error);
+    if (ok) {
+        const Finding *finding = &findings.items[0];
+        cli_print(stdout, "%s\n\n%s\nFile %s/issue.md, with the folder attached.\n", finding->title,
+                  summary, options.directory);
+        if (!finding->reduced) {
+            cli_warn("it is not fully reduced: `triage reduce` would make a better report");
+        }
+    }
+    free(summary);
+    findings_free(&findings);
+    return ok ? EXIT_NOTHING_FOUND : cli_fail(&error);
+}

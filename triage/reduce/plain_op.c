@@ -12,6 +12,10 @@ typedef enum {
 
 PlainOp plain_op_of(const Module *module, const Inst *inst) {
     PlainOp plain = {inst->op, inst->op == SpvOpExtInst ? inst_word(inst, 1) : 0};
+    // A minimum and its maximum share their bugs.
+    if (inst->op == SpvOpAtomicSMax || inst->op == SpvOpAtomicUMax) {
+        plain.op = inst->op == SpvOpAtomicSMax ? SpvOpAtomicSMin : SpvOpAtomicUMin;
+    }
     const Inst *root = inst->op == SpvOpLoad ? pointer_root(module, inst_word(inst, 0)) : NULL;
     if (root) {
         reflect_decoration(module, root->id, SpvDecorationBuiltIn, &plain.detail);
@@ -24,8 +28,8 @@ static Rank rank_of(const Inst *inst, PlainOp plain) {
     if (op == SpvOpLoad) {
         bool is_mask = plain.detail >= SpvBuiltInSubgroupEqMask;
         return plain.detail == 0 || plain.detail == SpvBuiltInLocalInvocationIndex ? RANK_PLUMBING
-               : is_mask                                                            ? RANK_UNUSUAL
-                                                                                    : RANK_EVERYDAY;
+               : is_mask                                                           ? RANK_UNUSUAL
+                                                                                   : RANK_EVERYDAY;
     }
     if (inst_is_terminator(inst) || inst_is_merge(inst) || op == SpvOpStore || op == SpvOpPhi ||
         op == SpvOpAccessChain || op == SpvOpVariable || op == SpvOpFunctionCall) {
@@ -61,6 +65,9 @@ char *plain_op_name(PlainOp plain) {
     if (plain.op == SpvOpLoad) {
         return mask < COUNT_OF(MASKS) ? text_format("Subgroup%sMask", MASKS[mask])
                                       : text_format("BuiltIn %u", plain.detail);
+    }
+    if (plain.op == SpvOpAtomicSMin || plain.op == SpvOpAtomicUMin) {
+        return text_copy(plain.op == SpvOpAtomicSMin ? "OpAtomicSMin/SMax" : "OpAtomicUMin/UMax");
     }
     return plain.op == SpvOpExtInst ? text_format("OpExtInst %u", plain.detail)
                                     : text_format("Op%s", spirv_op_name(plain.op));

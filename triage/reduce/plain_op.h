@@ -13,5 +13,5 @@ PlainOp plain_op_of(const Module *module, const Inst *inst);
 // The last of the module's most unusual instructions. Everyday arithmetic counts only in straight
 // code: elsewhere it is there to steer the branches.
 PlainOp plain_op_find(const Module *module, bool is_straight);
-// "OpAtomicSMax", "OpExtInst 42" or "SubgroupGeMask".
+// "OpAtomicSMin/SMax", "OpExtInst 42" or "SubgroupGeMask".
 ALLOCATOR char *plain_op_name(PlainOp plain);

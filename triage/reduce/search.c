@@ -40,16 +40,21 @@ static bool try_site(Reducer *reducer, uint32_t position, SiteEdit *edit, uint32
     return false;
 }
 
+// While the case is large, tests are dear and other passes may do better, so it stops at eighths.
 static bool try_halving(Reducer *reducer, const Words *sites, SiteEdit *edit, uint32_t variants) {
-    size_t stride = 1;
-    while (stride * 2 <= sites->count) {
-        stride *= 2;
-    }
-    for (; stride > 0; stride /= 2) {
-        for (size_t number = stride; number <= sites->count; number += 2 * stride) {
-            if (try_site(reducer, sites->items[number - 1], edit, variants)) {
+    enum {
+        FEW_SITES = 16
+    };
+    size_t finest = sites->count <= FEW_SITES ? 2 * FEW_SITES : 8;
+    uint32_t tried = 0; // a bit for each of few sites
+    for (size_t parts = 2; parts <= finest; parts *= 2) {
+        for (size_t part = 1; part < parts; part += 2) {
+            size_t index = part * sites->count / parts;
+            uint32_t bit = sites->count <= FEW_SITES ? 1U << index : 0;
+            if (!(tried & bit) && try_site(reducer, sites->items[index], edit, variants)) {
                 return true;
             }
+            tried |= bit;
         }
     }
     return false;

@@ -218,6 +218,26 @@ static void constants_and_bindings_survive_every_dialect(void **state) {
     case_free(&test);
 }
 
+static void what_a_language_cannot_say_is_unsupported(void **state) {
+    (void)state;
+    Component blamed;
+    Case wide = shader(
+        "#extension GL_ARB_shader_ballot : require\n#extension GL_ARB_gpu_shader_int64 : require",
+        "words[i] = uint(ballotARB(true));");
+    wide.subgroup.size = 128;
+    StageCall call = call_of("glsl", NULL, &DEFAULTS);
+    assert_int_equal(verdict_of(&call, &wide, &blamed), VERDICT_UNSUPPORTED);
+    case_free(&wide);
+    static const char *const BODIES[] = {"words[i] = gl_NumWorkGroups.x;",
+                                         "words[i] = subgroupClusteredAdd(i, 2u);"};
+    call = call_of("hlsl", NULL, &DEFAULTS);
+    for (size_t i = 0; i < COUNT_OF(BODIES); i++) {
+        Case test = shader("", BODIES[i]);
+        assert_int_equal(verdict_of(&call, &test, &blamed), VERDICT_UNSUPPORTED);
+        case_free(&test);
+    }
+}
+
 typedef struct {
     size_t arithmetic;
     size_t votes;
@@ -464,6 +484,7 @@ int main(void) {
         cmocka_unit_test(fallbacks_compute_what_khr_ops_do),
         cmocka_unit_test(a_forced_path_hides_the_others_from_the_driver),
         cmocka_unit_test(constants_and_bindings_survive_every_dialect),
+        cmocka_unit_test(what_a_language_cannot_say_is_unsupported),
         cmocka_unit_test(lower_replaces_exact_ops_and_stays_exact),
         cmocka_unit_test(lower_leaves_an_open_tangle_alone),
         cmocka_unit_test(scalarize_leaves_no_vector_op),

@@ -20,6 +20,10 @@ typedef enum {
     DIALECTS_ALL = DIALECT_VULKAN | DIALECTS_OPENGL | DIALECTS_HLSL,
 } Dialect;
 
+enum {
+    ARB_BALLOT_LANES = 64
+}; // ARB_shader_ballot, on gl_SubGroupSizeARB
+
 // One dialect; DIALECTS_OPENGL where the context's extensions name no path; 0 for other stages.
 Dialect dialect_of(const StageCall *call);
 // Whether the quirk applies to the call's dialect and is on.

@@ -2,8 +2,7 @@
 #include "backends/stages/dialect.h"
 
 enum {
-    NV_WARP_SIZE = 32,    // NV_shader_thread_group's masks are one word
-    MAX_BALLOT_SIZE = 64, // ARB_shader_ballot, on gl_SubGroupSizeARB
+    NV_WARP_SIZE = 32, // NV_shader_thread_group's masks are one word
     SCALARS_32_BIT = 1 << SCALAR_U32 | 1 << SCALAR_I32 | 1 << SCALAR_F32,
 };
 
@@ -22,7 +21,7 @@ static bool check_context(const StageCall *call, Dialect path, Error *error) {
 
 static bool narrow_sizes(const StageCall *call, Dialect path, Target *target, Error *error) {
     uint32_t least = path == DIALECT_NV ? NV_WARP_SIZE : 1;
-    uint32_t most = path == DIALECT_NV ? NV_WARP_SIZE : MAX_BALLOT_SIZE;
+    uint32_t most = path == DIALECT_NV ? NV_WARP_SIZE : ARB_BALLOT_LANES;
     if (!call->gl_extensions && (target->subgroup_size < least || target->subgroup_size > most)) {
         return FAIL(error, ERROR_MACHINE, "the %s path has subgroups of %s%u lanes, not %u",
                     call->argument, least == most ? "" : "up to ", most, target->subgroup_size);

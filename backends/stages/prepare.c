@@ -172,11 +172,27 @@ static bool uses_builtin(const Module *module, SpvBuiltIn builtin) {
     return false;
 }
 
+// SPV_KHR_shader_ballot's ballot can only be said as ballotARB.
+static bool overflows_arb_ballot(const Module *module, const Case *test) {
+    uint32_t size =
+        test->layout.places.count ? layout_place(&test->layout, 0, 0).size : test->subgroup.size;
+    FOR_EACH_MODULE_INST (inst, module) {
+        if (inst->op == SpvOpSubgroupBallotKHR) {
+            return size > ARB_BALLOT_LANES;
+        }
+    }
+    return false;
+}
+
 bool prepare_module(const StageCall *call, const Case *test, Module *module,
                     Translation *translation) {
     Dialect dialect = dialect_of(call);
     if (dialect & DIALECTS_HLSL && uses_builtin(module, SpvBuiltInNumWorkgroups)) {
         return STEP_FAIL(translation, VERDICT_UNSUPPORTED, "HLSL lacks the NumWorkgroups built-in");
+    }
+    if (overflows_arb_ballot(module, test)) {
+        return STEP_FAIL(translation, VERDICT_UNSUPPORTED, "ballotARB holds only %d lanes",
+                         ARB_BALLOT_LANES);
     }
     // OpenGL's extensions leave the high bits of these masks unsaid, and no driver is held to them.
     if (dialect & DIALECTS_OPENGL || quirk_is_active(call, QUIRK_HLSL_HIGH_MASK)) {

@@ -148,7 +148,7 @@ static int run_command(const Program *program, int argc, char **argv) {
     Texts names = {0};
     for (size_t i = 0; i < program->command_count; i++) {
         const Command *command = &program->commands[i];
-        if (strcmp(command->name, argv[0]) == 0 && command->run) {
+        if (strcmp(command->name, argv[0]) == 0) {
             VEC_FREE(&names);
             snprintf(invocation, sizeof invocation, "%s %s", program->name, command->name);
             return command->run(argc, argv);

@@ -1,7 +1,5 @@
 #include "triage/commands/commands.h"
 
-#pragma weak command_export
-
 static const Command COMMANDS[] = {
     {"list", command_list, "list a campaign's findings, one line for each bug"},
     {"show", command_show, "show a finding: its repro, and expected against actual by lane"},

@@ -15,7 +15,8 @@ option(WAVEFUZZ_LIBFUZZER "Instrument for libFuzzer, and build tests/fuzz/; need
 add_compile_definitions(_GNU_SOURCE WAVEFUZZ_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wconversion $<$<BOOL:${WAVEFUZZ_WERROR}>:-Werror>)
 if(WAVEFUZZ_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
+    $<$<NOT:$<CONFIG:Debug>>:-O1>)
   add_link_options(-fsanitize=address,undefined)
 endif()
 if(WAVEFUZZ_LIBFUZZER)

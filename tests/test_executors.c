@@ -4,7 +4,9 @@
 #include "tests/support/drivers.h"
 #include "tests/support/faulty.h"
 
+#include <dlfcn.h>
 #include <unistd.h>
+#include <vulkan/vulkan.h>
 
 enum {
     GENERATED_PROGRAMS = 5
@@ -180,6 +182,50 @@ static void what_a_device_lacks_is_unsupported(void **state) {
     backend_close(backend);
 }
 
+// A worker is this same program, so this stands between it and the loader, as a layer would.
+VkResult vkQueueSubmit(VkQueue queue, uint32_t submitCount, const VkSubmitInfo *pSubmits,
+                       VkFence fence) {
+    PFN_vkQueueSubmit next = (PFN_vkQueueSubmit)dlsym(RTLD_NEXT, "vkQueueSubmit");
+    const char *mark = getenv("FAULTY_MARK");
+    return mark && unlink(mark) == 0 ? VK_ERROR_DEVICE_LOST
+                                     : next(queue, submitCount, pSubmits, fence);
+}
+
+static void lost_device_is_a_crash_and_is_opened_again(void **state) {
+    (void)state;
+    Backend *backend = open_route(NEED_DRIVER("vulkan:lavapipe"), NULL, NULL);
+    Case test = case_from_body("result[i] = subgroupAdd(source[i]);");
+    case_add_layout_record(&test);
+    const char *mark = settings_get(&backend_route(backend)->settings.environment, "FAULTY_MARK");
+    Error error;
+    REQUIRE_OK(file_write(mark, "", 0, &error), error);
+    Judgement judgement = judge_case(backend, &test, NULL);
+    assert_verdict(&judgement, VERDICT_CRASH);
+    assert_string_equal(judgement.message, "vkQueueSubmit: VK_ERROR_DEVICE_LOST");
+    assert_int_equal(judgement.runs, 3);
+    assert_int_equal(judgement.failures, 1);
+    judgement_free(&judgement);
+    case_free(&test);
+    backend_close(backend);
+}
+
+static void what_the_simulator_lacks_still_runs(void **state) {
+    (void)state;
+    Backend *backend = NEED_BACKEND("vulkan:lavapipe");
+    Case test = case_from_glsl("#version 450\n"
+                               "#extension GL_EXT_device_group : require\n"
+                               "layout(binding = 0) buffer Result { int result; };\n"
+                               "void main() { result = gl_DeviceIndex + 5; }\n");
+    add_buffer(&test, (Buffer){.binding = 0}, 1, 0, 0);
+    Judgement judgement = judge_case(backend, &test, NULL);
+    assert_verdict(&judgement, VERDICT_UNSUPPORTED);
+    assert_true(judgement.unjudged);
+    assert_int_equal(buffer_word(&judgement.actual.items[0], 0), 5);
+    judgement_free(&judgement);
+    case_free(&test);
+    backend_close(backend);
+}
+
 static void subgroup_size_sets_the_vector_width(void **state) {
     Backend *backend = NEED_BACKEND(*state);
     Case test = case_from_body("result[i] = subgroupBallotBitCount(subgroupBallot(true));");
@@ -271,6 +317,8 @@ int main(void) {
         ON(vulkan_is_clean_under_validation, "vulkan:lavapipe-26"),
         ON(vulkan_is_clean_under_validation, "vulkan:swiftshader"),
         cmocka_unit_test(what_a_device_lacks_is_unsupported),
+        cmocka_unit_test(lost_device_is_a_crash_and_is_opened_again),
+        cmocka_unit_test(what_the_simulator_lacks_still_runs),
         ON(subgroup_size_sets_the_vector_width, "vulkan:lavapipe"),
         ON(subgroup_size_sets_the_vector_width, "glsl+gl:llvmpipe"),
         cmocka_unit_test(gl_binds_uniforms_and_constants),

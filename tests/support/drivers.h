@@ -6,9 +6,9 @@
 
 // The route of the first device that matches, as in "vulkan:lavapipe-22", "vulkan:swiftshader" or
 // "gl:llvmpipe". It names the driver's manifest, so opening it is quick.
-#define NEED_DRIVER(route) need_driver(__func__, route)
-const char *need_driver(const char *test, const char *route);
+#define NEED_DRIVER(text) need_driver(__func__, text)
+const char *need_driver(const char *test, const char *text);
 
 // Any route, opened with default settings.
-#define NEED_BACKEND(route) need_backend(__func__, route)
-Backend *need_backend(const char *test, const char *route);
+#define NEED_BACKEND(text) need_backend(__func__, text)
+Backend *need_backend(const char *test, const char *text);

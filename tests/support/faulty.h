@@ -5,7 +5,7 @@
 #include "judge/judge.h"
 
 // `tool`, if not NULL, is a definition as for --tool. `options` may be NULL.
-Backend *open_route(const char *route, const char *tool, const BackendOptions *options);
+Backend *open_route(const char *text, const char *tool, const BackendOptions *options);
 // Fails the test where the judge fails.
 Judgement judge_case(Backend *backend, const Case *test, const JudgeOptions *options);
 // Opens the route, judges the case, and frees both.

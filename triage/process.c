@@ -6,6 +6,7 @@
 #include "triage/known_bugs.h"
 #include "triage/signature.h"
 
+#include <math.h>
 #include <xxhash.h>
 
 enum {
@@ -60,10 +61,11 @@ void triager_steer(Triager *triager, const Backend *backend, uint64_t index, Tar
     free(route);
 }
 
-// Recognition can be fooled, by a second bug in the same op. So a bug's 4th, 16th, 64th... failure
-// is reduced all the same, which may also give it a smaller repro.
+// Recognition can be fooled, by a second bug in the same op or enclosure. So a bug's 4th, 9th,
+// 16th... failure is reduced all the same, which may also give it a smaller repro.
 static bool is_due_for_check(uint64_t hits) {
-    return hits >= 4 && (hits & (hits - 1)) == 0 && __builtin_ctzll(hits) % 2 == 0;
+    uint64_t root = (uint64_t)sqrt((double)hits);
+    return root > 1 && root * root == hits;
 }
 
 // Sets the id where a known bug explains the failure. Else the trial's best case is clear of them.

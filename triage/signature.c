@@ -94,7 +94,7 @@ static void write_suspect(FILE *text, const Suspect *suspect) {
             suspect_blames_op(suspect) ? suspect_kind(suspect) : plain_op_name(suspect->plain);
         fprintf(text, " | %s", kind);
         free(kind);
-    } else if (!enclosure_is_bug(suspect->enclosure)) {
+    } else if (suspect->enclosure != ENCLOSURE_AFTER_LOOP) {
         fputs(suspect->breadth == BREADTH_NO_OP ? " | no subgroup op" : " | any subgroup op", text);
     }
     fprintf(text, " | %s", enclosure_name(suspect->enclosure));

@@ -60,7 +60,7 @@ static bool run_program(const Plan *plan, Backend *backend, Triager *triager, Ou
 static bool run_campaign(const Plan *plan, const char *names, uint32_t programs, Outcome *outcome,
                          Error *error) {
     *outcome = (Outcome){0};
-    char *folder = plan->keep ? text_format("%s/%s", plan->keep, names) : scratch_make(error);
+    char *folder = scratch_make(error);
     Store *store = folder ? store_open(folder, STORE_CREATE, error) : NULL;
     Backend *backend = store ? open_faulty(names, error) : NULL;
     TriageOptions options = {.no_guessing = plan->reduce_all};
@@ -73,19 +73,21 @@ static bool run_campaign(const Plan *plan, const char *names, uint32_t programs,
     triager_close(triager);
     backend_close(backend);
     store_close(store);
-    if (plan->keep) {
-        free(folder);
-    } else {
-        scratch_remove(folder);
-    }
+    scratch_remove(folder);
     return ok;
 }
 
 static void print_findings(const Plan *plan, const Findings *findings) {
     FOR_EACH (finding, findings) {
-        if (plan->verbose) {
+        if (plan->verbose || plan->show_repros) {
             printf("    %s %4zu hits %3zu instructions  %s\n", finding->id.text,
                    (size_t)finding->hits, finding_repro(finding)->instructions, finding->signature);
+        }
+        if (plan->show_repros) {
+            const Case *test = &finding_repro(finding)->test;
+            char *text = spirv_disassemble(&test->spirv, &(Error){0});
+            printf("; subgroup size %u\n%s\n", test->subgroup.size, text ? text : "");
+            free(text);
         }
     }
     fflush(stdout);

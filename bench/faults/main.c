@@ -11,7 +11,7 @@ static const Flag FLAGS[] = {
     {"reduce-all", 0, NULL, "reduce every failure, recognising none", flag_true,
      offsetof(Plan, reduce_all)},
     {"verbose", 'v', NULL, "list the findings", flag_true, offsetof(Plan, verbose)},
-    {"keep", 0, "DIR", "keep the campaigns there, for `triage`", flag_text, offsetof(Plan, keep)},
+    {"repros", 0, NULL, "print their repros too", flag_true, offsetof(Plan, show_repros)},
     {"spirv-reduce", 0, "PATH", "for `peer` (default: from the PATH)", flag_text,
      offsetof(Plan, spirv_reduce)},
     {"cap", 0, "SECONDS", "for one run of spirv-reduce (default 300)", flag_duration,

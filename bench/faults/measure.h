@@ -13,7 +13,7 @@ typedef struct {
     uint32_t workgroups;
     bool reduce_all;
     bool verbose;
-    const char *keep; // a folder for the campaigns, or NULL
+    bool show_repros;
     const char *spirv_reduce;
     double cap; // seconds for one run of spirv-reduce
 } Plan;

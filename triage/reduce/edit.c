@@ -22,7 +22,8 @@ Id edit_constant(Module *module, ValueType type, const uint64_t *bits) {
 
 Id edit_one(Module *module, ValueType type) {
     bool is_float = scalar_is_float(type.scalar);
-    return declare_constant(module, type, is_float ? float_to_bits(1, scalar_bits(type.scalar)) : 1);
+    return declare_constant(module, type,
+                            is_float ? float_to_bits(1, scalar_bits(type.scalar)) : 1);
 }
 
 static Scalar unsigned_as_wide(Scalar real) {

@@ -8,6 +8,8 @@ typedef VEC(Inst *) Insts;
 
 // Those of the sections and of the blocks, in the order of the binary. The caller frees the array.
 Insts inspect_all(const Module *module);
+// A subgroup op, and those of its function that an optimiser could take for the same. Likewise.
+Insts inspect_twins(const Module *module, const Inst *inst);
 
 bool inst_is_terminator(const Inst *inst);
 bool inst_is_merge(const Inst *inst);

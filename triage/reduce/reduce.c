@@ -37,6 +37,7 @@ static const struct {
     {PHASE_SHRINK, "capabilities", pass_capabilities},
     {PHASE_SHRINK, "constants", pass_constants},
     {PHASE_SHRINK, "values", pass_values},
+    {PHASE_SHRINK, "outputs", pass_outputs},
     {PHASE_SHRINK, "types and forms", pass_narrow},
     {PHASE_SHRINK, "operands", pass_operands},
 

@@ -134,10 +134,10 @@ static const struct {
     StandIn *make;
     uint32_t which;
 } STAND_INS[STAND_IN_COUNT] = {
-    {the_lane, 0},         {an_operand, 0},       {an_operand, 1},       {an_operand, 2},
-    {a_constant, 0},       {a_lane_test, 0},      {a_lane_test, 1},      {a_lane_test, 2},
-    {an_input, 0},         {a_constant, 1},       {a_constant, 2},       {an_operand, 3},
-    {a_sum, 0}, {an_earlier_value, 0}, {an_earlier_value, 1}, {an_earlier_value, 2},
+    {the_lane, 0},   {an_operand, 0},       {an_operand, 1},       {an_operand, 2},
+    {a_constant, 0}, {a_lane_test, 0},      {a_lane_test, 1},      {a_lane_test, 2},
+    {an_input, 0},   {a_constant, 1},       {a_constant, 2},       {an_operand, 3},
+    {a_sum, 0},      {an_earlier_value, 0}, {an_earlier_value, 1}, {an_earlier_value, 2},
 };
 
 Id stand_in(Candidate *candidate, Builder *builder, const Inst *value, uint32_t which) {

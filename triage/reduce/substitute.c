@@ -21,7 +21,8 @@ static Id varied_input(Candidate *candidate, Builder *builder, ValueType type) {
 }
 
 // Made as early as it can be, so that an optimiser is as free to move the new op as the old.
-static Id make_value(Candidate *candidate, const Inst *inst, Id old, ValueType type, Source source) {
+static Id make_value(Candidate *candidate, const Inst *inst, Id old, ValueType type,
+                     Source source) {
     Module *module = candidate->module;
     Builder builder = edit_top(module, inst->block->function->first);
     if (source == SOURCE_LANE) {
@@ -55,22 +56,6 @@ static void convert_for_uses(Module *module, Inst *old, Id result) {
     inst_remove(module, old);
 }
 
-// The op, and those of its function that an optimiser could take for the same.
-static Insts find_twins(const Module *module, const Inst *inst) {
-    GroupCall own;
-    group_call_read(module, inst, &own);
-    Insts twins = {0};
-    FOR_EACH_MODULE_INST (other, module) {
-        GroupCall call;
-        if (other->block->function == inst->block->function &&
-            group_call_read(module, other, &call) && call.op == own.op && call.form == own.form &&
-            module_type_of(module, call.value) == module_type_of(module, own.value)) {
-            VEC_PUSH(&twins, other);
-        }
-    }
-    return twins;
-}
-
 bool substitute(Candidate *candidate, Inst *inst, GroupCall call, Source source, bool as_output) {
     Module *module = candidate->module;
     const GroupOpInfo *info = group_op_info(call.op);
@@ -82,7 +67,7 @@ bool substitute(Candidate *candidate, Inst *inst, GroupCall call, Source source,
     if (as_output) {
         edit_erase_outputs(module, NULL);
     }
-    Insts twins = find_twins(module, inst);
+    Insts twins = inspect_twins(module, inst);
     GroupCall previous = {0};
     FOR_EACH (twin, &twins) {
         GroupCall old;
@@ -93,9 +78,9 @@ bool substitute(Candidate *candidate, Inst *inst, GroupCall call, Source source,
                              : 0;
         }
         previous = old;
-        call.index = info->index == INDEX_NONE           ? 0
-                     : call.op == old.op ? old.index
-                                                         : declare_u32(module, 1);
+        call.index = info->index == INDEX_NONE ? 0
+                     : call.op == old.op       ? old.index
+                                               : declare_u32(module, 1);
         call.grouping = call.form >= FORM_CLUSTERED ? old.grouping : 0;
         Builder builder = builder_before(module, *twin);
         Id result = build_group_call(&builder, &call);

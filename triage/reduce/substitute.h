@@ -11,7 +11,7 @@ typedef enum {
     SOURCE_COUNT,
 } Source;
 
-// Takes the op, form and type of `call`, for the instruction and for its twins. With `as_output` the
-// results become the only outputs; else they are converted for the old ones' uses. False where
+// Takes the op, form and type of `call`, for the instruction and for its twins. With `as_output`
+// the results become the only outputs; else they are converted for the old ones' uses. False where
 // that cannot be done.
 bool substitute(Candidate *candidate, Inst *inst, GroupCall call, Source source, bool as_output);

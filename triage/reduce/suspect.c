@@ -87,8 +87,8 @@ Suspect suspect_read(const Module *module) {
 }
 
 bool enclosure_is_bug(Enclosure enclosure) {
-    return enclosure == ENCLOSURE_AFTER_LOOP || enclosure == ENCLOSURE_BREAK_BLOCK ||
-           enclosure == ENCLOSURE_SELECT;
+    // pass_isolate has shown that the op is right by itself, on the same lanes and operands.
+    return enclosure > ENCLOSURE_BRANCH;
 }
 
 bool suspect_blames_op(const Suspect *suspect) {

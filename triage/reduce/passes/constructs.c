@@ -156,7 +156,7 @@ static bool stay_inside(Module *module, const Cfg *cfg, CfgNode *node, uint32_t 
     return true;
 }
 
-static ConstructEdit *const EDITS[] = {skip,      unwrap_loop, loop_to_if,  take_target,
+static ConstructEdit *const EDITS[] = {skip,      unwrap_loop,  loop_to_if, take_target,
                                        drop_case, switch_to_if, stay_inside};
 
 static bool is_branch(Reducer *reducer, const Inst *inst) {

@@ -9,6 +9,13 @@ enum {
     EXECUTIONS_TRIED = 3
 };
 
+typedef enum {
+    IN_ALL_LANES,
+    IN_ITS_LANES,
+    AFTER_TWIN, // in its lanes, after the same op in all; only where the case has such a twin
+    SETTINGS,
+} ReplaySetting;
+
 static bool is_group_value(Reducer *reducer, const Inst *inst) {
     GroupCall call;
     return inst->id != 0 && group_call_read(reducer->module, inst, &call);
@@ -70,13 +77,22 @@ static Block *enter_lanes(Candidate *candidate, Builder *builder, const TraceSte
     return merge;
 }
 
+static bool has_twin(const Module *module, const Inst *inst) {
+    Insts twins = inspect_twins(module, inst);
+    bool has = twins.count > 1;
+    VEC_FREE(&twins);
+    return has;
+}
+
 static bool isolate(Candidate *candidate, Inst *inst, uint32_t variant) {
     Module *module = candidate->module;
-    const TraceStep *step = seen_step(reducer_seen(candidate->reducer), inst, variant / 2);
+    const TraceStep *step = seen_step(reducer_seen(candidate->reducer), inst, variant / SETTINGS);
+    ReplaySetting setting = variant % SETTINGS;
     Error ignored;
     EntryPoint entry;
     GroupCall call;
-    if (!step || !group_call_read(module, inst, &call) ||
+    if (!step || (setting == AFTER_TWIN && !has_twin(module, inst)) ||
+        !group_call_read(module, inst, &call) ||
         !reflect_entry(module, &candidate->test, &entry, &ignored)) {
         return false;
     }
@@ -88,7 +104,10 @@ static bool isolate(Candidate *candidate, Inst *inst, uint32_t variant) {
     call.value = replay_operand(candidate, &builder, call.value, step);
     call.index = replay_operand(candidate, &builder, call.index, step);
     call.grouping = replay_operand(candidate, &builder, call.grouping, step);
-    Block *merge = variant % 2 == 0 ? NULL : enter_lanes(candidate, &builder, step);
+    if (setting == AFTER_TWIN) {
+        lane_output(candidate, &builder, build_group_call(&builder, &call));
+    }
+    Block *merge = setting == IN_ALL_LANES ? NULL : enter_lanes(candidate, &builder, step);
     lane_output(candidate, &builder, build_group_call(&builder, &call));
     if (merge) {
         EMIT(&builder, SpvOpBranch, ID(merge->label->id));
@@ -99,6 +118,6 @@ static bool isolate(Candidate *candidate, Inst *inst, uint32_t variant) {
 }
 
 bool pass_isolate(Reducer *reducer) {
-    return reducer_has_lanes(reducer) &&
-           search_each(reducer, is_group_value, isolate, 2 * EXECUTIONS_TRIED, ORDER_BACKWARD);
+    return reducer_has_lanes(reducer) && search_each(reducer, is_group_value, isolate,
+                                                     SETTINGS * EXECUTIONS_TRIED, ORDER_BACKWARD);
 }

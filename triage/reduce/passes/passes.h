@@ -21,6 +21,7 @@ Pass pass_constructs;
 Pass pass_inline;
 Pass pass_constants;
 Pass pass_values;
+Pass pass_outputs;
 Pass pass_narrow;
 Pass pass_operands;
 Pass pass_blocks;

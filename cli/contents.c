@@ -167,7 +167,22 @@ static bool append_item(List *list, char *item, Error *error) {
     return true;
 }
 
+// Passing over an empty cell would move all the values after it.
+static bool has_gap(const char *text) {
+    bool wants_value = true;
+    for (; *text; text++) {
+        if (strchr(",;", *text) && wants_value) {
+            return true;
+        }
+        wants_value = strchr(",;", *text) || (wants_value && strchr(SEPARATORS, *text));
+    }
+    return false;
+}
+
 static bool append_items(List *list, const char *text, Error *error) {
+    if (has_gap(text)) {
+        return FAIL(error, ERROR_INPUT, "a value is missing before a separator");
+    }
     char *items = text_copy(text);
     char *rest = NULL;
     bool ok = true;

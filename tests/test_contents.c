@@ -66,6 +66,7 @@ static void bad_values_get_their_cause(void **state) {
     check_refused("f16:1e6", "does not fit f16");
     check_refused("f32:1x", "not a number");
     check_refused("float:1", "'float' is not");
+    check_refused("1, ,2", "missing");
     check_refused("5..1", "does not rise");
     check_refused("zero:99999999999", "limited");
     check_refused("u64:0..0xffffffffffffffff", "limited");

@@ -150,6 +150,26 @@ static void every_kind_of_input_reaches_the_program(void **state) {
     free(tool);
 }
 
+static void glsl_keeps_the_reconvergence_mode(void **state) {
+    (void)state;
+    const char *shader =
+        scratch_file("uniform.comp", "#version 450\n"
+                                     "#extension GL_KHR_shader_subgroup_arithmetic : require\n"
+                                     "#extension GL_EXT_subgroup_uniform_control_flow : require\n"
+                                     "layout(local_size_x = 4) in;\n"
+                                     "buffer Data { uint words[4]; };\n"
+                                     "void main() [[subgroup_uniform_control_flow]] {\n"
+                                     "    words[gl_LocalInvocationIndex] = subgroupAdd(1u);\n"
+                                     "}\n");
+    char *summary = NULL;
+    const char *folder = EXPORT("mode", &summary, shader, "--tool", faulty_tool(), "-b", "xor+sim");
+    CHECK_FILE(folder, "repro.hlsl", "WaveActiveSum");
+    CHECK_FILE(folder, "repro.amber", "# Amber cannot enable");
+    EXPECT_RUN(0, "subgroup-uniform reconvergence", "wavefuzz", "run",
+               file_in(folder, "repro.comp"), "-b", "sim");
+    free(summary);
+}
+
 static void a_crash_of_a_tool_needs_no_dispatch(void **state) {
     (void)state;
     char *tool = text_format("dies=sh %s {in} {out}",
@@ -171,6 +191,7 @@ int main(void) {
         cmocka_unit_test(a_translator_bug_comes_with_its_output),
         cmocka_unit_test(an_impossible_layout_is_checked_as_such),
         cmocka_unit_test(every_kind_of_input_reaches_the_program),
+        cmocka_unit_test(glsl_keeps_the_reconvergence_mode),
         cmocka_unit_test(a_crash_of_a_tool_needs_no_dispatch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

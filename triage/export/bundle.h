@@ -46,6 +46,7 @@ ALLOCATOR char *form_status(const Form *form);
 
 typedef struct {
     Device device;
+    bool vulkan;
     Verdict verdict;
     uint32_t subgroup_size;
 } OtherBackend;

@@ -5,6 +5,8 @@
 #include "triage/describe.h"
 #include "triage/export/rerun.h"
 
+static const char NOT_DISPATCHABLE[] = "it is not a compute shader that uses only buffers";
+
 void form_set(Form *form, Shows shows, const char *remark) {
     char *line = remark ? text_format("%.*s", (int)MIN(strcspn(remark, "\n"), 200), remark) : NULL;
     free(form->remark);
@@ -100,18 +102,46 @@ static bool write_module(Bundle *bundle, Error *error) {
     return ok;
 }
 
+// SPIRV-Cross drops the reconvergence mode. This puts it back, in the text and in its module.
+static void restore_mode(Reconvergence mode, char **glsl, Case *compiled) {
+    static const char signature[] = "\nvoid main()";
+    const char *second_line = strchr(*glsl, '\n');
+    const char *found = strstr(*glsl, signature);
+    Module *module = module_read(&compiled->spirv, &(Error){0});
+    EntryPoint entry;
+    if (found && module && reflect_entry(module, compiled, &entry, &(Error){0}) &&
+        entry.mode < mode) {
+        bool maximal = mode == MODE_MAXIMAL;
+        const char *body = found + strlen(signature);
+        char *text = text_format(
+            "%.*s\n#extension GL_EXT_%s : require%.*s [[%s]]%s", (int)(second_line - *glsl), *glsl,
+            maximal ? "maximal_reconvergence" : "subgroup_uniform_control_flow",
+            (int)(body - second_line), second_line,
+            maximal ? "maximally_reconverges" : "subgroup_uniform_control_flow", body);
+        free(*glsl);
+        *glsl = text;
+        declare_reconvergence(module, entry.function->def->id, mode);
+        VEC_FREE(&compiled->spirv);
+        compiled->spirv = module_write(module);
+    }
+    module_free(module);
+}
+
 // SPIRV-Cross's text, if the simulator finds that it means the same. Else `form` says why not.
-static char *decompile(const Bundle *bundle, const char *route_name, Form *form) {
+static char *decompile(const Bundle *bundle, bool glsl, Form *form) {
     Route route = {0};
     Error error = {0};
-    Backend *backend =
-        route_parse(route_name, NULL, &route, &error) ? backend_open(&route, NULL, &error) : NULL;
+    bool parsed = route_parse(glsl ? "glsl+sim" : "hlsl+sim", NULL, &route, &error);
+    Backend *backend = parsed ? backend_open(&route, NULL, &error) : NULL;
     Judgement judgement;
     char *text = NULL;
     if (!backend || !judge(backend, &bundle->subject, NULL, &judgement, &error)) {
         form_set(form, SHOWS_LEFT_OUT, error.message);
     } else {
         text = judgement.blame.executor ? text_copy(judgement.input_source) : NULL;
+        if (text && glsl) {
+            restore_mode(bundle->entry.mode, &text, &judgement.input);
+        }
         if (text) {
             rerun_module(bundle, &judgement.input.spirv, form);
         } else {
@@ -135,9 +165,9 @@ static bool write_source(Bundle *bundle, Language language, Error *error) {
         form_set(form, binary_shows, bundle->forms.items[0].remark);
         text = text_copy(bundle->repro->input_source);
     } else if (!bundle->dispatchable) {
-        form_set(form, SHOWS_LEFT_OUT, "it is not a compute shader that uses only buffers");
+        form_set(form, SHOWS_LEFT_OUT, NOT_DISPATCHABLE);
     } else {
-        text = decompile(bundle, glsl ? "glsl+sim" : "hlsl+sim", form);
+        text = decompile(bundle, glsl, form);
     }
     bool ok = put_text(bundle, form->file, text, error);
     free(text);
@@ -186,7 +216,7 @@ static bool write_c_program(Bundle *bundle, Error *error) {
     char *text = bundle->dispatchable ? export_c_program(bundle) : NULL;
     bool ok = put_text(bundle, form->file, text, error);
     if (!text) {
-        form_set(form, SHOWS_LEFT_OUT, "it is not a compute shader that uses only buffers");
+        form_set(form, SHOWS_LEFT_OUT, NOT_DISPATCHABLE);
     } else if (ok && shows_on_driver(bundle)) {
         rerun_c_program(bundle, form);
     }
@@ -199,7 +229,7 @@ static bool write_amber_script(Bundle *bundle, Error *error) {
         add_form(bundle, "repro.amber",
                  bundle->through_gl ? "repro.spv as an AmberScript, for comparison on Vulkan"
                                     : "the same as an AmberScript");
-    const char *why = "it is not a compute shader that uses only buffers";
+    const char *why = NOT_DISPATCHABLE;
     char *text = bundle->dispatchable ? export_amber_script(bundle, &why) : NULL;
     bool ok = put_text(bundle, form->file, text, error);
     if (!text) {
@@ -226,13 +256,13 @@ static char *summarize(const Bundle *bundle) {
 }
 
 static bool write_bundle(Bundle *bundle, Error *error) {
+    rerun_elsewhere(bundle);
     if (!write_module(bundle, error) || !write_translation(bundle, error) ||
         !write_source(bundle, LANGUAGE_GLSL, error) ||
         !write_source(bundle, LANGUAGE_HLSL, error) || !write_c_program(bundle, error) ||
         !write_amber_script(bundle, error)) {
         return false;
     }
-    rerun_elsewhere(bundle);
     char *issue = export_issue(bundle);
     bool ok = put_text(bundle, add_form(bundle, "issue.md", "the report")->file, issue, error);
     free(issue);

@@ -135,7 +135,7 @@ static void print_commands(FILE *out, const Bundle *bundle) {
     TextStream script;
     text_open(&script);
     Arguments environment = {0};
-    rerun_add_environment(bundle, false, &environment);
+    rerun_add_environment(bundle, &environment);
     if (environment.count > 0) {
         char *line = arguments_join(&environment);
         fprintf(script.file, "export %s\n", line);

@@ -68,17 +68,29 @@ void rerun_module(const Bundle *bundle, const Words *spirv, Form *form) {
     replay_free(&replay);
 }
 
-void rerun_add_environment(const Bundle *bundle, bool with_manifest, Arguments *arguments) {
+void rerun_add_environment(const Bundle *bundle, Arguments *arguments) {
     const Route *route = &bundle->repro->route;
     FOR_EACH (setting, &route->settings.environment) {
         arguments_add(arguments, "%s=%s", setting->name, setting->value);
     }
-    if (with_manifest && *route->device.manifest) {
-        const Executor *executor = executor_find(route->executor.name);
-        for (const char *const *name = executor->manifest_variables; name && *name; name++) {
-            arguments_add(arguments, "%s=%s", *name, route->device.manifest);
+}
+
+// The blamed driver; or, to run a translator's output, a Vulkan driver that passes its input, at
+// the finding's subgroup size if there is one. NULL leaves the choice to the loader.
+static const char *choose_manifest(const Bundle *bundle) {
+    if (bundle->repro->blame.executor) {
+        return bundle->repro->route.device.manifest;
+    }
+    const Layout *layout = &bundle->subject.layout;
+    uint32_t size = layout->places.count ? layout_place(layout, 0, 0).size : 0;
+    const char *manifest = NULL;
+    FOR_EACH (other, &bundle->others) {
+        if (other->vulkan && !verdict_fails(other->verdict) &&
+            (!manifest || other->subgroup_size == size)) {
+            manifest = other->device.manifest;
         }
     }
+    return manifest;
 }
 
 // Frees the arguments.
@@ -95,7 +107,13 @@ static bool run(Arguments *arguments, ProcessResult *result, Form *form) {
 static Arguments on_driver(const Bundle *bundle, const char *program) {
     Arguments arguments = {0};
     arguments_add(&arguments, "env");
-    rerun_add_environment(bundle, true, &arguments);
+    rerun_add_environment(bundle, &arguments);
+    const char *manifest = choose_manifest(bundle);
+    const char *const *names =
+        executor_find(bundle->through_gl ? "gl" : "vulkan")->manifest_variables;
+    for (; manifest && *manifest && *names; names++) {
+        arguments_add(&arguments, "%s=%s", *names, manifest);
+    }
     arguments_add(&arguments, "%s", program);
     return arguments;
 }
@@ -237,7 +255,8 @@ static void judge_elsewhere(Bundle *bundle, const Route *route) {
         if (told) {
             const Layout *layout = &judgement.test.layout;
             VEC_PUSH(&bundle->others,
-                     (OtherBackend){backend_route(backend)->device, judgement.verdict,
+                     (OtherBackend){backend_route(backend)->device,
+                                    strcmp(route->executor.name, "vulkan") == 0, judgement.verdict,
                                     layout->places.count ? layout_place(layout, 0, 0).size : 0});
         }
         judgement_free(&judgement);

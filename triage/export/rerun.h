@@ -7,7 +7,7 @@
 // Each sets `shows` and `remark`; where the bundle is not to be rerun, they say so.
 // The subject's dispatch with this module, given to the blamed step.
 void rerun_module(const Bundle *bundle, const Words *spirv, Form *form);
-// These two use the file in the bundle's directory.
+// These two come after rerun_elsewhere, and use the file in the bundle's directory.
 void rerun_c_program(const Bundle *bundle, Form *form);
 void rerun_amber(const Bundle *bundle, Form *form);
 
@@ -16,5 +16,5 @@ void rerun_amber(const Bundle *bundle, Form *form);
 bool rerun_finding(const Bundle *bundle, Repro *fresh, Form *form);
 // Fills Bundle.others from the other devices of this machine.
 void rerun_elsewhere(Bundle *bundle);
-// What a command needs in front of it to meet the driver as the finding did.
-void rerun_add_environment(const Bundle *bundle, bool with_manifest, Arguments *arguments);
+// The route's variables, as NAME=VALUE.
+void rerun_add_environment(const Bundle *bundle, Arguments *arguments);

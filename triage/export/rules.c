@@ -98,6 +98,39 @@ static size_t print_op_rules(FILE *out, const Module *module) {
     return count;
 }
 
+static const char *builtin_rule(uint32_t builtin) {
+    switch (builtin) {
+    case SpvBuiltInNumSubgroups:
+        return "`NumSubgroups` is the number of subgroups in the workgroup, partial ones included";
+    case SpvBuiltInSubgroupId:
+        return "`SubgroupId` is the index of this invocation's subgroup, below `NumSubgroups`";
+    case SpvBuiltInSubgroupEqMask:
+    case SpvBuiltInSubgroupGeMask:
+    case SpvBuiltInSubgroupGtMask:
+    case SpvBuiltInSubgroupLeMask:
+    case SpvBuiltInSubgroupLtMask:
+        return "A subgroup mask has the bits of the lanes that compare so with this one, and none "
+               "from `SubgroupSize` up";
+    default:
+        return NULL;
+    }
+}
+
+static size_t print_builtin_rules(FILE *out, const Module *module) {
+    size_t count = 0;
+    const char *previous = NULL;
+    FOR_EACH_INST (inst, &module->sections[SECTION_ANNOTATIONS]) {
+        bool builtin = inst->op == SpvOpDecorate && inst_word(inst, 1) == SpvDecorationBuiltIn;
+        const char *rule = builtin ? builtin_rule(inst_word(inst, 2)) : NULL;
+        if (rule && rule != previous) {
+            fprintf(out, "- %s (Vulkan, Built-In Variables).\n", rule);
+            previous = rule;
+            count++;
+        }
+    }
+    return count;
+}
+
 static bool has_op(const Module *module, SpvOp op) {
     FOR_EACH_MODULE_INST (inst, module) {
         if (inst->op == op) {
@@ -124,7 +157,7 @@ static void print_result_rules(FILE *out, const Bundle *bundle) {
             "dynamic instances).\n",
             out);
     }
-    if (ops == 0) {
+    if (print_builtin_rules(out, module) == 0 && ops == 0 && !loops) {
         fputs("- The shader has no subgroup operation: each invocation must compute what it would "
               "alone.\n",
               out);

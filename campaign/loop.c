@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-// NULL where the route has been set aside.
+// NULL where the route has been set aside, or cannot be opened just now.
 static Backend *fuzzer_backend(Fuzzer *fuzzer, size_t route) {
     Campaign *campaign = fuzzer->campaign;
     Backend **backend = &fuzzer->backends[route];
@@ -15,7 +15,7 @@ static Backend *fuzzer_backend(Fuzzer *fuzzer, size_t route) {
         *backend =
             backend_open(&campaign->routes.items[route].route, &campaign->triage.backend, &error);
         if (!*backend) {
-            route_set_aside(campaign, route, error.message);
+            route_stumble(campaign, route, &error);
         }
     }
     return *backend;
@@ -47,7 +47,11 @@ bool run_simulate_compare(Fuzzer *fuzzer, size_t route, Backend *backend, const 
             *judgement = (Judgement){.refused = true, .message = text_copy(error.message)};
             return true;
         }
-        route_set_aside(campaign, route, error.message);
+        if (backend_usable(backend, &error)) {
+            route_stumble(campaign, route, &error);
+        } else {
+            route_set_aside(campaign, route, error.message);
+        }
         return false;
     }
     fuzzer->target_seconds[route] += judgement->target_seconds;

@@ -128,32 +128,47 @@ void schedule_done(Fuzzer *fuzzer, const Task *task) {
     unlock(campaign);
 }
 
+static void distrust(Campaign *campaign, size_t route, uint32_t weight, const char *why) {
+    RouteState *state = &campaign->routes.items[route];
+    lock(campaign);
+    state->distrust += weight;
+    bool hopeless =
+        state->distrust >= DISTRUST_LIMIT * (state->has_passed ? DISTRUST_FACTOR_AFTER_PASS : 1);
+    unlock(campaign);
+    if (hopeless) {
+        route_set_aside(campaign, route, why);
+    }
+}
+
+void route_stumble(Campaign *campaign, size_t route, const Error *error) {
+    distrust(campaign, route, failure_weight(VERDICT_HANG), error->message);
+}
+
 void schedule_observe(Fuzzer *fuzzer, size_t route, const Judgement *judgement,
                       const char *origin) {
     Campaign *campaign = fuzzer->campaign;
+    RouteState *state = &campaign->routes.items[route];
     Verdict verdict = judgement->verdict;
     fuzzer->verdicts[route] = verdict;
     bool passed = verdict == VERDICT_AGREE || verdict == VERDICT_PORTABILITY;
     lock(campaign);
-    RouteState *state = &campaign->routes.items[route];
     state->has_passed |= passed;
-    state->distrust = passed ? 0 : state->distrust + failure_weight(verdict);
-    bool hopeless =
-        state->distrust >= DISTRUST_LIMIT * (state->has_passed ? DISTRUST_FACTOR_AFTER_PASS : 1);
+    state->distrust = passed ? 0 : state->distrust;
     bool first_refusal = (judgement->refused || judgement->unjudged) && !state->warned_of_refusal;
     state->warned_of_refusal |= first_refusal;
     unlock(campaign);
-
+    if (passed) {
+        return;
+    }
     if (first_refusal) {
         campaign_notice(campaign, "%s could not be judged on %s, and counts as unsupported: %s",
                         origin, campaign->run.routes.items[route].route, judgement->message);
     }
-    if (hopeless) {
-        char *why = text_format("it fails on every program (%s: %.*s)", verdict_name(verdict),
-                                (int)strcspn(judgement->message, "\n"), judgement->message);
-        route_set_aside(campaign, route, why);
-        free(why);
-    }
+    const char *message = judgement->message ? judgement->message : "";
+    char *why = text_format("it fails on every program (%s: %.*s)", verdict_name(verdict),
+                            (int)strcspn(message, "\n"), message);
+    distrust(campaign, route, failure_weight(verdict), why);
+    free(why);
 }
 
 bool route_in_use(Campaign *campaign, size_t route) {

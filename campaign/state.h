@@ -108,6 +108,8 @@ bool schedule_next(Fuzzer *fuzzer, Task *task);
 void schedule_done(Fuzzer *fuzzer, const Task *task);
 // Notes how a generated program fared, and sets aside a route that fails on everything.
 void schedule_observe(Fuzzer *fuzzer, size_t route, const Judgement *judgement, const char *origin);
+// The same for a worker that could not be started: a night should not end at one such mishap.
+void route_stumble(Campaign *campaign, size_t route, const Error *error);
 bool route_in_use(Campaign *campaign, size_t route);
 void route_set_aside(Campaign *campaign, size_t route, const char *why);
 // When a GPU is lost, so is every other thread's work on it. True only for the first to ask.

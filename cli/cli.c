@@ -64,6 +64,9 @@ const volatile sig_atomic_t *cli_catch_interrupts(void) {
     struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    if (signal(SIGHUP, SIG_IGN) != SIG_IGN) { // as `nohup` leaves it
+        sigaction(SIGHUP, &action, NULL);
+    }
     return &interrupted;
 }
 

@@ -101,7 +101,8 @@ int cli_fail(const Error *error);
 int cli_usage_error(const char *format, ...) PRINTF_LIKE(1);
 void cli_warn(const char *format, ...) PRINTF_LIKE(1);
 
-// From now on SIGINT and SIGTERM set the flag that this returns; a second one ends the program.
+// From now on SIGINT, SIGTERM and SIGHUP set the flag that this returns; a later one ends the
+// program.
 const volatile sig_atomic_t *cli_catch_interrupts(void);
 
 typedef enum {

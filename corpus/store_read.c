@@ -131,31 +131,37 @@ bool store_list(Store *store, Findings *findings, Error *error) {
     return read_findings(store, "", findings, error);
 }
 
-bool store_select(Store *store, const char *id, Findings *findings, Error *error) {
-    if (!read_findings(store, id ? id : "", findings, error)) {
+bool store_get(Store *store, const char *id, Finding *finding, Error *error) {
+    Findings matches;
+    if (!read_findings(store, id, &matches, error)) {
         return false;
     }
-    if (!id || findings->count == 1) {
+    if (matches.count == 1) {
+        *finding = matches.items[0];
+        VEC_FREE(&matches);
         return true;
     }
-    if (findings->count == 0) {
+    if (matches.count == 0) {
         error_set(error, ERROR_INPUT, "%s has no finding '%s'; `triage list` gives the ids",
                   store->directory, id);
     } else {
         error_set(error, ERROR_INPUT, "'%s' begins the ids of %zu findings, such as %s and %s", id,
-                  findings->count, findings->items[0].id.text, findings->items[1].id.text);
+                  matches.count, matches.items[0].id.text, matches.items[1].id.text);
     }
-    findings_free(findings);
+    findings_free(&matches);
     return false;
 }
 
-bool store_get(Store *store, const char *id, Finding *finding, Error *error) {
-    Findings findings;
-    if (!store_select(store, id, &findings, error)) {
+bool store_select(Store *store, const char *id, Findings *findings, Error *error) {
+    if (!id) {
+        return store_list(store, findings, error);
+    }
+    *findings = (Findings){0};
+    Finding finding;
+    if (!store_get(store, id, &finding, error)) {
         return false;
     }
-    *finding = findings.items[0];
-    VEC_FREE(&findings);
+    VEC_PUSH(findings, finding);
     return true;
 }
 

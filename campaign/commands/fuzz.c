@@ -18,6 +18,7 @@ typedef struct {
     const char *baseline;
     const char *against;
     const char *junit;
+    bool guided;
     bool coverage;
     bool json;
 } FuzzFlags;
@@ -58,18 +59,6 @@ static bool parse_shard(const char *text, void *field, Error *error) {
     return true;
 }
 
-static bool parse_guided(const char *text, void *field, Error *error) {
-    (void)text;
-    (void)field;
-    return FAIL(error, ERROR_INPUT, "this version has no libFuzzer guidance; leave the flag out");
-}
-
-static bool parse_no_guided(const char *text, void *field, Error *error) {
-    bool guided = false;
-    (void)field;
-    return flag_false(text, &guided, error);
-}
-
 #define CAMPAIGN(field) offsetof(FuzzFlags, campaign.field)
 
 static const Flag RUN_FLAGS[] = {
@@ -91,8 +80,9 @@ static const Flag RUN_FLAGS[] = {
      CAMPAIGN(reduce_seconds)},
     {"reduce-portability", 0, NULL, "also make findings of legal differences", flag_true,
      CAMPAIGN(reduce_portability)},
-    {"no-guided", 0, NULL, "draw each program at random (the default)", parse_no_guided, 0},
-    {"guided", 0, NULL, "not available in this version", parse_guided, 0},
+    {"no-guided", 0, NULL, "draw each program at random (the default)", flag_false,
+     offsetof(FuzzFlags, guided)},
+    {"guided", 0, NULL, "not available in this version", flag_true, offsetof(FuzzFlags, guided)},
     {0},
 };
 
@@ -167,6 +157,9 @@ static bool check_against(const FuzzFlags *flags, Error *error) {
 }
 
 static bool prepare(FuzzFlags *flags, Outcome *outcome, Error *error) {
+    if (flags->guided) {
+        return FAIL(error, ERROR_INPUT, "--guided: this version has no libFuzzer guidance");
+    }
     flags->campaign.backend = flags->routes.options;
     flags->campaign.routes_named = flags->routes.routes.count > 0;
     return (!flags->baseline || baseline_read(flags->baseline, &outcome->baseline, error)) &&

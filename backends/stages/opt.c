@@ -173,7 +173,6 @@ static bool optimize(const StageCall *call, const Filter *filter, const Words *s
 }
 
 static void translate(const StageCall *call, const Case *test, Translation *translation) {
-    translation->argument = choose_passes(call->argument, &test->spirv);
     Filter filter = filter_of(call, TRANSLATOR_SPIRV_OPT, "input.spv", "output.spv");
     arguments_add(&filter.arguments, "--scalar-block-layout");
     add_pass_flags(translation->argument, &filter.arguments);
@@ -199,6 +198,7 @@ const Stage OPT_STAGE = {
     .usage = "opt[:-O|-Os|random|PASS,...]",
     .summary = "spirv-opt; by default each program draws -O, -Os or a random list of passes",
     .list_argument = true,
+    .pin = choose_passes,
     .spell_out = spell_out,
     .check = check,
     .narrow = narrow,

@@ -52,10 +52,12 @@ bool stage_narrow(const StageCall *call, Target *target, Error *error) {
 }
 
 Translation stage_translate(const StageCall *call, const Case *test) {
-    Translation translation = {.verdict = VERDICT_AGREE};
-    stage_find(call->settings, call->name)->translate(call, test, &translation);
-    if (!translation.argument) {
-        translation.argument = text_copy(call->argument);
-    }
+    const Stage *stage = stage_find(call->settings, call->name);
+    Translation translation = {
+        .verdict = VERDICT_AGREE,
+        .argument =
+            stage->pin ? stage->pin(call->argument, &test->spirv) : text_copy(call->argument),
+    };
+    stage->translate(call, test, &translation);
     return translation;
 }

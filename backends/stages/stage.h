@@ -57,6 +57,8 @@ typedef struct {
     const char *usage;   // "glsl[:khr|nv|arb|amd]"
     const char *summary; // one line
     bool list_argument;  // Translation.argument is a list with commas, and any part of it is valid
+    // NULL, or what gives Translation.argument. It runs nothing, so it also serves after a crash.
+    char *(*pin)(const char *argument, const Words *spirv);
     // NULL, or for an argument that names a recipe (-O), a list that should do the same; else NULL.
     const char *(*spell_out)(const char *argument);
     // These three are called through the functions below. The first two may be NULL.

@@ -104,6 +104,8 @@ static Verdict witness_verdict(Quirk quirk, const char *const stage[2], bool on)
     case_free(&witness);
     if (verdict_fails(verdict)) {
         assert_string_equal(blamed.name, quirk_info(quirk)->component);
+        assert_int_equal(verdict == VERDICT_WRONG_RESULT,
+                         (QUIRKS_HIDING_WRONG_RESULTS & QUIRK_BIT(quirk)) != 0);
     }
     return verdict;
 }

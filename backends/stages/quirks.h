@@ -33,5 +33,11 @@ typedef struct {
     const char *workaround;
 } QuirkInfo;
 
+// The quirks whose defect is a wrong result, not a refusal. For a user's own shader they are off:
+// the user's copy of the translator has no workaround, and its wrong result may be their answer.
+#define QUIRKS_HIDING_WRONG_RESULTS                                                             \
+    (QUIRK_BIT(QUIRK_SUNK_OP) | QUIRK_BIT(QUIRK_NV_WARP_ID) | QUIRK_BIT(QUIRK_HLSL_HIGH_MASK) | \
+     QUIRK_BIT(QUIRK_HLSL_INCLUSIVE_PREFIX))
+
 const QuirkInfo *quirk_info(Quirk quirk);
 bool quirk_from_name(const char *name, Quirk *quirk);

@@ -27,7 +27,8 @@ static void ids_ignore_versions_and_witnesses(void **state) {
     (void)state;
     Finding finding = {.verdict = VERDICT_WRONG_RESULT,
                        .original.blame = {.component = {"lavapipe", "22.3"}, .executor = true}};
-    Suspect suspect = {BREADTH_OP, {.op = GROUP_IADD, .type = TYPE_U32}, .enclosure = ENCLOSURE_AFTER_LOOP};
+    Suspect suspect = {
+        BREADTH_OP, {.op = GROUP_IADD, .type = TYPE_U32}, .enclosure = ENCLOSURE_AFTER_LOOP};
     signature_apply(&finding, &suspect, 1);
     assert_string_equal(finding.signature, "wrong-result | lavapipe | after-loop");
     FindingId first = finding.id;
@@ -113,18 +114,24 @@ static void fill_store(const char *folder, Backend *backend, const char *name, u
     backend_close(backend);
 }
 
-static void check_only_finding(const char *folder, const char *signature, uint64_t hits) {
+// The store holds just one.
+static Findings list_findings(const char *folder) {
     Error error;
     Findings findings = {0};
     Store *store = store_open(folder, STORE_READ, &error);
     REQUIRE_OK(store && store_list(store, &findings, &error), error);
     REQUIRE(findings.count == 1);
+    store_close(store);
+    return findings;
+}
+
+static void check_only_finding(const char *folder, const char *signature, uint64_t hits) {
+    Findings findings = list_findings(folder);
     assert_string_equal(findings.items[0].signature, signature);
     assert_true(findings.items[0].reduced);
     assert_int_equal(findings.items[0].hits, hits);
     assert_in_range(finding_repro(&findings.items[0])->instructions, 1, 30);
     findings_free(&findings);
-    store_close(store);
 }
 
 static void a_drivers_bug_is_one_finding(void **state) {
@@ -146,6 +153,28 @@ static void reducing_later_merges_findings(void **state) {
     assert_contains(ran.out, "stopped because no pass makes it any smaller");
     ran_free(&ran);
     check_only_finding(folder, "wrong-result | swiftshader | after-loop", 3);
+}
+
+// A stage that gets one op wrong is reduced on the simulator, whatever stood around it.
+static void a_stages_bug_sheds_the_rest_of_its_route(void **state) {
+    (void)state;
+    Error error;
+    RouteSettings settings = {0};
+    REQUIRE_OK(stage_settings_disable_quirks(&settings.stages, "all", &error), error);
+    Route route;
+    REQUIRE_OK(route_parse("scalarize+glsl+scalarize+sim", &settings, &route, &error), error);
+    Backend *backend = backend_open(&route, NULL, &error);
+    REQUIRE_OK(backend, error);
+    const char *folder = scratch_path("stages");
+    fill_store(folder, backend, "select_broadcast_first.spvasm", 1, &(TriageOptions){0});
+    Findings findings = list_findings(folder);
+    char *text = route_text(&finding_repro(&findings.items[0])->route);
+    assert_string_equal(text, "glsl+sim");
+    assert_contains(findings.items[0].signature, "spirv-cross | any subgroup op | select");
+    free(text);
+    findings_free(&findings);
+    route_free(&route);
+    route_settings_free(&settings);
 }
 
 static void a_users_command_stands_in_for_a_route(void **state) {
@@ -175,6 +204,7 @@ int main(void) {
         cmocka_unit_test(steering_rules_out_only_the_bug),
         cmocka_unit_test(a_drivers_bug_is_one_finding),
         cmocka_unit_test(reducing_later_merges_findings),
+        cmocka_unit_test(a_stages_bug_sheds_the_rest_of_its_route),
         cmocka_unit_test(a_users_command_stands_in_for_a_route),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,8 +1,7 @@
 #include "triage/route_reduce.h"
 
-static bool takes_list(const Route *route, size_t step) {
-    const Stage *stage = stage_find(&route->settings.stages, route->stages.items[step].name);
-    return stage && stage->list_argument;
+static const Stage *stage_of(const Route *route, size_t step) {
+    return stage_find(&route->settings.stages, route->stages.items[step].name);
 }
 
 static void drop_first_stage(Route *route) {
@@ -54,20 +53,28 @@ static bool try_argument(RouteTrial *trial, const char *argument, const TriageOp
 }
 
 static bool blames_list(const RouteTrial *trial) {
-    return !trial->blame.executor && takes_list(&trial->best.route, trial->best.blame.step);
+    return !trial->blame.executor &&
+           stage_of(&trial->best.route, trial->best.blame.step)->list_argument;
 }
 
 void route_pin(RouteTrial *trial, const TriageOptions *options) {
-    for (size_t step = 0; step < trial->best.blame.step; step++) {
-        if (takes_list(&trial->best.route, step)) {
+    const Repro *best = &trial->best;
+    for (size_t step = 0; step < best->blame.step; step++) {
+        if (stage_of(&best->route, step)->pin) {
             drop_earlier_stages(trial, options);
             break;
         }
     }
-    if (blames_list(trial) && trial->pinned) {
-        drop_later_steps(trial, options);
-        try_argument(trial, trial->pinned, options);
+    if (trial->blame.executor || !stage_of(&best->route, best->blame.step)->pin) {
+        return;
     }
+    const char *argument = best->route.stages.items[best->blame.step].argument;
+    char *pinned = stage_of(&best->route, best->blame.step)->pin(argument, &best->input.spirv);
+    if (!argument || strcmp(argument, pinned) != 0) {
+        drop_later_steps(trial, options);
+        try_argument(trial, pinned, options);
+    }
+    free(pinned);
 }
 
 // Just past `count` items of a list with commas, and their commas.
@@ -99,7 +106,7 @@ static bool is_over(const TriageOptions *options, double started) {
 static void spell_out_recipe(RouteTrial *trial, const TriageOptions *options) {
     const Route *route = &trial->best.route;
     const RouteStep *step = &route->stages.items[trial->best.blame.step];
-    const Stage *stage = stage_find(&route->settings.stages, step->name);
+    const Stage *stage = stage_of(route, trial->best.blame.step);
     const char *list = stage->spell_out && step->argument ? stage->spell_out(step->argument) : NULL;
     if (list) {
         try_argument(trial, list, options);
@@ -131,16 +138,16 @@ static bool drop_passes(RouteTrial *trial, const TriageOptions *options, double 
     return changed;
 }
 
-// Reduces the trial's best case in the time that is left, and adds the effort to `total`.
-static void reduce_case(RouteTrial *trial, const TriageOptions *options, double started,
-                        Reduction *total, Error *error) {
+// Reduces a case in the time that is left, and adds the effort to `total`.
+static void reduce_case(RouteTrial *trial, const Case *from, const TriageOptions *options,
+                        double started, Reduction *total, Error *error) {
     ReduceOptions rest = options->reduce;
     if (rest.seconds > 0) {
         rest.seconds = MAX(rest.seconds - (clock_seconds() - started), 1e-9);
     }
     ReduceProgress before = total->progress;
     ReduceTest test = route_trial_test(trial);
-    if (!reduce(&trial->best.test, &test, &rest, total, error)) {
+    if (!reduce(from, &test, &rest, total, error)) {
         *total = (Reduction){.stop = REDUCE_TEST_ERROR};
     }
     case_free(&total->best);
@@ -149,22 +156,32 @@ static void reduce_case(RouteTrial *trial, const TriageOptions *options, double 
     total->progress.tests += before.tests;
 }
 
+// Candidates run once each, so the result must be confirmed. If the reduction has drifted to a
+// failure that does not repeat, it is done again with reruns.
+static void reduce_and_confirm(RouteTrial *trial, const TriageOptions *options, double started,
+                               Reduction *total, Error *error) {
+    Case from = case_copy(&trial->best.test);
+    reduce_case(trial, &from, options, started, total, error);
+    bool can_run = total->stop == REDUCE_MINIMAL || total->stop == REDUCE_TIME_LIMIT;
+    if (can_run && !trial->reruns && !route_trial_confirm(trial, error)) {
+        trial->reruns = true;
+        reduce_case(trial, &from, options, started, total, error);
+    }
+    case_free(&from);
+}
+
 Reduction route_reduce(RouteTrial *trial, const TriageOptions *options, Error *error) {
     double started = clock_seconds();
     size_t instructions = trial->best.instructions;
     Reduction reduction = {0};
-    reduce_case(trial, options, started, &reduction, error);
+    drop_passes(trial, options, started);
+    reduce_and_confirm(trial, options, started, &reduction, error);
     if (reduction.stop == REDUCE_MINIMAL) {
         drop_later_steps(trial, options);
         bool moved = drop_earlier_stages(trial, options);
         if (drop_passes(trial, options, started) || moved) {
-            reduce_case(trial, options, started, &reduction, error);
+            reduce_and_confirm(trial, options, started, &reduction, error);
         }
-    }
-    // Candidates were run once each. Only a failure that repeats may stand for the original.
-    bool can_run = reduction.stop == REDUCE_MINIMAL || reduction.stop == REDUCE_TIME_LIMIT;
-    if (can_run && !trial->reruns && !route_trial_confirm(trial, error)) {
-        reduction.stop = REDUCE_NOT_REPRODUCED;
     }
     reduction.progress.original_instructions = instructions;
     reduction.progress.instructions = trial->best.instructions;

@@ -19,7 +19,6 @@ RouteTrial route_trial_new(Backend *backend, const Judgement *judgement) {
         .proved = reference && reference->outcome == SIM_FINISHED && !reference->unproved,
         .key = key_of(judgement),
         .best = repro_from_judgement(judgement, backend_route(backend)),
-        .pinned = text_copy(judgement->translation.argument),
     };
 }
 
@@ -28,7 +27,6 @@ void route_trial_free(RouteTrial *trial) {
         backend_close(trial->backend);
     }
     free(trial->key);
-    free(trial->pinned);
     repro_free(&trial->best);
     repro_free(&trial->latest);
 }

@@ -17,7 +17,6 @@ typedef struct {
 
     Repro best;   // the smallest so far, which fails on `backend`
     Repro latest; // of the last case that failed in the same way
-    char *pinned; // its Translation.argument, or NULL
 } RouteTrial;
 
 // For the failure that `backend` has just given. The trial borrows the backend.

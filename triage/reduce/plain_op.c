@@ -59,12 +59,34 @@ PlainOp plain_op_find(const Module *module, bool is_straight) {
     return found;
 }
 
+// Those of compute shaders. SPIRV-Tools' C interface names only opcodes.
+static char *builtin_name(uint32_t builtin) {
+#define NAMED(name) \
+    { SpvBuiltIn##name, #name }
+    static const struct {
+        uint32_t builtin;
+        const char *name;
+    } NAMES[] = {
+        NAMED(NumWorkgroups),     NAMED(WorkgroupId),
+        NAMED(LocalInvocationId), NAMED(GlobalInvocationId),
+        NAMED(SubgroupSize),      NAMED(NumSubgroups),
+        NAMED(SubgroupId),        NAMED(SubgroupLocalInvocationId),
+        NAMED(SubgroupEqMask),    NAMED(SubgroupGeMask),
+        NAMED(SubgroupGtMask),    NAMED(SubgroupLeMask),
+        NAMED(SubgroupLtMask),
+    };
+#undef NAMED
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
+        if (NAMES[i].builtin == builtin) {
+            return text_copy(NAMES[i].name);
+        }
+    }
+    return text_format("BuiltIn %u", builtin);
+}
+
 char *plain_op_name(PlainOp plain) {
-    static const char *const MASKS[] = {"Eq", "Ge", "Gt", "Le", "Lt"};
-    uint32_t mask = plain.detail - SpvBuiltInSubgroupEqMask;
     if (plain.op == SpvOpLoad) {
-        return mask < COUNT_OF(MASKS) ? text_format("Subgroup%sMask", MASKS[mask])
-                                      : text_format("BuiltIn %u", plain.detail);
+        return builtin_name(plain.detail);
     }
     if (plain.op == SpvOpAtomicSMin || plain.op == SpvOpAtomicUMin) {
         return text_copy(plain.op == SpvOpAtomicSMin ? "OpAtomicSMin/SMax" : "OpAtomicUMin/UMax");

@@ -51,7 +51,8 @@ static Needs needs_of(Facts facts) {
     return (Needs){.exact = !facts.open, .magnitude = facts.magnitude};
 }
 
-uint32_t slot_declare_any(Generator *gen, SlotKind kind, bool open) {
+// One of any type, for slot_assign. An `open` one may also be assigned under open control flow.
+static uint32_t slot_declare_any(Generator *gen, SlotKind kind, bool open) {
     ValueType type = pick_type(gen);
     Facts facts = {.open = open || gen->context.in_region, .tainted = true, .from_op = true};
     facts.magnitude = scalar_is_float(type.scalar) ? FLOAT_SLOT_MAGNITUDE : 0;

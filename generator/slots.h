@@ -11,8 +11,6 @@ enum {
 SlotKind pick_slot_kind(Generator *gen);
 // A reserved slot that lasts to the end of the scope, or NO_SLOT if there is no room.
 uint32_t slot_declare(Generator *gen, SlotKind kind, Value initial, Facts facts);
-// One of any type, for slot_assign. An `open` one may also be assigned under open control flow.
-uint32_t slot_declare_any(Generator *gen, SlotKind kind, bool open);
 bool slot_is_writable(const Generator *gen, uint32_t index);
 Value slot_read(Generator *gen, uint32_t index);
 // False where the slot that it tries does not meet the needs.

@@ -191,7 +191,8 @@ static bool pick_request(Generator *gen, Request *request) {
     return true;
 }
 
-void keep_result(Generator *gen, Value value, const Request *origin) {
+// What is no use as an operand is sunk at once.
+static void keep_result(Generator *gen, Value value, const Request *origin) {
     if (value.facts.poison || value.facts.special) {
         sink(gen, value);
     } else {

@@ -19,7 +19,5 @@ Needs needs_uniform(const Generator *gen);
 Value pick_branch_condition(Generator *gen, Uniformity uniformity);
 // A condition from a vote or the like, for a branch that opens a region.
 Value pick_open_condition(Generator *gen);
-// Produces the value, or sinks it if it is no use as an operand.
-void keep_result(Generator *gen, Value value, const Request *origin);
 
 bool statement_op(Generator *gen);

@@ -161,7 +161,7 @@ struct CodeBlock {
     const CfgNode *node;
     const Routine *routine;
     uint32_t index; // among all blocks of the code
-    const Op *ops;
+    const Op *ops;  // NULL where nothing leads to the block
     uint32_t op_count;
     uint32_t instructions;
     const Inst *terminator;
@@ -238,5 +238,5 @@ const Object *code_object_at(const Code *code, Slot pointer);
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `op` is a declarator.
 #define FOR_EACH_OP(op, block) \
-    for (const Op *op = (block)->ops; op < (block)->ops + (block)->op_count; op++)
+    for (const Op *op = (block)->ops; op && op < (block)->ops + (block)->op_count; op++)
 // NOLINTEND(bugprone-macro-parentheses)

@@ -2,17 +2,18 @@
 #include "oracle/code/formula.h"
 
 enum {
-    MAX_ORDER = 4
+    MAX_ORDER = 4,
+    MAX_FLOATS = MAX_ORDER * MAX_ORDER,
 };
 
 typedef struct {
-    Slot at[MAX_ORDER * MAX_ORDER];
+    Slot at[MAX_FLOATS];
     uint32_t count;
 } Floats;
 
 static Floats floats_of(Decoder *decoder, uint32_t index) {
     const Value *value = operand(decoder, index);
-    Floats floats = {.count = MIN(value->count, COUNT_OF(floats.at))};
+    Floats floats = {.count = MIN(value->count, MAX_FLOATS)};
     for (uint32_t i = 0; i < floats.count; i++) {
         floats.at[i] = value->slots[i];
     }
@@ -23,7 +24,7 @@ static Floats floats_of(Decoder *decoder, uint32_t index) {
 static Floats product(Decoder *decoder, const Floats *a, const Floats *b, uint32_t inner) {
     inner = MAX(inner, 1);
     uint32_t rows = a->count / inner;
-    Floats result = {.count = MIN(rows * (b->count / inner), COUNT_OF(result.at))};
+    Floats result = {.count = MIN(rows * (b->count / inner), MAX_FLOATS)};
     for (uint32_t i = 0; i < result.count; i++) {
         for (uint32_t k = 0; k < inner; k++) {
             Slot term = TIMES(a->at[k * rows + i % rows], b->at[i / rows * inner + k]);

@@ -156,11 +156,11 @@ static const Note *doubt_about(const Judgement *judgement) {
     return ran && judgement->reference ? judgement->reference->unproved : NULL;
 }
 
-static bool rule_failure(Inquiry *inquiry) {
+static bool blame_step(Inquiry *inquiry, bool executor) {
     const RouteRun *worst = NULL;
     FOR_EACH (run, &inquiry->question->runs) {
         const Judgement *judgement = &run->judgement;
-        if (verdict_fails(judgement->verdict) &&
+        if (verdict_fails(judgement->verdict) && judgement->blame.executor == executor &&
             (!worst || judgement->verdict > worst->judgement.verdict)) {
             worst = run;
         }
@@ -198,6 +198,14 @@ static bool rule_failure(Inquiry *inquiry) {
         return conclude(inquiry, CULPRIT_UNKNOWN);
     }
     return conclude(inquiry, judgement->blame.executor ? CULPRIT_DRIVER : CULPRIT_TRANSLATOR);
+}
+
+static bool rule_driver(Inquiry *inquiry) {
+    return blame_step(inquiry, true);
+}
+
+static bool rule_translator(Inquiry *inquiry) {
+    return blame_step(inquiry, false);
 }
 
 // Says that the shader assumes a size; `bad` is a sweep at a size where it goes wrong.
@@ -256,7 +264,8 @@ static bool rule_missed(Inquiry *inquiry) {
     for (size_t i = 0; i < runs->count; i++) {
         const Fulfilment *fulfilment = &inquiry->diagnosis->answers[i].fulfilment;
         const Simulation *reference = runs->items[i].judgement.reference;
-        if (fulfilment->missed == 0 || !reference) {
+        if (fulfilment->missed == 0 || !reference ||
+            verdict_fails(runs->items[i].judgement.verdict)) {
             continue;
         }
         Mismatch first = fulfilment->first;
@@ -386,7 +395,7 @@ static bool rule_no_fault(Inquiry *inquiry) {
 
 void diagnose_conclude(const Question *question, Diagnosis *diagnosis) {
     static bool (*const rules[])(Inquiry *) = {
-        rule_stopped, rule_failure,    rule_missed,      rule_unjudged,
+        rule_stopped, rule_driver,     rule_missed,      rule_translator, rule_unjudged,
         rule_hazard,  rule_other_size, rule_nothing_ran, rule_no_fault,
     };
     TextStream stream;

@@ -5,7 +5,8 @@
 
 #include <unistd.h>
 
-// Stores the shader's failure as it is, exports it, and gives the folder.
+// Stores the shader's failure as it is, exports it, and gives the folder. Reruns are slow, so only
+// a caller that wants their `summary` gets them.
 static const char *export_failure(const char *name, const char *const *add, char **summary) {
     const char *campaign = scratch_path("%s", name);
     const char *arguments[32] = {"triage", "add", campaign, "--no-reduce"};
@@ -20,9 +21,12 @@ static const char *export_failure(const char *name, const char *const *add, char
         fail_because(__FILE__, __LINE__, "no finding: %s%s", added.out, added.err);
     }
     const char *folder = scratch_path("%s's folder", name);
-    Ran exported = RUN("triage", "export", campaign, id, "-o", folder);
+    Ran exported =
+        RUN("triage", "export", campaign, id, "-o", folder, summary ? NULL : "--no-rerun");
     assert_int_equal(exported.status, 0);
-    *summary = text_copy(exported.out);
+    if (summary) {
+        *summary = text_copy(exported.out);
+    }
     json_decref(findings);
     ran_free(&exported);
     ran_free(&listed);
@@ -114,14 +118,12 @@ static void an_impossible_layout_is_checked_as_such(void **state) {
         scratch_file("square.comp", "#version 450\n"
                                     "layout(local_size_x = 4, local_size_y = 4) in;\n"
                                     "void main() {}\n");
-    char *summary = NULL;
-    const char *folder = EXPORT("layout", &summary, shader, "-b", faulty);
+    const char *folder = EXPORT("layout", NULL, shader, "-b", faulty);
     CHECK_FILE(folder, "issue.md", "SubgroupLocalInvocationId");
     CHECK_FILE(folder, "repro.amber", "EXPECT impossible IDX 0 EQ 0");
     const char *program = build_program(folder, "-lvulkan");
     check_program(program, faulty, NULL, 1);
     check_program(program, sound, NULL, 0);
-    free(summary);
 }
 
 static void every_kind_of_input_reaches_the_program(void **state) {
@@ -137,14 +139,12 @@ static void every_kind_of_input_reaches_the_program(void **state) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const char *const *row = cases[i];
         char *shader = text_format("tests/shaders/%s.comp", row[0]);
-        char *summary = NULL;
         const char *folder =
-            EXPORT(row[0], &summary, shader, "--tool", tool, "-b", "faulty+sim", "--subgroup-size",
-                   "8", row[1], row[2], row[3], row[4], row[5], row[6]);
+            EXPORT(row[0], NULL, shader, "--tool", tool, "-b", "faulty+sim", "--subgroup-size", "8",
+                   row[1], row[2], row[3], row[4], row[5], row[6]);
         const char *program = build_program(folder, "-lvulkan");
         check_program(program, driver, file_in(folder, "repro.spv"), 0);
         check_program(program, driver, NULL, 1);
-        free(summary);
         free(shader);
     }
     free(tool);
@@ -161,13 +161,11 @@ static void glsl_keeps_the_reconvergence_mode(void **state) {
                                      "void main() [[subgroup_uniform_control_flow]] {\n"
                                      "    words[gl_LocalInvocationIndex] = subgroupAdd(1u);\n"
                                      "}\n");
-    char *summary = NULL;
-    const char *folder = EXPORT("mode", &summary, shader, "--tool", faulty_tool(), "-b", "xor+sim");
+    const char *folder = EXPORT("mode", NULL, shader, "--tool", faulty_tool(), "-b", "xor+sim");
     CHECK_FILE(folder, "repro.hlsl", "WaveActiveSum");
     CHECK_FILE(folder, "repro.amber", "# Amber cannot enable");
     EXPECT_RUN(0, "subgroup-uniform reconvergence", "wavefuzz", "run",
                file_in(folder, "repro.comp"), "-b", "sim");
-    free(summary);
 }
 
 static void a_crash_of_a_tool_needs_no_dispatch(void **state) {

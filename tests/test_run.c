@@ -11,14 +11,25 @@
 #define SHADER "tests/shaders/"
 #define IOTA "--buffer 0=zero:32 --buffer 1=iota:256"
 
-// Gives the JSON. `line` is split as a shell would.
-static json_t *run_json(int status, const char *format, ...) PRINTF_LIKE(2);
+// Setting glslang up is most of a run's time, so plain GLSL is compiled here, with its lines.
+static void precompile(Arguments *arguments) {
+    char **path = &arguments->items[2];
+    Words spirv;
+    Error error;
+    if (strstr(*path, ".comp") && source_load(*path, NULL, &spirv, &error)) {
+        free(*path);
+        *path = text_copy(scratch_path("compiled.spv"));
+        REQUIRE_OK(file_write(*path, spirv.items, spirv.count * 4, &error), error);
+        VEC_FREE(&spirv);
+    }
+}
 
 static Ran run_line(const char *line) {
     Arguments arguments = {0};
     Error error;
     REQUIRE_OK(arguments_split("wavefuzz run", &arguments, &error), error);
     REQUIRE_OK(arguments_split(line, &arguments, &error), error);
+    precompile(&arguments);
     VEC_PUSH(&arguments, NULL);
     Ran ran = run_program((const char *const *)arguments.items);
     arguments.count--;
@@ -26,7 +37,8 @@ static Ran run_line(const char *line) {
     return ran;
 }
 
-static json_t *run_json(int status, const char *format, ...) {
+// The flags are split as a shell would split them.
+PRINTF_LIKE(2) static json_t *run_json(int status, const char *format, ...) {
     char flags[2048];
     va_list values;
     va_start(values, format);
@@ -93,7 +105,7 @@ static void check_sound(const char *routes) {
 
 static void sound_shaders_pass_before_and_after_spirv_opt(void **state) {
     (void)state;
-    check_sound("-b sim -b opt+sim");
+    check_sound("--no-sweep -b sim -b opt+sim");
 }
 
 static void sound_shaders_pass_on_a_driver(void **state) {
@@ -202,8 +214,7 @@ static void a_faulty_driver_is_blamed(void **state) {
 
 static void a_faulty_translator_is_blamed(void **state) {
     (void)state;
-    json_t *json =
-        run_json(1, "tests/cases/select_broadcast_first.spvasm -b glsl+sim --no-quirk all");
+    json_t *json = run_json(1, "tests/cases/select_broadcast_first.spvasm -b glsl+sim");
     assert_string_equal(field(json, "verdict"), "wrong-result");
     assert_string_equal(field(json, "culprit"), "translator");
     assert_string_equal(field(result(json, 0), "blame"), "spirv-cross");

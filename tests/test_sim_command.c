@@ -21,8 +21,9 @@ static void right_values_pass(void **state) {
 
 static void standard_input_is_the_default(void **state) {
     (void)state;
-    check(RUN("sh", "-c", "\"$0\" sim -f halves -w 1 -e -1 < " HALVES, built_program("wavefuzz")),
-          0, "", "");
+    check(
+        RUN("sh", "-c", "\"$0\" sim -f halves -w 1 -e -1 < $1", built_program("wavefuzz"), HALVES),
+        0, "", "");
 }
 
 static void every_failure_exits_with_1(void **state) {

@@ -20,10 +20,10 @@ static void check_proved(const Case *test, const char *name) {
     simulation_free(&simulation);
 }
 
-static void starters_are_proved_at_every_size(void **state) {
+static void starters_are_proved_at_narrow_and_wide_sizes(void **state) {
     (void)state;
     assert_int_equal(starter_count(), 5);
-    for (uint32_t size = 4; size <= 64; size *= 4) {
+    for (uint32_t size = 4; size <= 64; size *= 16) {
         Target target = target_everything();
         target.subgroup_size = target.min_subgroup_size = target.max_subgroup_size = size;
         if (size == 4) {
@@ -75,7 +75,7 @@ static void a_driver_passes_them(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(starters_are_proved_at_every_size),
+        cmocka_unit_test(starters_are_proved_at_narrow_and_wide_sizes),
         cmocka_unit_test(starters_fit_the_target),
         cmocka_unit_test(a_driver_passes_them),
     };

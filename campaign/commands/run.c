@@ -163,7 +163,8 @@ static int answer(const char *path, const Options *options, const Case *test) {
 }
 
 int command_run(int argc, char **argv) {
-    Options options = {0};
+    // A user's shader meets translators as they are, known wrong results included.
+    Options options = {.routes.settings.stages.disabled_quirks = QUIRKS_HIDING_WRONG_RESULTS};
     Operands operands =
         cli_parse(argc, argv, &USAGE,
                   FLAG_GROUPS({"Options", FLAGS, &options}, case_flags(&options.shader),

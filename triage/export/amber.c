@@ -36,7 +36,7 @@ static void print_shader(FILE *out, const char *name, const Words *spirv) {
     char *text = describe_assembly(&named);
     // Amber takes the first END for the end of the shader, even within a name.
     for (char *end = text; (end = strstr(end, "END"));) {
-        memcpy(end, "End", strlen("End"));
+        end[2] = 'd';
     }
     fprintf(out, "SHADER compute %s SPIRV-ASM TARGET_ENV spv1.%u\n%sEND\n\n", name,
             spirv->items[1] >> 8 & 0xff, text);

@@ -86,9 +86,9 @@ void outcomes_free(Outcomes *outcomes);
 
 // needs.c: how Vulkan and Amber spell a feature. Each is NULL or 0 where it does not apply.
 typedef struct {
-    uint32_t operation; // a VkSubgroupFeatureFlagBits
     const char *member; // of repro.c's Features
     const char *amber;  // a line of AmberScript
+    uint32_t operation; // a VkSubgroupFeatureFlagBits
     bool beyond_amber;  // it must be enabled, and Amber cannot
 } Need;
 

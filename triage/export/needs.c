@@ -1,8 +1,11 @@
 #include "backends/executors/vulkan_abilities.h"
 #include "triage/export/bundle.h"
 
-#define OPERATION(bit, name) \
-    { VK_SUBGROUP_FEATURE_##bit##_BIT, .amber = "DEVICE_FEATURE SubgroupSupportedOperations." name }
+#define OPERATION(bit, name)                                        \
+    {                                                               \
+        .operation = VK_SUBGROUP_FEATURE_##bit##_BIT,               \
+        .amber = "DEVICE_FEATURE SubgroupSupportedOperations." name \
+    }
 #define CORE(name) \
     { .member = "v10.features." name, .amber = "DEVICE_FEATURE " name }
 #define ADDED(version, group, name) \

@@ -48,8 +48,7 @@ static const char *call_rule(const GroupCall *call) {
         [SHAPE_BALLOT] = "has a bit set for just those lanes of the tangle whose predicate is true",
         [SHAPE_INVERSE_BALLOT] = "gives this lane's bit of the mask",
         [SHAPE_BIT_EXTRACT] = "gives the bit of the mask at the index",
-        [SHAPE_BIT_COUNT] = "counts the set bits of this lane's own mask: all that stand for a "
-                            "lane, or for a scan those up to or below this lane",
+        [SHAPE_BIT_COUNT] = "counts the bits of this lane's own mask, for a scan up to its own",
         [SHAPE_BIT_FIND] =
             "finds a set bit in this lane's own mask, among those that stand for a lane",
         [SHAPE_READ_FIRST] = "gives the value of the lowest lane in the tangle",

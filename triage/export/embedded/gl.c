@@ -64,7 +64,7 @@ static void run(const Dispatch *dispatch) {
         finish(CASE.outcome_count ? SKIPPED : FAILED, "the shader does not compile:\n", log);
     }
     GL(USEPROGRAM, UseProgram)(program);
-    GLuint buffers[dispatch->buffer_count + 1];
+    GLuint *buffers = calloc(dispatch->buffer_count + 1, sizeof *buffers);
     for (size_t i = 0; i < dispatch->buffer_count; i++) {
         const Buffer *buffer = &dispatch->buffers[i];
         GLenum target = buffer->kind == UNIFORM ? GL_UNIFORM_BUFFER : GL_SHADER_STORAGE_BUFFER;
@@ -82,6 +82,7 @@ static void run(const Dispatch *dispatch) {
         GL(GETNAMEDBUFFERSUBDATA, GetNamedBufferSubData)
         (buffers[i], 0, (GLsizeiptr)buffer->size, buffer->words);
     }
+    free(buffers);
     if (GL(GETERROR, GetError)() != GL_NO_ERROR) {
         finish(FAILED, "OpenGL reports an error", "");
     }

@@ -308,24 +308,25 @@ static void submit(const Dispatch *dispatch, VkPipelineLayout layout, const VkDe
 
 // Nothing is destroyed: the program is about to end.
 static void run(const Dispatch *dispatch) {
+    const size_t count = dispatch->buffer_count;
     uint32_t set_count = 1;
-    for (size_t i = 0; i < dispatch->buffer_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         set_count = dispatch->buffers[i].set < set_count ? set_count : dispatch->buffers[i].set + 1;
     }
     VkDescriptorSetLayout layouts[MAX_SETS];
-    VkDescriptorSet sets[MAX_SETS];
+    VkDescriptorSet sets[MAX_SETS] = {0};
     for (uint32_t set = 0; set < set_count; set++) {
         sets[set] = create_set(dispatch, set, &layouts[set]);
     }
-    Memory memories[dispatch->buffer_count + 1];
-    for (size_t i = 0; i < dispatch->buffer_count; i++) {
+    Memory *memories = calloc(count + 1, sizeof *memories);
+    for (size_t i = 0; i < count; i++) {
         const Buffer *buffer = &dispatch->buffers[i];
         memories[i] = upload(buffer, dispatch->address_count > 0);
         if (buffer->kind != ADDRESSED) {
             write_descriptor(sets[buffer->set], buffer, memories[i].buffer);
         }
     }
-    for (size_t i = 0; i < dispatch->address_count; i++) {
+    for (size_t i = 0; count > 0 && i < dispatch->address_count; i++) {
         Address patch = dispatch->addresses[i];
         VkBufferDeviceAddressInfo info = {STYPE(BUFFER_DEVICE_ADDRESS_INFO),
                                           .buffer = memories[patch.buffer].buffer};
@@ -340,9 +341,10 @@ static void run(const Dispatch *dispatch) {
     VkPipelineLayout layout;
     VK(vkCreatePipelineLayout(device, &info, NULL, &layout));
     submit(dispatch, layout, sets, set_count);
-    for (size_t i = 0; i < dispatch->buffer_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         memcpy(dispatch->buffers[i].words, memories[i].mapped, dispatch->buffers[i].size);
     }
+    free(memories);
 }
 
 int main(int argc, char **argv) {

@@ -213,7 +213,7 @@ static char *swept_text(const Swept *swept) {
     const Fulfilment *fulfilment = &swept->fulfilment;
     const char *expected = fulfilment->missed ? "misses --expect; " : "meets --expect; ";
     return text_format("%s%s", fulfilment->words ? expected : "",
-                       swept->detail ? swept->detail : "the same output");
+                       swept->detail ? swept->detail : "no exact word differs");
 }
 
 // Neighbouring sizes with one result share a line.

@@ -326,13 +326,15 @@ static void run(const Dispatch *dispatch) {
             write_descriptor(sets[buffer->set], buffer, memories[i].buffer);
         }
     }
-    for (size_t i = 0; count > 0 && i < dispatch->address_count; i++) {
+    for (size_t i = 0; i < dispatch->address_count; i++) {
         Address patch = dispatch->addresses[i];
         VkBufferDeviceAddressInfo info = {STYPE(BUFFER_DEVICE_ADDRESS_INFO),
                                           .buffer = memories[patch.buffer].buffer};
         VkDeviceAddress address = vkGetBufferDeviceAddress(device, &info);
         char *holder = patch.holder < 0 ? (char *)dispatch->push : memories[patch.holder].mapped;
-        memcpy(holder + patch.offset, &address, sizeof address);
+        if (holder) {
+            memcpy(holder + patch.offset, &address, sizeof address);
+        }
     }
     VkPushConstantRange push = {VK_SHADER_STAGE_COMPUTE_BIT, 0, (uint32_t)dispatch->push_size};
     VkPipelineLayoutCreateInfo info = {

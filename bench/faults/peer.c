@@ -5,6 +5,8 @@
 #include "triage/command_trial.h"
 
 #include <inttypes.h>
+#include <sys/times.h>
+#include <unistd.h>
 
 enum {
     MODULE_SIZE_LIMIT = 1 << 24,
@@ -65,6 +67,14 @@ typedef struct {
     bool capped;
 } Result;
 
+// Of this process and of all that it has waited for: unlike wall time, it ignores other load.
+static double processor_seconds(void) {
+    struct tms spent;
+    times(&spent);
+    clock_t ticks = spent.tms_utime + spent.tms_stime + spent.tms_cutime + spent.tms_cstime;
+    return (double)ticks / (double)sysconf(_SC_CLK_TCK);
+}
+
 static size_t count_instructions(const Words *spirv) {
     Error ignored;
     Module *module = module_read(spirv, &ignored);
@@ -83,9 +93,10 @@ static bool run_ours(const Case *test, const Arguments *command, Result *result,
     }
     ReduceTest reduce_test = command_trial_test(&trial);
     Reduction reduction;
+    double started = processor_seconds();
     ok = reduce(test, &reduce_test, NULL, &reduction, error);
     if (ok) {
-        *result = (Result){reduction.progress.instructions, reduction.progress.seconds, false};
+        *result = (Result){reduction.progress.instructions, processor_seconds() - started, false};
         case_free(&reduction.best);
     }
     command_trial_free(&trial);
@@ -106,7 +117,7 @@ static bool run_peer(const Plan *plan, const char *scratch, const Arguments *com
     FOR_EACH (word, command) {
         arguments_add(&arguments, "%s", *word);
     }
-    double started = clock_seconds();
+    double started = processor_seconds();
     ProcessResult ran = {0};
     Words last = {0};
     bool ok = process_run(&arguments, plan->cap, &ran, error) &&
@@ -114,7 +125,7 @@ static bool run_peer(const Plan *plan, const char *scratch, const Arguments *com
                FAIL(error, ERROR_MACHINE, "spirv-reduce failed: %s", ran.output)) &&
               read_module(command->items[command->count - 1], &last, error);
     if (ok) {
-        *result = (Result){count_instructions(&last), clock_seconds() - started,
+        *result = (Result){count_instructions(&last), processor_seconds() - started,
                            ran.end == PROCESS_TIMED_OUT};
     }
     free(ran.output);
@@ -154,8 +165,8 @@ static bool compare_on(const Plan *plan, const char *fault, uint32_t index, cons
 }
 
 bool measure_beside_spirv_reduce(const Plan *plan, Error *error) {
-    printf("%-26s %8s %8s %8s %12s %8s  %6s\n", "fault", "original", "ours", "seconds",
-           "spirv-reduce", "seconds", "ratio");
+    printf("%-26s %8s %8s %8s %12s %8s  %6s\n", "fault", "original", "ours", "CPU s",
+           "spirv-reduce", "CPU s", "ratio");
     bool ok = true;
     FOR_EACH (fault, &plan->faults) {
         // This process runs the faults, and a crash has no wrong result to compare on.

@@ -82,7 +82,9 @@ bool pass_one_subgroup(Reducer *reducer) {
 }
 
 bool pass_fewest_lanes(Reducer *reducer) {
-    for (uint32_t count = 1; count < reducer->invocations; count += MAX(1, count / 4)) {
+    // What a subgroup op does in a lone lane is a corner that invites debate, so two stay.
+    uint32_t fewest = suspect_inst(reducer->module) ? 2 : 1;
+    for (uint32_t count = fewest; count < reducer->invocations; count += MAX(1, count / 4)) {
         if (keep_some_lanes(reducer, count)) {
             return true;
         }

@@ -67,14 +67,8 @@ static bool to_unpartitioned(GroupCall *call) {
     return changes;
 }
 
-static bool to_inclusive(GroupCall *call) {
-    bool changes = call->form == FORM_EXCLUSIVE;
-    call->form = FORM_INCLUSIVE;
-    return changes;
-}
-
-static Narrowing *const NARROWINGS[] = {to_scalar,   to_pair,  to_u32,           to_f32,
-                                        to_unsigned, to_plain, to_unpartitioned, to_inclusive};
+static Narrowing *const NARROWINGS[] = {to_scalar,   to_pair,  to_u32,          to_f32,
+                                        to_unsigned, to_plain, to_unpartitioned};
 
 enum {
     WAYS = 2 * SOURCE_COUNT // for the old uses, or as the output

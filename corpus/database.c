@@ -34,8 +34,8 @@ static const char *const SCHEMA[] = {
     " seed INTEGER NOT NULL, shard INTEGER NOT NULL, shards INTEGER NOT NULL,"
     " next INTEGER NOT NULL, pending TEXT NOT NULL, seconds REAL NOT NULL,"
     " programs INTEGER NOT NULL, routes TEXT NOT NULL, coverage TEXT NOT NULL)",
-    "CREATE TABLE samples (run TEXT NOT NULL REFERENCES runs, seconds REAL NOT NULL,"
-    " programs INTEGER NOT NULL, PRIMARY KEY (run, seconds))",
+    ("CREATE TABLE samples (run TEXT NOT NULL REFERENCES runs, seconds REAL NOT NULL,"
+     " programs INTEGER NOT NULL, PRIMARY KEY (run, seconds))"),
     "CREATE TABLE suspects (task TEXT NOT NULL PRIMARY KEY)",
 };
 

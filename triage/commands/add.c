@@ -163,7 +163,10 @@ static int add(Addition *addition) {
 }
 
 int command_add(int argc, char **argv) {
-    Addition addition = {.triage.no_guessing = true};
+    Addition addition = {
+        .routes.settings.stages.disabled_quirks = QUIRKS_HIDING_WRONG_RESULTS,
+        .triage.no_guessing = true,
+    };
     Operands operands =
         cli_parse(argc, argv, &USAGE,
                   FLAG_GROUPS({"Options", FLAGS, &addition}, route_flags(&addition.routes),

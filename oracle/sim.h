@@ -127,6 +127,9 @@ bool simulation_writer(const Simulation *simulation, size_t buffer, size_t offse
 // Whether the subgroup op at an Inst.position ran, always with an exact tangle.
 bool simulation_tangle_exact(const Simulation *simulation, uint32_t position);
 
+// The loops that end only because of the values that they compute: they have no plain counter.
+uint32_t simulation_uncounted_loops(const Simulation *simulation);
+
 // Runs one function, which takes nothing and returns an integer or a bool, on `lanes` lanes of
 // one subgroup under maximal reconvergence. `results` gets a value for each lane, sign-extended
 // if signed. Anything but a finished run with no poison result is an error. `trace` may be NULL.

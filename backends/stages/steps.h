@@ -22,7 +22,7 @@ Module *step_read(const Words *spirv, Translation *translation);
 // Whether Translation.spirv is valid.
 bool step_validate(Translation *translation);
 
-// Tries the stage on tiny programs. It fails where even an empty one does, as with a mistyped flag,
+// Tries the stage on tiny programs. It fails where even the simplest does, as with a mistyped flag,
 // and takes from the target the newer features that this build of the translator lacks.
 bool probe_stage(const StageCall *call, Target *target, Error *error);
 

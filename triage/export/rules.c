@@ -62,6 +62,16 @@ static const char *call_rule(const GroupCall *call) {
                                        : rules[shape];
 }
 
+// NULL where the op treats NaN like any other value.
+static const char *nan_rule(const GroupCall *call) {
+    if (call->op == GROUP_FMIN || call->op == GROUP_FMAX) {
+        return "takes the number where one of two values is NaN";
+    }
+    return call->op == GROUP_ALL_EQUAL && scalar_is_float(call->type.scalar)
+               ? "uses an ordered compare, by which a NaN equals nothing"
+               : NULL;
+}
+
 static const char *mode_rule(Reconvergence mode) {
     static const char *const rules[] = {
         [MODE_CORE] =
@@ -74,7 +84,8 @@ static const char *mode_rule(Reconvergence mode) {
             "rejoins at its merge block (SPV_KHR_subgroup_uniform_control_flow).",
         [MODE_MAXIMAL] = "Under `MaximallyReconvergesKHR`, tangles split only at conditional "
                          "branches and switches, and rejoin at each merge block, continue target "
-                         "and function return, never earlier (SPV_KHR_maximal_reconvergence).",
+                         "and function return, never earlier. So a block that ends in a break runs "
+                         "with only its own iteration's lanes (SPV_KHR_maximal_reconvergence).",
     };
     return rules[mode];
 }
@@ -92,6 +103,12 @@ static size_t print_op_rules(FILE *out, const Module *module) {
         if (++count <= MOST_OPS) {
             fprintf(out, "- `Op%s` %s (SPIR-V, under that instruction).\n", spirv_op_name(inst->op),
                     call_rule(&call));
+        }
+        if (count <= MOST_OPS && nan_rule(&call)) {
+            fprintf(out,
+                    "- It %s, and must respect `SignedZeroInfNanPreserve` (Vulkan, Precision and "
+                    "Operation of SPIR-V Instructions).\n",
+                    nan_rule(&call));
         }
     }
     return count;

@@ -1,7 +1,8 @@
 // Signatures, the triage of failures on real components, steering, and `triage reduce`.
 #include "program/source.h"
 #include "tests/support/drivers.h"
-#include "triage/process.h"
+#include "tests/support/faulty.h"
+#include "triage/finding_reduce.h"
 #include "triage/signature.h"
 #include "triage/steer.h"
 
@@ -177,6 +178,27 @@ static void a_stages_bug_sheds_the_rest_of_its_route(void **state) {
     route_settings_free(&settings);
 }
 
+static void a_lost_gpu_ends_the_reduction(void **state) {
+    (void)state;
+    Error error;
+    Backend *backend = open_route("faulty:gpulost", NULL, NULL);
+    Case test = load_case("loop_exit_uniform_value.comp", 0);
+    Judgement judgement = judge_case(backend, &test, NULL);
+    RouteTrial trial = route_trial_new(backend, &judgement);
+    assert_true(route_trial_test(&trial).fragile);
+    Finding finding = {.verdict = judgement.verdict};
+    Triaged triaged;
+    finding_reduce_trial(&finding, &trial, &(TriageOptions){0}, &triaged);
+    assert_int_equal(triaged.stop, REDUCE_TEST_ERROR);
+    assert_contains(finding.stop, "hung or was lost");
+    assert_false(backend_usable(backend, &error));
+    finding_free(&finding);
+    route_trial_free(&trial);
+    judgement_free(&judgement);
+    case_free(&test);
+    backend_close(backend);
+}
+
 static void a_users_command_stands_in_for_a_route(void **state) {
     (void)state;
     // The first word of OpGroupNonUniformShuffleXor, in the module's bytes.
@@ -205,6 +227,7 @@ int main(void) {
         cmocka_unit_test(a_drivers_bug_is_one_finding),
         cmocka_unit_test(reducing_later_merges_findings),
         cmocka_unit_test(a_stages_bug_sheds_the_rest_of_its_route),
+        cmocka_unit_test(a_lost_gpu_ends_the_reduction),
         cmocka_unit_test(a_users_command_stands_in_for_a_route),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -22,6 +22,8 @@ typedef struct {
     SpvOp wrong;
     SpvOp companion;
     bool is_compute;
+    bool fragile;
+    size_t uncounted_loops; // that it has met
     size_t runs;
     size_t runs_allowed; // 0: any number
 } FaultyDevice;
@@ -69,6 +71,7 @@ static TrialResult run_device(void *context, const Case *test, Symptom *symptom,
         Simulation expected;
         REQUIRE_OK(simulate(test, NULL, &expected, error), *error);
         REQUIRE(expected.outcome == SIM_FINISHED && !expected.unproved);
+        device->uncounted_loops += simulation_uncounted_loops(&expected);
         if (fails && device->wrong) {
             Comparison comparison = run_swapped(device, test, &expected);
             fails = comparison.verdict == VERDICT_WRONG_RESULT;
@@ -102,9 +105,11 @@ static Reduction reduce_on(FaultyDevice *device, Case test, double seconds) {
     Error error;
     Reduction reduction;
     ReduceOptions options = {.seconds = seconds, .interrupted = has_run_enough, .context = device};
-    REQUIRE_OK(reduce(&test, &(ReduceTest){.run = run_device, .context = device}, &options,
-                      &reduction, &error),
-               error);
+    REQUIRE_OK(
+        reduce(&test,
+               &(ReduceTest){.run = run_device, .context = device, .fragile = device->fragile},
+               &options, &reduction, &error),
+        error);
     case_free(&test);
     if (reduction.stop != REDUCE_NOT_REPRODUCED) {
         assert_int_equal(run_device(device, &reduction.best, &(Symptom){0}, &error), TRIAL_SAME);
@@ -243,6 +248,33 @@ static void reduces_what_the_simulator_cannot_run(void **state) {
     case_free(&reduction.best);
 }
 
+static void leaves_a_real_gpu_its_loop_counters(void **state) {
+    (void)state;
+    Target target = target_everything();
+    GeneratorOptions options = generator_defaults();
+    options.workgroups = 1;
+    options.max_instructions = options.min_instructions = 80;
+    size_t met[2] = {0};
+    for (uint64_t index = 0; met[false] == 0; index++) {
+        REQUIRE(index < 500);
+        Error error;
+        FaultyDevice original = {SpvOpLoopMerge, .companion = SpvOpPhi, .is_compute = true};
+        Case test = generate(3, index, &target, &options);
+        bool suits = run_device(&original, &test, &(Symptom){0}, &error) == TRIAL_SAME &&
+                     original.uncounted_loops == 0;
+        for (size_t fragile = 0; suits && fragile < 2; fragile++) {
+            FaultyDevice device = original;
+            device.fragile = fragile;
+            Reduction reduction = reduce_on(&device, case_copy(&test), 0);
+            assert_in_range(reduction.progress.instructions, 1, 20);
+            met[fragile] += device.uncounted_loops;
+            case_free(&reduction.best);
+        }
+        case_free(&test);
+    }
+    assert_int_equal(met[true], 0);
+}
+
 static void says_why_it_stopped(void **state) {
     (void)state;
     FaultyDevice device = unsigned_maximum();
@@ -301,6 +333,7 @@ int main(void) {
         cmocka_unit_test(keeps_the_construct_that_a_crash_needs),
         cmocka_unit_test(reduces_generated_programs_within_the_rules),
         cmocka_unit_test(reduces_what_the_simulator_cannot_run),
+        cmocka_unit_test(leaves_a_real_gpu_its_loop_counters),
         cmocka_unit_test(says_why_it_stopped),
         cmocka_unit_test(recognises_a_bug_by_its_absence),
     };

@@ -68,7 +68,10 @@ static TrialResult run_on(RouteTrial *trial, Backend *backend, const Case *test,
         symptom->mismatch = comparison->first;
     }
     judgement_free(&judgement);
-    return same ? TRIAL_SAME : TRIAL_DIFFERENT;
+    if (same) {
+        return TRIAL_SAME;
+    }
+    return backend_usable(backend, error) ? TRIAL_DIFFERENT : TRIAL_ERROR;
 }
 
 static TrialResult run(void *context, const Case *candidate, Symptom *symptom, Error *error) {
@@ -84,7 +87,15 @@ static void keep_latest(void *context) {
 }
 
 ReduceTest route_trial_test(RouteTrial *trial) {
-    return (ReduceTest){run, keep_latest, trial, backend_target(trial->backend), false};
+    // Without reruns, a stage's candidates never reach the device.
+    bool reaches_device = trial->blame.executor || trial->reruns;
+    return (ReduceTest){
+        .run = run,
+        .kept = keep_latest,
+        .context = trial,
+        .target = backend_target(trial->backend),
+        .fragile = reaches_device && backend_route(trial->backend)->device.hardware,
+    };
 }
 
 bool route_trial_confirm(RouteTrial *trial, Error *error) {

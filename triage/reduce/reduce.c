@@ -77,6 +77,7 @@ static void set_screen(Reducer *reducer) {
         return;
     }
     reducer->simulated = simulation.outcome == SIM_FINISHED;
+    reducer->uncounted_loops = reducer->simulated ? simulation_uncounted_loops(&simulation) : 0;
     reducer->proved = !simulation.unproved;
     // Edits often make a loop endless, so the limit follows the original's own length.
     uint64_t steps = simulation.lane_steps / case_workgroups(&reducer->best);

@@ -26,6 +26,9 @@ typedef struct {
     void *context;
     const Target *target; // if not NULL, candidates keep within it
     bool module_only;     // the test reads nothing of a case but its module
+    // It runs on a real GPU, where a loop that a miscompile makes endless costs the device. So no
+    // candidate has more loops without a plain counter than the best case.
+    bool fragile;
 } ReduceTest;
 
 typedef enum {

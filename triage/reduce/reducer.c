@@ -122,23 +122,37 @@ static bool was_refused(const Reducer *reducer, uint64_t hash) {
     return false;
 }
 
-static bool is_defined(const Reducer *reducer, const Case *test) {
+static bool is_defined(const Reducer *reducer, const Case *test, uint32_t *uncounted_loops) {
     Error ignored;
     Simulation simulation;
     if (!simulate(test, &(SimOptions){.step_limit = reducer->step_limit}, &simulation, &ignored)) {
         return false;
     }
     bool defined = simulation.outcome == SIM_FINISHED && !(reducer->proved && simulation.unproved);
+    *uncounted_loops = defined ? simulation_uncounted_loops(&simulation) : 0;
     simulation_free(&simulation);
     return defined;
 }
 
-static bool passes_screen(const Reducer *reducer, const Case *test) {
+static uint32_t count_loops(const Module *module) {
+    uint32_t loops = 0;
+    FOR_EACH_MODULE_INST (inst, module) {
+        loops += inst->op == SpvOpLoopMerge;
+    }
+    return loops;
+}
+
+// Where the simulator cannot run the case, no loop is known to have a counter.
+static bool passes_screen(const Candidate *candidate, uint32_t *uncounted_loops) {
     Error ignored;
+    const Reducer *reducer = candidate->reducer;
+    const Case *test = &candidate->test;
     const Target *target = reducer->test->target;
+    *uncounted_loops = count_loops(candidate->module);
     return spirv_validate(&test->spirv, &ignored) &&
            (!target || target_runs(target, test, &ignored)) &&
-           (!reducer->simulated || is_defined(reducer, test));
+           (!reducer->simulated || is_defined(reducer, test, uncounted_loops)) &&
+           (!reducer->test->fragile || *uncounted_loops <= reducer->uncounted_loops);
 }
 
 // Gives the candidate's case its module. False if the edit has left it beyond repair.
@@ -154,15 +168,18 @@ static bool finish(Candidate *candidate) {
 }
 
 static Attempt attempt(Candidate *candidate, bool keep) {
-    if (reducer_stopped(candidate->reducer) ||
-        !passes_screen(candidate->reducer, &candidate->test)) {
+    Reducer *reducer = candidate->reducer;
+    uint32_t uncounted_loops = 0;
+    if (reducer_stopped(reducer) || !passes_screen(candidate, &uncounted_loops)) {
         return ATTEMPT_SCREENED;
     }
     // Without a buffer there is no wrong word.
-    if (candidate->reducer->has_mismatch && candidate->test.buffers.count == 0) {
+    if ((reducer->has_mismatch && candidate->test.buffers.count == 0) ||
+        !run_test(reducer, &candidate->test, keep)) {
         return ATTEMPT_PASSES;
     }
-    return run_test(candidate->reducer, &candidate->test, keep) ? ATTEMPT_FAILS : ATTEMPT_PASSES;
+    reducer->uncounted_loops = keep ? uncounted_loops : reducer->uncounted_loops;
+    return ATTEMPT_FAILS;
 }
 
 bool candidate_try(Candidate *candidate) {

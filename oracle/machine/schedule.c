@@ -57,11 +57,13 @@ static bool is_promised(const Schedule *schedule, const Strand *strand) {
     return machine->mode == MODE_MAXIMAL || strand->count == machine->code->geometry.invocations;
 }
 
+// Where the mode promises nothing, one is made that is broken from the start: a lane that jumps to
+// its target must still be taken out of the promises within.
 static void promise(Schedule *schedule, Strand *strand, const Routine *routine,
                     const CodeBlock *header, const CfgNode *target) {
     Promise *made = POOL_NEW(&schedule->pool, Promise, 1);
     *made = (Promise){strand->promise,           routine,       header,
-                      block_of(routine, target), strand->count, false};
+                      block_of(routine, target), strand->count, !is_promised(schedule, strand)};
     strand->promise = made;
 }
 
@@ -173,7 +175,7 @@ static void leave_block(Schedule *schedule, Strand strand) {
     const Routine *routine = block->routine;
     bool returns = block->node->successor_count == 0;
     const Point *points = schedule->returns + (size_t)routine->index * machine->lanes;
-    if (block->node->merge && !block->node->continue_target && is_promised(schedule, &strand)) {
+    if (block->node->merge && !block->node->continue_target) {
         promise(schedule, &strand, routine, block, block->node->merge);
     }
     uint64_t *keys = mem_zeroed(machine->lanes, sizeof *keys);
@@ -204,16 +206,15 @@ static void leave_block(Schedule *schedule, Strand strand) {
 static void start_block(Schedule *schedule, Strand *strand) {
     const CodeBlock *block = strand->at.block;
     strand->fresh = false;
-    if (!block->node->continue_target || !is_promised(schedule, strand)) {
+    if (!block->node->continue_target) {
         return;
     }
     const Promise *around = binding_promise(strand);
     if (!around || around->header != block) {
         promise(schedule, strand, block->routine, block, block->node->merge);
     }
-    if (schedule->machine->mode == MODE_MAXIMAL) {
-        promise(schedule, strand, block->routine, block, block->node->continue_target);
-    }
+    promise(schedule, strand, block->routine, block, block->node->continue_target);
+    strand->promise->broken = schedule->machine->mode != MODE_MAXIMAL;
 }
 
 static void call(Schedule *schedule, Strand *strand, const Routine *callee) {

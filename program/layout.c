@@ -20,6 +20,7 @@ Place layout_place(const Layout *layout, uint32_t workgroup, uint32_t invocation
 
 Layout layout_linear(uint32_t invocations, uint32_t size) {
     Layout layout = {.invocations = invocations};
+    VEC_RESERVE(&layout.places, invocations);
     for (uint32_t i = 0; i < invocations; i++) {
         VEC_PUSH(&layout.places, pack((Place){i % size, size, i / size}));
     }

@@ -15,10 +15,10 @@ static const GroupOpInfo OPS[] = {
     {name,                                                                           \
      opcode,                                                                         \
      SHAPE_##shape,                                                                  \
-     SCALARS_##scalars,                                                              \
      INDEX_##index,                                                                  \
      IDENTITY_##identity,                                                            \
      FEATURE_##feature,                                                              \
+     SCALARS_##scalars,                                                              \
      has_scope},
     GROUP_OPS(X)
 #undef X

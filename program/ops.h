@@ -108,10 +108,10 @@ typedef struct {
     const char *name;
     SpvOp opcode;
     OpShape shape;
-    ScalarSet scalars; // of the value operand; bool where there is none
     IndexRule index;
     Identity identity;
-    Feature feature; // of its plain form; see group_call_feature
+    Feature feature;   // of its plain form; see group_call_feature
+    ScalarSet scalars; // of the value operand; bool where there is none
     bool has_scope;
 } GroupOpInfo;
 

@@ -58,7 +58,7 @@ static inline bool scalar_is_integer(Scalar scalar) {
 
 // A scalar's value is held as its bits, zero-extended to 64.
 static inline uint64_t bits_mask(uint32_t bits) {
-    return UINT64_MAX >> (64 - bits);
+    return UINT64_MAX >> ((64 - bits) & 63);
 }
 
 static inline int64_t bits_signed(uint64_t value, uint32_t bits) {

@@ -174,8 +174,8 @@ struct CodeBlock {
 struct Routine {
     Cfg cfg;
     CodeBlock *blocks; // in the order of cfg.nodes
-    uint32_t index;
-    Slot parameters; // the first slot of all of them, in a row
+    uint32_t index;    // 0 for the entry point
+    Slot parameters;   // the first slot of all of them, in a row
     uint32_t parameter_slots;
     Slot result;
     uint32_t result_slots;

@@ -218,13 +218,13 @@ static void decode_block(Decoder *decoder, CodeBlock *block) {
     decoder->ops.count = 0;
 }
 
-static uint8_t contexts_of(const Code *code, const CodeBlock *block) {
+static uint8_t contexts_of(const CodeBlock *block) {
     unsigned contexts = 1U << CONTEXT_ANYWHERE;
-    contexts |= block->routine != code->entry ? 1U << CONTEXT_IN_CALL : 0;
+    contexts |= block->routine->index > 0 ? 1U << CONTEXT_IN_CALL : 0;
     contexts |=
         cfg_loop_of(block->routine->cfg.nodes[block->node->order]) ? 1U << CONTEXT_IN_LOOP : 0;
     for (const CfgNode *node = block->node; node; node = node->dominator) {
-        const CodeBlock *header = block_of(block->routine, node)->merge_of;
+        const CodeBlock *header = block->routine->blocks[node->order].merge_of;
         contexts |= header && header->node->continue_target ? 1U << CONTEXT_AFTER_LOOP : 0;
     }
     return (uint8_t)contexts;
@@ -330,7 +330,7 @@ static void decode_routines(Decoder *decoder, const Function *entry) {
         for (uint32_t i = 0; i < (*routine)->cfg.count && decoder->result == DECODE_DONE; i++) {
             CodeBlock *block = &(*routine)->blocks[i];
             if (block->node->reachable) {
-                decoder->contexts = contexts_of(code, block);
+                decoder->contexts = contexts_of(block);
                 decode_block(decoder, block);
             }
         }

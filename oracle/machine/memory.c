@@ -101,7 +101,7 @@ void memories_start_run(Machine *machine) {
     for (Memory *memory = memories->objects; memory < memories->objects + memories->count;
          memory++) {
         free(memory->cells);
-        bool needs_cells = memory->bytes && memory->stored_to;
+        bool needs_cells = memory->instances > 0 && memory->stored_to;
         memory->cells = needs_cells ? mem_zeroed(memory_cells(memory), sizeof(Cell)) : NULL;
         memory->was_read = false;
     }

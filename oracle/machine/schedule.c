@@ -72,7 +72,8 @@ static void promise(Schedule *schedule, Strand *strand, const Routine *routine,
 static void arrive(const Schedule *schedule, Strand *strand, const Routine *routine,
                    const CodeBlock *target) {
     Promise *kept = strand->promise;
-    while (kept && kept->routine == routine && kept->target != target) {
+    // Lanes that joined others in a shared function may have come back with their broken promises.
+    while (kept && (kept->routine == routine ? kept->target != target : kept->broken && target)) {
         kept = kept->outer;
     }
     bool found = kept && kept->routine == routine;

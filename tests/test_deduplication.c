@@ -1,5 +1,6 @@
 // Signatures, the triage of failures on real components, steering, and `triage reduce`.
 #include "program/source.h"
+#include "tests/support/cases.h"
 #include "tests/support/drivers.h"
 #include "tests/support/faulty.h"
 #include "triage/finding_reduce.h"
@@ -53,6 +54,22 @@ static void ids_ignore_versions_and_witnesses(void **state) {
     assert_false(suspect_covers(
         &stored, &(GroupCall){.op = GROUP_XOR, .form = FORM_EXCLUSIVE, .type = {SCALAR_U32, 3}}));
     finding_free(&finding);
+}
+
+static void a_barrier_is_the_suspect_whatever_encloses_it(void **state) {
+    (void)state;
+    Case test = case_from_body(
+        "for (;;) { if (i == subgroupBroadcastFirst(i)) { subgroupBarrier(); break; } }"
+        "result[i] = subgroupAdd(i);");
+    Error error;
+    Module *module = module_read(&test.spirv, &error);
+    REQUIRE_OK(module, error);
+    Suspect suspect = suspect_read(module);
+    assert_int_equal(suspect.call.op, GROUP_BARRIER);
+    assert_int_equal(suspect.enclosure, ENCLOSURE_BRANCH);
+    assert_true(suspect_blames_op(&suspect));
+    module_free(module);
+    case_free(&test);
 }
 
 static void steering_rules_out_only_the_bug(void **state) {
@@ -223,6 +240,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_leave_out_what_varies),
         cmocka_unit_test(ids_ignore_versions_and_witnesses),
+        cmocka_unit_test(a_barrier_is_the_suspect_whatever_encloses_it),
         cmocka_unit_test(steering_rules_out_only_the_bug),
         cmocka_unit_test(a_drivers_bug_is_one_finding),
         cmocka_unit_test(reducing_later_merges_findings),

@@ -52,13 +52,17 @@ static bool take_out_op(Candidate *candidate, const Cfg *cfg, CfgNode *node, Ins
         return true;
     }
     GroupCall call;
-    if (inst->id == 0 || !group_call_read(candidate->module, inst, &call) ||
+    if (!group_call_read(candidate->module, inst, &call) ||
         !(suspect_blames_op(known) ? suspect_covers(known, &call)
-                                   : known->breadth != BREADTH_NO_OP &&
+                                   : inst->id != 0 && known->breadth != BREADTH_NO_OP &&
                                          is_enclosed(candidate, cfg, node, known->enclosure))) {
         return false;
     }
-    edit_replace(candidate->module, inst, constant_for(candidate, inst));
+    if (inst->id == 0) {
+        inst_remove(candidate->module, inst);
+    } else {
+        edit_replace(candidate->module, inst, constant_for(candidate, inst));
+    }
     return true;
 }
 

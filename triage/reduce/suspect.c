@@ -25,9 +25,13 @@ Inst *suspect_inst(const Module *module) {
     Inst *last = NULL;
     FOR_EACH_MODULE_INST (inst, module) {
         GroupCall call;
-        if (group_call_read(module, inst, &call) && (!last || inst->id != 0)) {
-            last = inst;
+        if (!group_call_read(module, inst, &call)) {
+            continue;
         }
+        if (call.op == GROUP_BARRIER) {
+            return inst;
+        }
+        last = inst;
     }
     return last;
 }
@@ -79,6 +83,10 @@ Suspect suspect_read(const Module *module) {
             }
         }
         cfg_free(&cfg);
+    }
+    // A barrier gives no value, so it cannot be a mere witness of what encloses it.
+    if (op && suspect.call.op == GROUP_BARRIER) {
+        suspect.enclosure = MIN(suspect.enclosure, ENCLOSURE_BRANCH);
     }
     if (!op && suspect.enclosure != ENCLOSURE_AFTER_LOOP) {
         suspect.plain = plain_op_find(module, suspect.enclosure == ENCLOSURE_NONE);

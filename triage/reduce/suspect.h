@@ -41,7 +41,8 @@ typedef struct {
 const char *enclosure_name(Enclosure enclosure);
 const char *enclosure_words(Enclosure enclosure);
 
-// Reads a reduced module. The op is its last subgroup op, if any, and the breadth BREADTH_OP.
+// Reads a reduced module. The op is its subgroup barrier or else its last subgroup op, if any, and
+// the breadth BREADTH_OP.
 Suspect suspect_read(const Module *module);
 // That op, or NULL.
 Inst *suspect_inst(const Module *module);

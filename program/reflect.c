@@ -43,9 +43,7 @@ static void read_mode(const Module *module, const Case *test, const Inst *inst, 
         entry->mode = MODE_MAXIMAL;
         break;
     case SpvExecutionModeSignedZeroInfNanPreserve:
-        entry->preserved_floats |= SCALAR_BIT(argument == 16   ? SCALAR_F16
-                                              : argument == 32 ? SCALAR_F32
-                                                               : SCALAR_F64);
+        entry->preserved_floats |= SCALAR_BIT(scalar_float_of(argument));
         break;
     default:
         break;

@@ -52,6 +52,10 @@ static inline bool scalar_is_float(Scalar scalar) {
     return scalar >= SCALAR_F16;
 }
 
+static inline Scalar scalar_float_of(uint32_t bits) {
+    return bits == 16 ? SCALAR_F16 : bits == 32 ? SCALAR_F32 : SCALAR_F64;
+}
+
 static inline bool scalar_is_integer(Scalar scalar) {
     return scalar != SCALAR_BOOL && !scalar_is_float(scalar);
 }

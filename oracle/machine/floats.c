@@ -54,7 +54,7 @@ static Real unsure(const FloatUse *use, double value, Level level, NoteKind kind
 }
 
 static double own_error(const FloatUse *use, const FloatFunction *function, double x, double y) {
-    bool half = use->bits == 16 || use->op->relaxed;
+    bool half = use_is_half(use);
     double units = function->units + (function->kind == KIND_EXPONENTIAL ? 2 * fabs(x) : 0);
     double error = (units + 1) * use_epsilon(use) * fabs(y);
     if (function->kind == KIND_PERIODIC) {
@@ -110,7 +110,7 @@ static Real arc_tangent(const FloatUse *use, Real y, Real x) {
     if (radius <= 2 * reach || (x.value < 0 && fabs(y.value) <= y.rounding.error)) {
         return unsure(use, angle, LEVEL_RISKY, NOTE_ROUNDING); // the origin, or the jump at pi
     }
-    double units = use->bits == 16 || use->op->relaxed ? 5 : 4096;
+    double units = use_is_half(use) ? 5 : 4096;
     return real_leaf(use, angle, 2 * reach / radius + (units + 1) * use_epsilon(use) * fabs(angle),
                      STATE_BOUNDED);
 }

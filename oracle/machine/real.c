@@ -12,7 +12,7 @@ typedef struct {
 
 // Doubles are promised no more precision than floats have.
 static Format format_of(const FloatUse *use) {
-    if (use->bits == 16 || use->op->relaxed) {
+    if (use_is_half(use)) {
         return (Format){0x1p-10, 0x1p-14, use->bits == 16 ? 65504 : 0x1p14};
     }
     return use->bits == 32 ? (Format){FLT_EPSILON, FLT_MIN, FLT_MAX}
@@ -24,7 +24,7 @@ double use_epsilon(const FloatUse *use) {
 }
 
 bool use_preserves(const FloatUse *use) {
-    Scalar scalar = use->bits == 16 ? SCALAR_F16 : use->bits == 32 ? SCALAR_F32 : SCALAR_F64;
+    Scalar scalar = scalar_float_of(use->bits);
     return use->preservable && (use->machine->code->preserved_floats & SCALAR_BIT(scalar)) != 0;
 }
 

@@ -18,6 +18,11 @@ typedef struct {
     bool preservable; // SignedZeroInfNanPreserve, where the module has it, covers this op
 } FloatUse;
 
+// Whether it is promised only the precision of a half float.
+static inline bool use_is_half(const FloatUse *use) {
+    return use->bits == 16 || use->op->relaxed;
+}
+
 // Whether NaN, infinities and the sign of zero count.
 bool use_preserves(const FloatUse *use);
 State use_blame(const FloatUse *use, Level level, NoteKind kind);

@@ -22,7 +22,7 @@ static void *checked(void *memory) {
     return memory;
 }
 
-static char *format_list(const char *format, va_list arguments) {
+char *text_format_list(const char *format, va_list arguments) {
     char *text = NULL;
     return checked(vasprintf(&text, format, arguments) < 0 ? NULL : text);
 }
@@ -30,7 +30,7 @@ static char *format_list(const char *format, va_list arguments) {
 void error_prefix(Error *error, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *context = format_list(format, arguments);
+    char *context = text_format_list(format, arguments);
     va_end(arguments);
     Error inner = *error;
     error_set(error, inner.kind, "%s: %s", context, inner.message);
@@ -53,7 +53,7 @@ void *mem_copy(const void *memory, size_t size) {
 char *text_format(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *text = format_list(format, arguments);
+    char *text = text_format_list(format, arguments);
     va_end(arguments);
     return text;
 }

@@ -1,6 +1,7 @@
 // Errors, memory, growing arrays, files, time and random numbers: what every folder needs.
 #pragma once
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -36,6 +37,7 @@ ALLOCATOR void *mem_zeroed(size_t count, size_t size);
 ALLOCATOR void *mem_resize(void *memory, size_t count, size_t size);
 ALLOCATOR void *mem_copy(const void *memory, size_t size);
 ALLOCATOR char *text_format(const char *format, ...) PRINTF_LIKE(1);
+ALLOCATOR char *text_format_list(const char *format, va_list arguments);
 // NULL gives NULL.
 char *text_copy(const char *text);
 

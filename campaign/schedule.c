@@ -203,14 +203,12 @@ bool route_claim_loss(Campaign *campaign, size_t route) {
 }
 
 void campaign_notice(Campaign *campaign, const char *format, ...) {
-    TextStream text;
-    text_open(&text);
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(text.file, format, arguments);
+    char *notice = text_format_list(format, arguments);
     va_end(arguments);
     lock(campaign);
-    VEC_PUSH(&campaign->news, (News){.notice = text_close(&text)});
+    VEC_PUSH(&campaign->news, (News){.notice = notice});
     unlock(campaign);
 }
 

@@ -26,14 +26,12 @@ const char *cli_style(FILE *stream, Style style) {
 }
 
 void cli_print(FILE *stream, const char *format, ...) {
-    TextStream text;
-    text_open(&text);
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(text.file, format, arguments);
+    char *raw = text_format_list(format, arguments);
     va_end(arguments);
-    char *raw = text_close(&text);
 
+    TextStream text;
     text_open(&text);
     for (const unsigned char *at = (unsigned char *)raw; *at; at++) {
         if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0) { // a C1 control, in UTF-8

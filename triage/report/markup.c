@@ -5,13 +5,10 @@
 #include <stdarg.h>
 
 void markup_text(FILE *file, const char *format, ...) {
-    TextStream stream;
-    text_open(&stream);
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(stream.file, format, arguments);
+    char *bytes = text_format_list(format, arguments);
     va_end(arguments);
-    char *bytes = text_close(&stream);
     json_t *text = json_text(bytes); // XML readers refuse a file that is not UTF-8
     for (const char *at = json_string_value(text); *at; at++) {
         if (strchr("&<>\"'", *at)) {

@@ -208,16 +208,8 @@ bool simulation_tangle_exact(const Simulation *simulation, uint32_t position) {
     return false;
 }
 
-uint32_t simulation_uncounted_loops(const Simulation *simulation) {
-    const Code *code = &simulation->state->code;
-    uint32_t count = 0;
-    FOR_EACH (routine, &code->routines) {
-        for (uint32_t i = 0; i < (*routine)->cfg.count; i++) {
-            const CodeBlock *block = &(*routine)->blocks[i];
-            count += block->node->continue_target && loop_bound(code, block) == 0;
-        }
-    }
-    return count;
+Hazards simulation_hazards(const Simulation *simulation) {
+    return code_hazards(&simulation->state->code);
 }
 
 static bool read_results(const Simulation *simulation, const Words *spirv, Scalar scalar,

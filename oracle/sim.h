@@ -127,8 +127,13 @@ bool simulation_writer(const Simulation *simulation, size_t buffer, size_t offse
 // Whether the subgroup op at an Inst.position ran, always with an exact tangle.
 bool simulation_tangle_exact(const Simulation *simulation, uint32_t position);
 
-// The loops that end only because of the values that they compute: they have no plain counter.
-uint32_t simulation_uncounted_loops(const Simulation *simulation);
+// What is safe in a program only for as long as a driver computes its values right.
+typedef struct {
+    Words uncounted_loops;      // the headers of those without a plain counter; the caller frees it
+    uint32_t unforced_accesses; // whose address is not forced into range
+} Hazards;
+
+Hazards simulation_hazards(const Simulation *simulation);
 
 // Runs one function, which takes nothing and returns an integer or a bool, on `lanes` lanes of
 // one subgroup under maximal reconvergence. `results` gets a value for each lane, sign-extended

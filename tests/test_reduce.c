@@ -2,6 +2,7 @@
 #include "generator/generator.h"
 #include "program/source.h"
 #include "tests/support/support.h"
+#include "triage/reduce/guard.h"
 #include "triage/reduce/inspect.h"
 #include "triage/reduce/reduce.h"
 
@@ -23,7 +24,9 @@ typedef struct {
     SpvOp companion;
     bool is_compute;
     bool fragile;
-    size_t uncounted_loops; // that it has met
+    bool needs_uncounted_loop;
+    size_t uncounted_loops; // that it has met in candidates
+    size_t unforced_accesses;
     size_t runs;
     size_t runs_allowed; // 0: any number
 } FaultyDevice;
@@ -71,7 +74,13 @@ static TrialResult run_device(void *context, const Case *test, Symptom *symptom,
         Simulation expected;
         REQUIRE_OK(simulate(test, NULL, &expected, error), *error);
         REQUIRE(expected.outcome == SIM_FINISHED && !expected.unproved);
-        device->uncounted_loops += simulation_uncounted_loops(&expected);
+        Hazards hazards = simulation_hazards(&expected);
+        if (device->runs > 1) {
+            device->uncounted_loops += hazards.uncounted_loops.count;
+            device->unforced_accesses += hazards.unforced_accesses;
+        }
+        fails &= !device->needs_uncounted_loop || hazards.uncounted_loops.count > 0;
+        VEC_FREE(&hazards.uncounted_loops);
         if (fails && device->wrong) {
             Comparison comparison = run_swapped(device, test, &expected);
             fails = comparison.verdict == VERDICT_WRONG_RESULT;
@@ -248,31 +257,72 @@ static void reduces_what_the_simulator_cannot_run(void **state) {
     case_free(&reduction.best);
 }
 
-static void leaves_a_real_gpu_its_loop_counters(void **state) {
+static const char WATERFALL[] = PREAMBLE "void main() {\n"
+                                         "    uint key = i[gl_LocalInvocationIndex] & 3u;\n"
+                                         "    int most;\n"
+                                         "    for (;;) {\n"
+                                         "        if (subgroupBroadcastFirst(key) == key) {\n"
+                                         "            most = subgroupMax(int(key) - 3);\n"
+                                         "            break;\n"
+                                         "        }\n"
+                                         "    }\n"
+                                         "    o[gl_LocalInvocationIndex] = uint(most);\n"
+                                         "}\n";
+
+static Simulation simulated(const Case *test) {
+    Error error;
+    Simulation simulation;
+    REQUIRE_OK(simulate(test, NULL, &simulation, &error), error);
+    return simulation;
+}
+
+static void counters_change_no_result(void **state) {
     (void)state;
     Target target = target_everything();
     GeneratorOptions options = generator_defaults();
-    options.workgroups = 1;
-    options.max_instructions = options.min_instructions = 80;
-    size_t met[2] = {0};
-    for (uint64_t index = 0; met[false] == 0; index++) {
-        REQUIRE(index < 500);
-        Error error;
-        FaultyDevice original = {SpvOpLoopMerge, .companion = SpvOpPhi, .is_compute = true};
-        Case test = generate(3, index, &target, &options);
-        bool suits = run_device(&original, &test, &(Symptom){0}, &error) == TRIAL_SAME &&
-                     original.uncounted_loops == 0;
-        for (size_t fragile = 0; suits && fragile < 2; fragile++) {
-            FaultyDevice device = original;
-            device.fragile = fragile;
-            Reduction reduction = reduce_on(&device, case_copy(&test), 0);
-            assert_in_range(reduction.progress.instructions, 1, 20);
-            met[fragile] += device.uncounted_loops;
-            case_free(&reduction.best);
+    options.workgroups = 2;
+    size_t guarded = 0;
+    for (uint64_t index = 0; guarded < 25; index++) {
+        REQUIRE(index < 2000);
+        Reducer reducer = {.best = generate(3, index, &target, &options), .simulated = true};
+        Candidate candidate = candidate_open(&reducer);
+        candidate.test.spirv = module_write(candidate.module);
+        if (!guard_has_counters(&reducer.best)) {
+            Error error;
+            guard_add_counters(&candidate);
+            REQUIRE_OK(spirv_validate(&candidate.test.spirv, &error), error);
+            assert_true(guard_has_counters(&candidate.test));
+            Simulation before = simulated(&reducer.best);
+            Simulation after = simulated(&candidate.test);
+            assert_false(after.unproved);
+            assert_int_equal(compare_outputs(&before, &after.buffers).verdict, VERDICT_AGREE);
+            simulation_free(&before);
+            simulation_free(&after);
+            guarded++;
         }
-        case_free(&test);
+        candidate_drop(&candidate);
+        case_free(&reducer.best);
     }
-    assert_int_equal(met[true], 0);
+}
+
+static void runs_only_counted_loops_on_a_real_gpu(void **state) {
+    (void)state;
+    for (int fragile = 0; fragile < 2; fragile++) {
+        FaultyDevice device = {SpvOpLoopMerge, .companion = SpvOpGroupNonUniformSMax,
+                               .is_compute = true, .fragile = fragile};
+        Reduction reduction = reduce_on(&device, compute_case(WATERFALL, 1), 0);
+        assert_int_equal(reduction.stop, REDUCE_MINIMAL);
+        assert_in_range(reduction.progress.instructions, 1, 16);
+        assert_int_equal(device.uncounted_loops == 0, fragile);
+        assert_true(!fragile || device.unforced_accesses == 0);
+        case_free(&reduction.best);
+    }
+    FaultyDevice device = {SpvOpLoopMerge, .is_compute = true, .fragile = true,
+                           .needs_uncounted_loop = true};
+    Reduction reduction = reduce_on(&device, compute_case(WATERFALL, 1), 0);
+    assert_int_equal(reduction.stop, REDUCE_TOO_RISKY);
+    assert_int_equal(reduction.progress.tests, 2);
+    case_free(&reduction.best);
 }
 
 static void says_why_it_stopped(void **state) {
@@ -333,7 +383,8 @@ int main(void) {
         cmocka_unit_test(keeps_the_construct_that_a_crash_needs),
         cmocka_unit_test(reduces_generated_programs_within_the_rules),
         cmocka_unit_test(reduces_what_the_simulator_cannot_run),
-        cmocka_unit_test(leaves_a_real_gpu_its_loop_counters),
+        cmocka_unit_test(counters_change_no_result),
+        cmocka_unit_test(runs_only_counted_loops_on_a_real_gpu),
         cmocka_unit_test(says_why_it_stopped),
         cmocka_unit_test(recognises_a_bug_by_its_absence),
     };

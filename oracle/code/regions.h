@@ -29,3 +29,5 @@ void regions_free(Regions *regions);
 bool *find_tainted(const Code *code);
 // counters.c: how often the loop's header can run, whatever open values do; 0 if that is unknown.
 uint64_t loop_bound(const Code *code, const CodeBlock *header);
+// hazards.c
+Hazards code_hazards(const Code *code);

@@ -1,6 +1,7 @@
 // The passes, in their order.
 #include "triage/reduce/reduce.h"
 
+#include "triage/reduce/guard.h"
 #include "triage/reduce/known.h"
 #include "triage/reduce/passes/passes.h"
 #include "triage/reduce/witness.h"
@@ -17,6 +18,7 @@ static const struct {
     const char *name;
     Pass *run;
 } PASSES[] = {
+    {PHASE_CUT, "loop counters", pass_counters},
     {PHASE_CUT, "workgroups", pass_workgroups},
     {PHASE_CUT, "debug info", pass_debug_info},
     {PHASE_CUT, "slice", pass_slice},
@@ -54,6 +56,8 @@ const char *reduce_stop_text(ReduceStop stop) {
         [REDUCE_NOT_REPRODUCED] = "the failure did not show again",
         [REDUCE_KNOWN] = "it is a known bug",
         [REDUCE_TEST_ERROR] = "the test could not be run",
+        [REDUCE_TOO_RISKY] = "it needs a loop without a counter, which could hang this GPU; "
+                             "--max-resets 1 allows that",
     };
     return TEXTS[stop];
 }
@@ -77,12 +81,14 @@ static void set_screen(Reducer *reducer) {
         return;
     }
     reducer->simulated = simulation.outcome == SIM_FINISHED;
-    reducer->uncounted_loops = reducer->simulated ? simulation_uncounted_loops(&simulation) : 0;
     reducer->proved = !simulation.unproved;
     // Edits often make a loop endless, so the limit follows the original's own length.
     uint64_t steps = simulation.lane_steps / case_workgroups(&reducer->best);
     reducer->step_limit = MIN(2 * steps + 2000, SIM_DEFAULT_STEP_LIMIT);
     simulation_free(&simulation);
+    if (reducer->test->fragile) {
+        guard_start(reducer);
+    }
 }
 
 static Reducer start(const Case *original, const ReduceTest *test, const ReduceOptions *options,

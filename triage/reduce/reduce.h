@@ -26,9 +26,7 @@ typedef struct {
     void *context;
     const Target *target; // if not NULL, candidates keep within it
     bool module_only;     // the test reads nothing of a case but its module
-    // It runs on a real GPU, where a loop that a miscompile makes endless costs the device. So no
-    // candidate has more loops without a plain counter than the best case.
-    bool fragile;
+    bool fragile;         // it runs on a real GPU that must not be lost: see guard.h
 } ReduceTest;
 
 typedef enum {
@@ -38,6 +36,7 @@ typedef enum {
     REDUCE_NOT_REPRODUCED, // the original does not fail the test
     REDUCE_KNOWN,          // the failure goes away with what a known bug needs
     REDUCE_TEST_ERROR,     // the test could not go on
+    REDUCE_TOO_RISKY,      // on a fragile test, the failure goes once every loop has a counter
 } ReduceStop;
 
 // Completes "stopped because ...".

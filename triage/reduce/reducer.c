@@ -1,6 +1,7 @@
 // A candidate's way to the test: mended, swept, weighed, looked up, validated and simulated.
 #include "triage/reduce/reducer.h"
 
+#include "triage/reduce/guard.h"
 #include "triage/reduce/repair.h"
 
 #include <xxhash.h>
@@ -122,37 +123,26 @@ static bool was_refused(const Reducer *reducer, uint64_t hash) {
     return false;
 }
 
-static bool is_defined(const Reducer *reducer, const Case *test, uint32_t *uncounted_loops) {
+static bool is_defined(const Reducer *reducer, const Case *test) {
     Error ignored;
     Simulation simulation;
     if (!simulate(test, &(SimOptions){.step_limit = reducer->step_limit}, &simulation, &ignored)) {
         return false;
     }
     bool defined = simulation.outcome == SIM_FINISHED && !(reducer->proved && simulation.unproved);
-    *uncounted_loops = defined ? simulation_uncounted_loops(&simulation) : 0;
     simulation_free(&simulation);
     return defined;
 }
 
-static uint32_t count_loops(const Module *module) {
-    uint32_t loops = 0;
-    FOR_EACH_MODULE_INST (inst, module) {
-        loops += inst->op == SpvOpLoopMerge;
-    }
-    return loops;
-}
-
-// Where the simulator cannot run the case, no loop is known to have a counter.
-static bool passes_screen(const Candidate *candidate, uint32_t *uncounted_loops) {
+static bool passes_screen(const Candidate *candidate) {
     Error ignored;
     const Reducer *reducer = candidate->reducer;
     const Case *test = &candidate->test;
     const Target *target = reducer->test->target;
-    *uncounted_loops = count_loops(candidate->module);
     return spirv_validate(&test->spirv, &ignored) &&
            (!target || target_runs(target, test, &ignored)) &&
-           (!reducer->simulated || is_defined(reducer, test, uncounted_loops)) &&
-           (!reducer->test->fragile || *uncounted_loops <= reducer->uncounted_loops);
+           (!reducer->simulated || is_defined(reducer, test)) &&
+           (!reducer->test->fragile || guard_admits(candidate));
 }
 
 // Gives the candidate's case its module. False if the edit has left it beyond repair.
@@ -164,13 +154,15 @@ static bool finish(Candidate *candidate) {
     sweep(candidate->module, &candidate->test, candidate->reducer->sweep);
     VEC_FREE(&candidate->test.spirv);
     candidate->test.spirv = module_write(candidate->module);
+    if (candidate->reducer->test->fragile) {
+        guard_add_counters(candidate);
+    }
     return true;
 }
 
 static Attempt attempt(Candidate *candidate, bool keep) {
     Reducer *reducer = candidate->reducer;
-    uint32_t uncounted_loops = 0;
-    if (reducer_stopped(reducer) || !passes_screen(candidate, &uncounted_loops)) {
+    if (reducer_stopped(reducer) || !passes_screen(candidate)) {
         return ATTEMPT_SCREENED;
     }
     // Without a buffer there is no wrong word.
@@ -178,7 +170,6 @@ static Attempt attempt(Candidate *candidate, bool keep) {
         !run_test(reducer, &candidate->test, keep)) {
         return ATTEMPT_PASSES;
     }
-    reducer->uncounted_loops = keep ? uncounted_loops : reducer->uncounted_loops;
     return ATTEMPT_FAILS;
 }
 

@@ -17,7 +17,7 @@ typedef struct {
     bool simulated;       // the original runs to its end in the simulator, so candidates must
     bool proved;          // likewise
     uint64_t step_limit;
-    uint32_t uncounted_loops; // of `best`, if it is simulated
+    uint32_t unforced_accesses; // of the original, on a real GPU
     bool has_mismatch;
     Mismatch mismatch;
     Seen *seen; // of `best`, once asked for

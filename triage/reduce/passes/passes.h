@@ -6,6 +6,7 @@
 
 typedef bool Pass(Reducer *reducer);
 
+Pass pass_counters;
 Pass pass_workgroups;
 Pass pass_layout_record;
 Pass pass_debug_info;

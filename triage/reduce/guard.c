@@ -1,0 +1,158 @@
+#include "triage/reduce/guard.h"
+
+#include "triage/reduce/edit.h"
+#include "triage/reduce/repair.h"
+
+enum {
+    MOST_TRIPS = 256 // more than any waterfall needs
+};
+
+static const CfgNode *back_edge_block(const CfgNode *header) {
+    for (uint32_t i = 0; i < header->predecessor_count; i++) {
+        const CfgNode *from = header->predecessors[i];
+        if (from->reachable && from->order >= header->order) {
+            return from;
+        }
+    }
+    return NULL;
+}
+
+// Takes a value that is used after the loop through a phi in its merge block.
+static void carry_out(Module *module, const Cfg *cfg, const CfgNode *header, const Inst *value) {
+    const CfgNode *merge = header->merge;
+    Inst *phi = NULL;
+    for (uint32_t order = merge->order; order < cfg->count; order++) {
+        FOR_EACH_INST (user, &cfg->nodes[order]->block->insts) {
+            bool on_exit_edge = order == merge->order && user->op == SpvOpPhi;
+            for (uint32_t i = 0; !on_exit_edge && i < user->count; i++) {
+                Operand *operand = &user->operands[i];
+                if (!operand->is_id || operand->word != value->id) {
+                    continue;
+                }
+                Builder top = builder_before(module, merge->block->insts.first);
+                phi = phi ? phi : build(&top, SpvOpPhi, value->type, NULL, 0);
+                operand->word = phi->id;
+            }
+        }
+    }
+    for (uint32_t i = 0; phi && i < merge->predecessor_count; i++) {
+        inst_add_operand(module, phi, ID(value->id));
+        inst_add_operand(module, phi, ID(merge->predecessors[i]->block->label->id));
+    }
+}
+
+// A new exit from the back-edge block bypasses what was made on the way to the other exits.
+static void carry_out_bypassed(Module *module, const Cfg *cfg, const CfgNode *header,
+                               const CfgNode *back) {
+    for (const CfgNode *node = header->merge->dominator; node && !cfg_dominates(node, back);
+         node = node->dominator) {
+        FOR_EACH_INST (inst, &node->block->insts) {
+            if (inst->type != 0) {
+                carry_out(module, cfg, header, inst);
+            }
+        }
+    }
+}
+
+// Gives the bool that says, at the end of an iteration, whether another may follow.
+static Id build_counter(Module *module, const CfgNode *header, const CfgNode *back) {
+    Id u32 = declare_type(module, (ValueType){SCALAR_U32, 1});
+    Builder top = builder_before(module, header->block->insts.first);
+    Inst *counter = build(&top, SpvOpPhi, u32, NULL, 0);
+    Inst *merge = block_merge(back->block);
+    Builder end = builder_before(module, merge ? merge : back->block->insts.last);
+    Id next = BUILD(&end, SpvOpIAdd, u32, ID(counter->id), ID(declare_u32(module, 1)));
+    for (uint32_t i = 0; i < header->predecessor_count; i++) {
+        const CfgNode *from = header->predecessors[i];
+        inst_add_operand(module, counter, ID(from == back ? next : declare_u32(module, 0)));
+        inst_add_operand(module, counter, ID(from->block->label->id));
+    }
+    return BUILD(&end, SpvOpULessThan, declare_type(module, (ValueType){SCALAR_BOOL, 1}), ID(next),
+                 ID(declare_u32(module, MOST_TRIPS)));
+}
+
+// SPV 2.11.3: the back-edge block goes to the header, and otherwise only to the merge block.
+static void add_counter(Module *module, const Cfg *cfg, const CfgNode *header) {
+    const CfgNode *back = back_edge_block(header);
+    Id again = header->block->label->id;
+    Id stays = build_counter(module, header, back);
+    Inst *branch = back->block->insts.last;
+    if (branch->op == SpvOpBranchConditional && inst_word(branch, 1) != inst_word(branch, 2)) {
+        Builder end = edit_after(module, module_def(module, stays));
+        Id type = module_type_of(module, stays);
+        Id condition = inst_word(branch, 0);
+        if (inst_word(branch, 1) != again) {
+            condition = BUILD(&end, SpvOpLogicalNot, type, ID(condition));
+        }
+        stays = BUILD(&end, SpvOpLogicalAnd, type, ID(stays), ID(condition));
+    }
+    carry_out_bypassed(module, cfg, header, back);
+    inst_rewrite(module, branch, SpvOpBranchConditional,
+                 OPERANDS(ID(stays), ID(again), ID(header->merge->block->label->id)));
+}
+
+// Hazards are known once the module is decoded, so one step of the run is enough.
+static Hazards hazards_of(const Case *test) {
+    Error ignored;
+    Simulation simulation;
+    if (!simulate(test, &(SimOptions){.step_limit = 1}, &simulation, &ignored)) {
+        return (Hazards){0};
+    }
+    bool decoded = simulation.outcome != SIM_UNSUPPORTED;
+    Hazards hazards = decoded ? simulation_hazards(&simulation) : (Hazards){0};
+    simulation_free(&simulation);
+    return hazards;
+}
+
+bool guard_has_counters(const Case *test) {
+    Hazards hazards = hazards_of(test);
+    bool counted = hazards.uncounted_loops.count == 0;
+    VEC_FREE(&hazards.uncounted_loops);
+    return counted;
+}
+
+void guard_add_counters(Candidate *candidate) {
+    Error ignored;
+    Module *module = candidate->module;
+    if (!candidate->reducer->simulated || !spirv_validate(&candidate->test.spirv, &ignored)) {
+        return;
+    }
+    Hazards hazards = hazards_of(&candidate->test);
+    FOR_EACH (label, &hazards.uncounted_loops) {
+        Cfg cfg;
+        if (cfg_build(module, module_block(module, *label)->function, &cfg, &ignored)) {
+            add_counter(module, &cfg, cfg_node(&cfg, *label));
+            cfg_free(&cfg);
+            repair(module);
+        }
+    }
+    VEC_FREE(&hazards.uncounted_loops);
+    VEC_FREE(&candidate->test.spirv);
+    candidate->test.spirv = module_write(module);
+}
+
+static bool has_loop(const Module *module) {
+    FOR_EACH_MODULE_INST (inst, module) {
+        if (inst->op == SpvOpLoopMerge) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool guard_admits(const Candidate *candidate) {
+    if (!candidate->reducer->simulated) {
+        return !has_loop(candidate->module);
+    }
+    Hazards hazards = hazards_of(&candidate->test);
+    bool admitted = hazards.uncounted_loops.count == 0 &&
+                    hazards.unforced_accesses <= candidate->reducer->unforced_accesses;
+    VEC_FREE(&hazards.uncounted_loops);
+    return admitted;
+}
+
+void guard_start(Reducer *reducer) {
+    Hazards hazards = hazards_of(&reducer->best);
+    reducer->unforced_accesses = hazards.unforced_accesses;
+    VEC_FREE(&hazards.uncounted_loops);
+}

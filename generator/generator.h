@@ -37,7 +37,8 @@
     X(SPEC_CONSTANT, "spec-constant", 25)         \
     X(MULTI_DIMENSIONAL, "multi-dimensional", 15) \
     X(PARTIAL_SUBGROUP, "partial-subgroup", 25)   \
-    X(SIZE_CONTROL, "size-control", 40)
+    X(SIZE_CONTROL, "size-control", 40)           \
+    X(UNCOUNTED_LOOP, "uncounted-loop", 60)
 
 typedef enum {
 #define X(suffix, name, percent) TRAIT_##suffix,

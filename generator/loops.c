@@ -181,8 +181,10 @@ static void gen_loop_merge(Generator *gen, const Loop *loop, const Block *contin
 
 static Value test_counter(Generator *gen, const Loop *loop, bool to_leave) {
     Value counter = slot_read(gen, loop->counter);
+    // Never a test for equality: a miscompiled counter that skips its end must still stop.
     if (loop->counts_down) {
-        return gen_compare(gen, to_leave ? SpvOpIEqual : SpvOpINotEqual, counter, word(0));
+        SpvOp op = to_leave ? SpvOpSLessThanEqual : SpvOpSGreaterThan;
+        return gen_compare(gen, op, counter, word(0));
     }
     return gen_compare(gen, to_leave ? SpvOpUGreaterThanEqual : SpvOpULessThan, counter,
                        loop->limit);
@@ -336,7 +338,8 @@ bool statement_waterfall(Generator *gen) {
     bool returns = trait_chance(gen, TRAIT_RETURN, 60) && !open && !gen->frame->is_main &&
                    can_jump(gen, JUMP_RETURN, VARIES_BY_LANE);
     // An open exit needs a bound as well, and the merge block needs some way in.
-    loop.test = open || returns ? TEST_AT_BOTTOM : TEST_NOWHERE;
+    loop.test =
+        open || returns || !has_trait(gen, TRAIT_UNCOUNTED_LOOP) ? TEST_AT_BOTTOM : TEST_NOWHERE;
     Needs needs = {.exact = true, .untainted = open, .varying = true};
     Value key = pick_masked(gen, MOST_TRIPS - 1, needs);
     loop_begin(gen, &loop);

@@ -66,13 +66,15 @@ static void workgroup_barrier(Generator *gen) {
 
 // Waits for the stores, and gives the LocalInvocationIndex of one that may now be read.
 static Value synchronize(Generator *gen) {
+    Value other;
     if (chance(gen, 35) && can_use(gen, GROUP_BARRIER, SCALAR_BOOL) &&
         can_use(gen, GROUP_BROADCAST_FIRST, SCALAR_U32)) {
         gen_op(gen, GROUP_BARRIER, constant(TYPE_BOOL, 1));
-        return gen_op(gen, GROUP_BROADCAST_FIRST, frame_value(gen, FRAME_LOCAL_INDEX));
+        other = gen_op(gen, GROUP_BROADCAST_FIRST, frame_value(gen, FRAME_LOCAL_INDEX));
+    } else {
+        workgroup_barrier(gen);
+        other = pick(gen, TYPE_U32, needs_safe(gen));
     }
-    workgroup_barrier(gen);
-    Value other = pick(gen, TYPE_U32, needs_safe(gen));
     return gen_immediate(gen, SpvOpUMod, other, gen->plan.invocations);
 }
 

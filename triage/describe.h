@@ -67,3 +67,4 @@ bool describe_simulate(const Repro *repro, Trace *trace, Simulation *simulation,
 bool describe_lanes(const Repro *repro, LaneTable *table, Error *error);
 // In columns of fixed width, with a heading; each line ends in a newline.
 ALLOCATOR char *describe_lane_table(const LaneTable *table);
+json_t *describe_lane_json(const LaneRow *row);

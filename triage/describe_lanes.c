@@ -177,3 +177,18 @@ char *describe_lane_table(const LaneTable *table) {
     }
     return text_close(&text);
 }
+
+json_t *describe_lane_json(const LaneRow *row) {
+    json_t *json = json_pack(
+        "{ss sI so so ss ss}", "buffer", row->buffer.text, "word", (json_int_t)row->word,
+        "expected", row->certainty == CERTAIN_POISON ? json_null() : json_integer(row->expected),
+        "actual", row->actual_poison ? json_null() : json_integer(row->actual), "certainty",
+        certainty_name(row->certainty), "verdict", verdict_name(row->verdict));
+    if (row->written) {
+        json_object_update_new(
+            json, json_pack("{sI sI sI sI}", "workgroup", (json_int_t)row->workgroup, "invocation",
+                            (json_int_t)row->invocation, "subgroup",
+                            (json_int_t)row->place.subgroup, "lane", (json_int_t)row->place.lane));
+    }
+    return json;
+}

@@ -35,6 +35,9 @@ static char *describe_hits(const Finding *finding) {
 }
 
 static char *describe_origin(const Finding *finding) {
+    if (finding->first_seen == 0) {
+        return NULL;
+    }
     char date[32] = "";
     time_t seen = (time_t)finding->first_seen;
     struct tm parts;
@@ -50,7 +53,7 @@ static char *describe_size(const Finding *finding, const Repro *repro) {
     fprintf(text.file, "%zu instructions", repro->instructions);
     if (repro != &finding->original) {
         fprintf(text.file, ", reduced from %zu", finding->original.instructions);
-    } else {
+    } else if (!finding->reduced || finding->smallest.test.spirv.count > 0) {
         fputs(", as found", text.file);
     }
     if (!finding->reduced && finding->stop) {

@@ -2,12 +2,52 @@
 
 #include "cli/cli.h"
 #include "triage/describe.h"
+#include "triage/export/record.h"
+
+#include <unistd.h>
+
+static bool has_file(const char *directory, const char *name) {
+    char *path = text_format("%s/%s", directory, name);
+    bool found = access(path, F_OK) == 0;
+    free(path);
+    return found;
+}
+
+// A finding may have been exported into its campaign's own folder.
+static bool is_exported(const char *directory) {
+    return has_file(directory, RECORD_NAME) && !has_file(directory, STORE_INDEX_NAME);
+}
+
+static bool load_exported(const char *directory, const char *id, Findings *findings, Error *error) {
+    Finding finding;
+    if (!record_read(directory, &finding, error)) {
+        return false;
+    }
+    if (id && strncasecmp(id, finding.id.text, strlen(id)) != 0) {
+        error_set(error, ERROR_INPUT, "%s holds only finding %s", directory, finding.id.text);
+        finding_free(&finding);
+        return false;
+    }
+    VEC_PUSH(findings, finding);
+    return true;
+}
 
 bool load_findings(const char *directory, const char *id, Findings *findings, Error *error) {
+    *findings = (Findings){0};
+    if (is_exported(directory)) {
+        return load_exported(directory, id, findings, error);
+    }
     Store *store = store_open(directory, STORE_READ, error);
     bool ok = store && store_select(store, id, findings, error);
     store_close(store);
     return ok;
+}
+
+bool load_one_finding(const char *directory, const char *id, Findings *findings, Error *error) {
+    if (!id && !is_exported(directory)) {
+        return FAIL(error, ERROR_INPUT, "name a finding by its ID, which `triage list` shows");
+    }
+    return load_findings(directory, id, findings, error);
 }
 
 void print_section(FILE *stream, const char *heading, const char *text) {

@@ -3,8 +3,10 @@
 
 #include "corpus/store.h"
 
-// Opens the campaign for reading, and gives the one finding or, for a NULL id, all.
+// Reads a campaign or an exported folder, and gives the one finding or, for a NULL id, all.
 bool load_findings(const char *directory, const char *id, Findings *findings, Error *error);
+// The same, where only an exported folder does without an id.
+bool load_one_finding(const char *directory, const char *id, Findings *findings, Error *error);
 // The reason for a failure: the message, and expected against actual by lane or the stack.
 void print_failure(FILE *stream, const Repro *repro);
 // Under a heading, indented. Nothing for NULL or "".

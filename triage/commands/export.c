@@ -13,6 +13,9 @@ static const Flag FLAGS[] = {
     {"output", 'o', "OUT", "the folder to write", flag_text, offsetof(Options, directory)},
     {"no-rerun", 0, NULL, "do not check which forms still show the bug, nor try other drivers",
      flag_true, offsetof(Options, export.no_rerun)},
+    {"lean", 0, NULL,
+     "leave out repro.c and repro.hlsl, for a folder to keep under version control", flag_true,
+     offsetof(Options, export.lean)},
     {"cc", 0, "COMMAND", "the compiler that checks repro.c (default: cc)", flag_text,
      offsetof(Options, export.compiler)},
     {"amber", 0, "PATH", "the Amber that checks repro.amber (default: amber, if there is one)",
@@ -23,14 +26,14 @@ static const Flag FLAGS[] = {
 };
 
 static const Usage USAGE = {
-    .synopsis = "DIR ID -o OUT [OPTIONS]",
+    .synopsis = "DIR [ID] -o OUT [OPTIONS]",
     .description =
         "Writes a folder that needs nothing of wavefuzz: the shader in several forms, a C\n"
         "program, an AmberScript and a report, issue.md. It reruns each form that it can,\n"
-        "and says which still show the bug.\n",
+        "and says which still show the bug. DIR may be an exported folder, which needs no ID.\n",
     .examples = "triage export night 3fa9 -o bug\n"
                 "triage export night 3fa9 -o bug --amber ~/amber/out/amber\n",
-    .min_operands = 2,
+    .min_operands = 1,
     .max_operands = 2,
 };
 
@@ -44,7 +47,7 @@ int command_export(int argc, char **argv) {
     char *summary = NULL;
     Error error;
     bool ok =
-        load_findings(operands.items[0], operands.items[1], &findings, &error) &&
+        load_one_finding(operands.items[0], operands.items[1], &findings, &error) &&
         export_finding(&findings.items[0], options.directory, &options.export, &summary, &error);
     if (ok) {
         const Finding *finding = &findings.items[0];

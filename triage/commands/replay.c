@@ -44,7 +44,7 @@ static const Usage USAGE = {
         "Runs one finding, or all, on the route where each was found or on those of -b, and\n"
         "says which are fixed. It changes nothing stored. What the driver prints goes to\n"
         "stderr, so its debug variables give dumps of the tiny case. Exits with 1 if any\n"
-        "finding still fails.\n",
+        "finding still fails. DIR may be an exported folder.\n",
     .examples =
         "triage replay night -b vulkan:build/icd.json\n"
         "NIR_DEBUG=print triage replay night 3f9a\n"

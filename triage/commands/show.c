@@ -18,12 +18,12 @@ static const Flag FLAGS[] = {
 };
 
 static const Usage USAGE = {
-    .synopsis = "DIR ID [OPTIONS]",
+    .synopsis = "DIR [ID] [OPTIONS]",
     .description =
         "Shows a finding: its repro, and the expected against the actual result of each lane.\n"
-        "It needs no driver.\n",
+        "It needs no driver. DIR may be an exported folder, which needs no ID.\n",
     .examples = "triage show night 3f9a\n",
-    .min_operands = 2,
+    .min_operands = 1,
     .max_operands = 2,
 };
 
@@ -48,21 +48,6 @@ static void print_finding(const Finding *finding, const Repro *repro) {
     free(inputs);
 }
 
-static json_t *row_json(const LaneRow *row) {
-    json_t *json = json_pack(
-        "{ss sI so so ss ss}", "buffer", row->buffer.text, "word", (json_int_t)row->word,
-        "expected", row->certainty == CERTAIN_POISON ? json_null() : json_integer(row->expected),
-        "actual", row->actual_poison ? json_null() : json_integer(row->actual), "certainty",
-        certainty_name(row->certainty), "verdict", verdict_name(row->verdict));
-    if (row->written) {
-        json_object_update_new(
-            json, json_pack("{sI sI sI sI}", "workgroup", (json_int_t)row->workgroup, "invocation",
-                            (json_int_t)row->invocation, "subgroup",
-                            (json_int_t)row->place.subgroup, "lane", (json_int_t)row->place.lane));
-    }
-    return json;
-}
-
 static bool print_json(const Finding *finding, const Repro *repro, Error *error) {
     LaneTable table;
     if (!describe_lanes(repro, &table, error)) {
@@ -70,7 +55,7 @@ static bool print_json(const Finding *finding, const Repro *repro, Error *error)
     }
     json_t *lanes = json_array();
     FOR_EACH (row, &table.rows) {
-        json_array_append_new(lanes, row_json(row));
+        json_array_append_new(lanes, describe_lane_json(row));
     }
     char *assembly = describe_assembly(&repro->test.spirv);
     json_t *json = listing_json(finding);
@@ -90,7 +75,7 @@ int command_show(int argc, char **argv) {
     Operands operands = cli_parse(argc, argv, &USAGE, FLAG_GROUPS({"Options", FLAGS, &flags}));
     Findings findings;
     Error error;
-    if (!load_findings(operands.items[0], operands.items[1], &findings, &error)) {
+    if (!load_one_finding(operands.items[0], operands.items[1], &findings, &error)) {
         return cli_fail(&error);
     }
     const Finding *finding = findings.items;

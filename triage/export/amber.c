@@ -1,6 +1,5 @@
 // repro.amber: the case in AmberScript.
 #include "program/source.h"
-#include "triage/describe.h"
 #include "triage/export/bundle.h"
 
 #include <ctype.h>

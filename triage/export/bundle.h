@@ -2,6 +2,7 @@
 #pragma once
 
 #include "program/target.h"
+#include "triage/describe.h"
 #include "triage/export/export.h"
 
 // One word of output that a repro checks.
@@ -62,6 +63,7 @@ typedef struct {
     bool dispatchable;     // a compute shader with nothing but buffers
     bool through_gl;       // an OpenGL driver is blamed
     const char *not_rerun; // why nothing is run, or NULL
+    LaneTable lanes;
     Outcomes outcomes;
     VEC(Form) forms;
     VEC(OtherBackend) others;
@@ -69,6 +71,12 @@ typedef struct {
 
 // The module that repro.c and repro.amber dispatch: a translator's faulty output, else the subject.
 const Words *bundle_dispatched(const Bundle *bundle);
+// The route that the subject takes: the repro's, borrowed, less the stages before the blamed step.
+Route bundle_route(const Bundle *bundle);
+// Writes a file of the folder. One of an earlier export must not pass for part of this one, so
+// NULL data removes it.
+bool bundle_put(const Bundle *bundle, const char *file, const void *data, size_t size,
+                Error *error);
 
 // names.c: without source text, and with a name for each id that would otherwise be a bare number.
 // A module that cannot be read is copied.
@@ -112,3 +120,5 @@ const char *export_amber_flags(const Bundle *bundle);
 ALLOCATOR char *export_issue(const Bundle *bundle);
 // rules.c: a Markdown list of what the specs require of this shader.
 ALLOCATOR char *export_rules(const Bundle *bundle);
+// record.c: writes both files.
+bool record_write(const Bundle *bundle, Error *error);

@@ -2,10 +2,11 @@
 #include "cli/case_files.h"
 #include "program/resources.h"
 #include "program/source.h"
-#include "triage/describe.h"
+#include "triage/export/record.h"
 #include "triage/export/rerun.h"
 
 static const char NOT_DISPATCHABLE[] = "it is not a compute shader that uses only buffers";
+static const char NOT_LEAN[] = "a lean folder does without it";
 
 void form_set(Form *form, Shows shows, const char *remark) {
     char *line = remark ? text_format("%.*s", (int)MIN(strcspn(remark, "\n"), 200), remark) : NULL;
@@ -34,14 +35,23 @@ const Words *bundle_dispatched(const Bundle *bundle) {
     return has_faulty_output(bundle) ? &bundle->repro->translation.spirv : &bundle->subject.spirv;
 }
 
+Route bundle_route(const Bundle *bundle) {
+    Route route = bundle->repro->route;
+    size_t skipped = bundle->through_gl ? 0 : MIN(bundle->repro->blame.step, route.stages.count);
+    if (skipped > 0) {
+        route.stages.items += skipped;
+        route.stages.count -= skipped;
+    }
+    return route;
+}
+
 // The pointer lasts until the next form is added.
 static Form *add_form(Bundle *bundle, const char *file, const char *what) {
     VEC_PUSH(&bundle->forms, (Form){.file = file, .what = what});
     return &bundle->forms.items[bundle->forms.count - 1];
 }
 
-// A file of an earlier export must not pass for part of this one, so NULL data removes it.
-static bool put(const Bundle *bundle, const char *file, const void *data, size_t size,
+bool bundle_put(const Bundle *bundle, const char *file, const void *data, size_t size,
                 Error *error) {
     char *path = text_format("%s/%s", bundle->directory, file);
     bool ok = data ? file_write(path, data, size, error) : (remove(path), true);
@@ -50,7 +60,7 @@ static bool put(const Bundle *bundle, const char *file, const void *data, size_t
 }
 
 static bool put_text(const Bundle *bundle, const char *file, const char *text, Error *error) {
-    return put(bundle, file, text, text ? strlen(text) : 0, error);
+    return bundle_put(bundle, file, text, text ? strlen(text) : 0, error);
 }
 
 // A driver gets names like everything else; but a translator's output must be that of its input.
@@ -166,6 +176,8 @@ static bool write_source(Bundle *bundle, Language language, Error *error) {
         text = text_copy(bundle->repro->input_source);
     } else if (!bundle->dispatchable) {
         form_set(form, SHOWS_LEFT_OUT, NOT_DISPATCHABLE);
+    } else if (!glsl && bundle->options->lean) {
+        form_set(form, SHOWS_LEFT_OUT, NOT_LEAN);
     } else {
         text = decompile(bundle, glsl, form);
     }
@@ -192,12 +204,13 @@ static bool write_translation(Bundle *bundle, Error *error) {
         add_form(bundle, "output.spv", "the faulty module");
         add_form(bundle, "output.spvasm", "its assembly");
     }
-    bool ok =
-        put(bundle, "input.spv", input->count ? input->items : NULL, input->count * 4, error) &&
-        put_text(bundle, "output.comp", hlsl ? NULL : translation->source, error) &&
-        put_text(bundle, "output.hlsl", hlsl ? translation->source : NULL, error) &&
-        put(bundle, "output.spv", spirv->count ? spirv->items : NULL, spirv->count * 4, error) &&
-        put_text(bundle, "output.spvasm", assembly, error);
+    bool ok = bundle_put(bundle, "input.spv", input->count ? input->items : NULL, input->count * 4,
+                         error) &&
+              put_text(bundle, "output.comp", hlsl ? NULL : translation->source, error) &&
+              put_text(bundle, "output.hlsl", hlsl ? translation->source : NULL, error) &&
+              bundle_put(bundle, "output.spv", spirv->count ? spirv->items : NULL, spirv->count * 4,
+                         error) &&
+              put_text(bundle, "output.spvasm", assembly, error);
     free(assembly);
     return ok;
 }
@@ -213,10 +226,10 @@ static bool write_c_program(Bundle *bundle, Error *error) {
                  bundle->through_gl          ? "a program for EGL that runs and checks repro.comp"
                  : has_faulty_output(bundle) ? "a Vulkan program that runs and checks output.spv"
                                              : "a Vulkan program that runs and checks repro.spv");
-    char *text = bundle->dispatchable ? export_c_program(bundle) : NULL;
+    char *text = bundle->dispatchable && !bundle->options->lean ? export_c_program(bundle) : NULL;
     bool ok = put_text(bundle, form->file, text, error);
     if (!text) {
-        form_set(form, SHOWS_LEFT_OUT, NOT_DISPATCHABLE);
+        form_set(form, SHOWS_LEFT_OUT, bundle->dispatchable ? NOT_LEAN : NOT_DISPATCHABLE);
     } else if (ok && shows_on_driver(bundle)) {
         rerun_c_program(bundle, form);
     }
@@ -260,9 +273,10 @@ static bool write_bundle(Bundle *bundle, Error *error) {
     if (!write_module(bundle, error) || !write_translation(bundle, error) ||
         !write_source(bundle, LANGUAGE_GLSL, error) ||
         !write_source(bundle, LANGUAGE_HLSL, error) || !write_c_program(bundle, error) ||
-        !write_amber_script(bundle, error)) {
+        !write_amber_script(bundle, error) || !record_write(bundle, error)) {
         return false;
     }
+    add_form(bundle, RECORD_NAME, "with finding.bin, what `triage replay` reads");
     char *issue = export_issue(bundle);
     bool ok = put_text(bundle, add_form(bundle, "issue.md", "the report")->file, issue, error);
     free(issue);
@@ -275,6 +289,7 @@ static void bundle_free(Bundle *bundle) {
     }
     VEC_FREE(&bundle->forms);
     VEC_FREE(&bundle->others);
+    VEC_FREE(&bundle->lanes.rows);
     outcomes_free(&bundle->outcomes);
     module_free(bundle->module);
     case_free(&bundle->subject);
@@ -303,6 +318,7 @@ bool export_finding(const Finding *finding, const char *directory, const ExportO
         bundle.not_rerun = whole.remark ? whole.remark : "its route cannot be run here";
     }
     choose_subject(&bundle);
+    describe_lanes(bundle.repro, &bundle.lanes, &(Error){0});
     bool ok = write_bundle(&bundle, error);
     *summary = ok ? summarize(&bundle) : NULL;
     bundle_free(&bundle);

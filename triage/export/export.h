@@ -1,4 +1,4 @@
-// A finding as a folder for a bug report, which needs nothing of ours. See docs/export.md.
+// A finding as a folder for a bug report, which needs nothing of ours. See docs/triage.md.
 #pragma once
 
 #include "corpus/finding.h"
@@ -6,6 +6,7 @@
 typedef struct {
     BackendOptions backend;
     bool no_rerun;        // run no driver, translator of the finding's, or compiler
+    bool lean;            // leave out repro.c and repro.hlsl
     const char *compiler; // the command for repro.c; NULL: "cc"
     const char *amber;    // Amber's executable; NULL: "amber", if there is one
 } ExportOptions;

@@ -1,6 +1,5 @@
 // issue.md: a report that can be pasted into a bug tracker as it stands.
 #include "program/source.h"
-#include "triage/describe.h"
 #include "triage/export/rerun.h"
 
 #include <ctype.h>
@@ -46,8 +45,9 @@ static bool is_about_results(const Bundle *bundle) {
     return bundle->repro->actual.count > 0 && !bundle->repro->impossible_layout;
 }
 
-static void print_summary(FILE *out, const Bundle *bundle, const LaneTable *lanes) {
+static void print_summary(FILE *out, const Bundle *bundle) {
     const Repro *repro = bundle->repro;
+    const LaneTable *lanes = &bundle->lanes;
     print_owned(out, describe_blame(repro));
     if (repro->impossible_layout) {
         fputs(" lays out the lanes of a compute shader in a way that no device may", out);
@@ -157,7 +157,14 @@ static void print_commands(FILE *out, const Bundle *bundle) {
             script.file);
     }
     if (repro->blame.executor && is_worth_running(bundle, "repro.amber")) {
-        fprintf(script.file, "amber %s repro.amber  # or this\n", export_amber_flags(bundle));
+        fprintf(script.file, "amber %s repro.amber  # fails where the bug shows\n",
+                export_amber_flags(bundle));
+    }
+    if (bundle->options->lean) {
+        fputs("triage replay .  # with wavefuzz; exits with 1 where the bug shows\n", script.file);
+        fputs(bundle->dispatchable ? "triage export . -o full  # adds repro.c, which stands alone\n"
+                                   : "",
+              script.file);
     }
     char *text = text_close(&script);
     fputs("## To reproduce\n\n", out);
@@ -230,8 +237,9 @@ static void print_dispatch(FILE *out, const Bundle *bundle) {
     free(dispatch);
 }
 
-static void print_results(FILE *out, const Bundle *bundle, const LaneTable *lanes) {
+static void print_results(FILE *out, const Bundle *bundle) {
     const Repro *repro = bundle->repro;
+    const LaneTable *lanes = &bundle->lanes;
     fputs("## Expected and actual\n\n", out);
     if (bundle->dispatchable && (repro->blame.executor || is_about_results(bundle))) {
         print_dispatch(out, bundle);
@@ -315,18 +323,16 @@ static void print_files(FILE *out, const Bundle *bundle) {
 }
 
 char *export_issue(const Bundle *bundle) {
-    LaneTable lanes = {0};
-    describe_lanes(bundle->repro, &lanes, &(Error){0});
     TextStream text;
     text_open(&text);
     FILE *out = text.file;
     fputs("# ", out);
     print_plain(out, bundle->finding->title);
     fputs("\n\n", out);
-    print_summary(out, bundle, &lanes);
+    print_summary(out, bundle);
     print_versions(out, bundle);
     print_commands(out, bundle);
-    print_results(out, bundle, &lanes);
+    print_results(out, bundle);
     char *rules = export_rules(bundle);
     fprintf(out, "## What the specifications require\n\n%s", rules);
     free(rules);
@@ -335,6 +341,5 @@ char *export_issue(const Bundle *bundle) {
     print_shader(out, bundle);
     print_others(out, bundle);
     print_files(out, bundle);
-    VEC_FREE(&lanes.rows);
     return text_close(&text);
 }

@@ -57,13 +57,7 @@ void rerun_module(const Bundle *bundle, const Words *spirv, Form *form) {
     if (!may_rerun(bundle, form)) {
         return;
     }
-    // It borrows the stored route, less the stages before the blamed step.
-    Route route = bundle->repro->route;
-    size_t skipped = bundle->through_gl ? 0 : MIN(bundle->repro->blame.step, route.stages.count);
-    if (skipped > 0) {
-        route.stages.items += skipped;
-        route.stages.count -= skipped;
-    }
+    Route route = bundle_route(bundle);
     Replay replay = replay_module(bundle, &bundle->subject, spirv, &route, form);
     replay_free(&replay);
 }

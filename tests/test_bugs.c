@@ -1,0 +1,204 @@
+// The real bugs of corpus/bugs, each an exported folder: two tests for each.
+#include "backends/discover.h"
+#include "program/source.h"
+#include "tests/support/campaigns.h"
+#include "triage/describe.h"
+#include "triage/export/record.h"
+#include "triage/replay.h"
+
+#include <glob.h>
+
+enum {
+    HANG_SECONDS = 3
+};
+
+typedef struct {
+    const char *folder;
+    const char *name;
+    Finding finding;
+    json_t *record;
+} Bug;
+
+static int read_bug(void **state) {
+    Bug *bug = *state;
+    Error error;
+    REQUIRE_OK(record_read(bug->folder, &bug->finding, &error), error);
+    bug->record = json_load_file(keep_text(text_format("%s/" RECORD_NAME, bug->folder)), 0, NULL);
+    return 0;
+}
+
+static int drop_bug(void **state) {
+    Bug *bug = *state;
+    finding_free(&bug->finding);
+    json_decref(bug->record);
+    return 0;
+}
+
+static void need_libraries(const Bug *bug) {
+    const Case *test = &bug->finding.original.test;
+    Error error;
+    Module *module = module_read(&test->spirv, &error);
+    bool was_read = module != NULL;
+    FeatureSet features = module ? case_features(test, module) : 0;
+    module_free(module);
+    Target known = target_everything();
+    if (!was_read && !target_has(&known, FEATURE_MAXIMAL_RECONVERGENCE)) {
+        skip_because(bug->name, "these Khronos libraries are too old for it: %s", error.message);
+    }
+    if (features & ~known.features) {
+        skip_because(bug->name, "these Khronos libraries predate one of its features");
+    }
+}
+
+static void check_wrong_words(const Bug *bug, const Repro *repro) {
+    LaneTable table;
+    Error error;
+    REQUIRE_OK(describe_lanes(repro, &table, &error), error);
+    const json_t *recorded = json_object_get(bug->record, "wrong_words");
+    size_t count = 0;
+    FOR_EACH (row, &table.rows) {
+        if (row->verdict == VERDICT_WRONG_RESULT) {
+            json_t *word = describe_lane_json(row);
+            assert_true(json_equal(word, json_array_get(recorded, count++)));
+            json_decref(word);
+        }
+    }
+    assert_int_equal(count, json_array_size(recorded));
+    VEC_FREE(&table.rows);
+}
+
+static void is_valid_and_gives_the_expected_words(void **state) {
+    const Bug *bug = *state;
+    need_libraries(bug);
+    Repro repro = bug->finding.original;
+    Error error;
+    REQUIRE_OK(spirv_validate(&repro.test.spirv, &error), error);
+    if (repro.impossible_layout) {
+        Layout layout;
+        const Bytes *record = &repro.actual.items[0].data;
+        assert_false(layout_from_record(record, (uint32_t)record->count / 4, &layout, &error));
+        return;
+    }
+    // OpenGL's driver is judged on the twin of its text; any other step on repro.spv itself.
+    if (!repro.blame.executor || repro.route.stages.count == 0) {
+        repro.input = repro.test;
+    }
+    Simulation simulation;
+    REQUIRE_OK(describe_simulate(&repro, NULL, &simulation, &error), error);
+    assert_int_equal(simulation.outcome, SIM_FINISHED);
+    assert_null(simulation.unproved);
+    simulation_free(&simulation);
+    check_wrong_words(bug, &repro);
+}
+
+static void check_shows(const Bug *bug, const Route *route) {
+    bool hangs = bug->finding.verdict == VERDICT_HANG;
+    ReplayOptions options = {.backend.timeout = hangs ? HANG_SECONDS : 0};
+    Replay replay = replay_finding(&bug->finding, route, &options);
+    assert_string_equal(replay_outcome_name(replay.outcome), "reproduces");
+    assert_string_equal(replay.repro.blame.component.name,
+                        bug->finding.original.blame.component.name);
+    replay_free(&replay);
+}
+
+// These two say whether that version is here.
+static bool replay_on_driver(const Bug *bug, const char *version) {
+    Route route = route_copy(&bug->finding.original.route);
+    free(route.executor.argument);
+    route.executor.argument = text_format("%s-%s", route.device.driver, version);
+    route.device = (Device){0};
+    Device device;
+    bool here = discover_route_device(&route, &device, &(Error){0}) &&
+                !(device.hardware && bug->finding.verdict == VERDICT_HANG);
+    if (here) {
+        route.device = device;
+        check_shows(bug, &route);
+    }
+    route_free(&route);
+    return here;
+}
+
+static bool has_translator(const Repro *repro, const Route *route, const char *version) {
+    Error error;
+    Backend *backend = backend_open(route, NULL, &error);
+    StepResult result;
+    bool ran = backend && backend_translate(backend, route->stages.items, route->stages.count == 1,
+                                            &repro->test, &result, &error);
+    backend_close(backend);
+    if (!ran) {
+        return false;
+    }
+    // A stage that succeeds names only the first of its two translators.
+    bool named = strcmp(result.component.name, repro->blame.component.name) == 0;
+    const char *found = named ? result.component.version : source_compiler_version();
+    bool same = strncmp(found, version, strlen(version)) == 0;
+    step_result_free(&result);
+    return same;
+}
+
+// With the programs that the finding names, if they are on the PATH; else the linked libraries.
+static bool replay_on_translator(const Bug *bug, const char *version) {
+    const Repro *repro = &bug->finding.original;
+    Route linked = repro->route;
+    memset(linked.settings.stages.executables, 0, sizeof linked.settings.stages.executables);
+    const Route *route = has_translator(repro, &repro->route, version) ? &repro->route
+                         : has_translator(repro, &linked, version)     ? &linked
+                                                                       : NULL;
+    if (route) {
+        check_shows(bug, route);
+    }
+    return route != NULL;
+}
+
+static void shows_on_each_affected_version(void **state) {
+    const Bug *bug = *state;
+    need_libraries(bug);
+    const Blame *blame = &bug->finding.original.blame;
+    const json_t *versions = json_object_get(bug->record, "affected_versions");
+    REQUIRE(json_array_size(versions) > 0);
+    bool replayed = false;
+    for (size_t i = 0; i < json_array_size(versions); i++) {
+        const char *version = json_string_value(json_array_get(versions, i));
+        replayed |= (blame->executor ? replay_on_driver : replay_on_translator)(bug, version);
+    }
+    if (!replayed) {
+        skip_because(bug->name, "it needs %s %s", blame->component.name,
+                     keep_text(json_dumps(versions, 0)));
+    }
+}
+
+static void has_a_row_in_the_docs(void **state) {
+    const glob_t *folders = *state;
+    const char *page = keep_text(contents_of("docs/bugs.md"));
+    for (size_t i = 0; i < folders->gl_pathc; i++) {
+        assert_contains(page, keep_text(text_format("(../%sissue.md)", folders->gl_pathv[i])));
+    }
+}
+
+int main(void) {
+    glob_t folders;
+    if (glob("corpus/bugs/*/", 0, NULL, &folders) != 0) {
+        fputs("corpus/bugs is missing or empty\n", stderr);
+        return EXIT_FAILURE;
+    }
+    Bug *bugs = mem_zeroed(folders.gl_pathc, sizeof *bugs);
+    VEC(struct CMUnitTest) tests = {0};
+    for (size_t i = 0; i < folders.gl_pathc; i++) {
+        const char *name = folders.gl_pathv[i] + strlen("corpus/bugs/");
+        name = keep_text(text_format("%.*s", (int)strlen(name) - 1, name));
+        bugs[i] = (Bug){.folder = folders.gl_pathv[i], .name = name};
+        VEC_PUSH(&tests, (struct CMUnitTest){keep_text(text_format("%s is valid", name)),
+                                             is_valid_and_gives_the_expected_words, read_bug,
+                                             drop_bug, &bugs[i]});
+        VEC_PUSH(&tests,
+                 (struct CMUnitTest){keep_text(text_format("%s shows", name)),
+                                     shows_on_each_affected_version, read_bug, drop_bug, &bugs[i]});
+    }
+    VEC_PUSH(&tests, (struct CMUnitTest)cmocka_unit_test_prestate(has_a_row_in_the_docs, &folders));
+    // The usual macro needs an array of a fixed size.
+    int failures = _cmocka_run_group_tests("bugs", tests.items, tests.count, NULL, NULL);
+    VEC_FREE(&tests);
+    free(bugs);
+    globfree(&folders);
+    return failures;
+}

@@ -1,0 +1,164 @@
+#include "triage/export/record.h"
+
+#include "base/json.h"
+#include "base/process.h"
+#include "program/source.h"
+#include "triage/export/bundle.h"
+
+enum {
+    RECORD_FORMAT = 1,
+    BLOB_LIMIT = 1 << 30,
+};
+
+static const char BLOB_NAME[] = "finding.bin";
+
+static void drop_directory(char *path) {
+    const char *name = strrchr(path, '/');
+    if (name) {
+        memmove(path, name + 1, strlen(name));
+    }
+}
+
+// The folder goes to other machines, which find the driver by its name and version, and the
+// translators on their PATH.
+static Route portable_route(const Route *own) {
+    Route route = route_copy(own);
+    Device *device = &route.device;
+    if (*device->manifest) {
+        drop_directory(device->manifest);
+        free(route.executor.argument);
+        route.executor.argument = text_format("%s-%s", device->driver, device->version);
+    }
+    for (Translator translator = 0; translator < TRANSLATOR_COUNT; translator++) {
+        char **command = &route.settings.stages.executables[translator];
+        Arguments words = {0};
+        if (*command && arguments_split(*command, &words, &(Error){0})) {
+            drop_directory(words.items[0]);
+            free(*command);
+            *command = arguments_join(&words);
+        }
+        arguments_free(&words);
+    }
+    return route;
+}
+
+static json_t *pack_repro(const Bundle *bundle, Bytes *blob) {
+    Repro repro = *bundle->repro;
+    bool routed = repro_has_route(&repro);
+    Route from_blame = bundle_route(bundle);
+    repro.test = bundle->subject;
+    repro.route = routed ? portable_route(&from_blame) : (Route){0};
+    repro.blame.step -= bundle->repro->route.stages.count - from_blame.stages.count;
+    json_t *json = repro_pack(&repro, blob);
+    route_free(&repro.route);
+    return json;
+}
+
+static json_t *affected_versions(const Bundle *bundle) {
+    const Repro *repro = bundle->repro;
+    json_t *versions = json_pack("[o]", json_text(repro->blame.component.version));
+    FOR_EACH (other, &bundle->others) {
+        if (repro->blame.executor && other->verdict == bundle->finding->verdict &&
+            strcmp(other->device.driver, repro->route.device.driver) == 0 &&
+            strcmp(other->device.version, repro->route.device.version) != 0) {
+            json_array_append_new(versions, json_text(other->device.version));
+        }
+    }
+    return versions;
+}
+
+static json_t *wrong_words(const LaneTable *lanes) {
+    json_t *words = json_array();
+    FOR_EACH (row, &lanes->rows) {
+        if (row->verdict == VERDICT_WRONG_RESULT) {
+            json_array_append_new(words, describe_lane_json(row));
+        }
+    }
+    return words;
+}
+
+bool record_write(const Bundle *bundle, Error *error) {
+    const Finding *finding = bundle->finding;
+    Bytes blob;
+    json_t *json = json_pack(
+        "{si ss ss so so sb so so so so}", "format", RECORD_FORMAT, "id", finding->id.text,
+        "verdict", verdict_name(finding->verdict), "title", json_text(finding->title), "signature",
+        json_text(finding->signature), "reduced", finding->reduced, "test_command",
+        json_text(finding->test_command), "affected_versions", affected_versions(bundle),
+        "wrong_words", wrong_words(&bundle->lanes), "repro", pack_repro(bundle, &blob));
+    char *text = json_dumps(json, JSON_INDENT(1));
+    bool ok = bundle_put(bundle, RECORD_NAME, text, strlen(text), error) &&
+              bundle_put(bundle, BLOB_NAME, blob.items, blob.count, error);
+    free(text);
+    json_decref(json);
+    VEC_FREE(&blob);
+    return ok;
+}
+
+static bool unpack_finding(json_t *json, const Bytes *blob, Finding *finding, Error *error) {
+    if (json_integer_value(json_object_get(json, "format")) > RECORD_FORMAT) {
+        return FAIL(error, ERROR_INPUT, "it was written by a newer wavefuzz");
+    }
+    const char *verdict = NULL;
+    const char *title = NULL;
+    const char *signature = NULL;
+    int reduced = 0;
+    json_t *repro = NULL;
+    json_error_t problem;
+    if (json_unpack_ex(json, &problem, 0, "{ss ss ss sb so}", "verdict", &verdict, "title", &title,
+                       "signature", &signature, "reduced", &reduced, "repro", &repro) != 0) {
+        return FAIL(error, ERROR_INPUT, "%s", problem.text);
+    }
+    if (!verdict_from_name(verdict, &finding->verdict)) {
+        return FAIL(error, ERROR_INPUT, "'%.40s' is no verdict", verdict);
+    }
+    finding->id = finding_id(signature);
+    finding->signature = text_copy(signature);
+    finding->title = text_copy(title);
+    finding->reduced = reduced;
+    finding->test_command = text_copy(json_string_value(json_object_get(json, "test_command")));
+    return repro_unpack(repro, blob, &finding->original, error) &&
+           (finding->test_command || repro_has_route(&finding->original) ||
+            FAIL(error, ERROR_INPUT, "it has neither a route nor a test command"));
+}
+
+static bool read_module(const char *directory, Case *test, Error *error) {
+    char *path = text_format("%s/repro.spv", directory);
+    VEC_FREE(&test->spirv);
+    bool ok = source_load(path, &(SourceOptions){0}, &test->spirv, error);
+    free(path);
+    return ok;
+}
+
+static json_t *read_json(const char *path, Error *error) {
+    char *text = source_read_text(path, error);
+    json_error_t problem;
+    json_t *json = text ? json_loads(text, 0, &problem) : NULL;
+    if (text && !json) {
+        error_set(error, ERROR_INPUT, "%s:%d: %s", path, MAX(problem.line, 0), problem.text);
+    }
+    free(text);
+    return json;
+}
+
+bool record_read(const char *directory, Finding *finding, Error *error) {
+    *finding = (Finding){0};
+    char *path = text_format("%s/" RECORD_NAME, directory);
+    char *blob_path = text_format("%s/%s", directory, BLOB_NAME);
+    json_t *json = read_json(path, error);
+    Bytes blob = {0};
+    bool ok = json && file_read(blob_path, BLOB_LIMIT, &blob, error);
+    if (ok && !unpack_finding(json, &blob, finding, error)) {
+        error_prefix(error, "%s", path);
+        ok = false;
+    }
+    ok = ok && read_module(directory, &finding->original.test, error);
+    if (!ok) {
+        finding_free(finding);
+    }
+    VEC_FREE(&blob);
+    json_decref(json);
+    free(blob_path);
+    free(path);
+    return ok;
+}

@@ -1,0 +1,9 @@
+// finding.json and finding.bin: the part of an export that `triage` itself can read back.
+#pragma once
+
+#include "corpus/finding.h"
+
+#define RECORD_NAME "finding.json"
+
+// The finding of an exported folder, with the module that repro.spv holds now.
+bool record_read(const char *directory, Finding *finding, Error *error);

@@ -2,6 +2,7 @@
 // dies. One thread at a time may use a backend, and only in the process that opened it.
 #pragma once
 
+#include "backends/edges.h"
 #include "backends/route.h"
 
 #include <signal.h>
@@ -19,6 +20,7 @@ typedef struct {
     bool show_output; // let the driver and the tools write to our stderr, rather than capture it
     // If not NULL: once it is set, the step in flight is abandoned and the call fails.
     const volatile sig_atomic_t *interrupted;
+    Edges *edges; // if not NULL, those that each step takes are added to it
 } BackendOptions;
 
 typedef struct Backend Backend;

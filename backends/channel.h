@@ -16,6 +16,7 @@ typedef struct {
     bool dispatching;    // the device, not the compiler, is at work
     int signal;
     char frames[2048]; // as StepResult.frames
+    Edges edges;
 } WorkerStatus;
 
 typedef enum {

@@ -50,6 +50,7 @@ static bool describe_frame(const void *address, char *line, size_t size) {
 static void on_fatal_signal(int signal) {
     if (!__atomic_exchange_n(&shared_status->signal, signal, __ATOMIC_SEQ_CST)) {
         alarm(HANDLER_SECONDS);
+        edges_flush(&shared_status->edges);
         void *addresses[FRAMES_READ];
         int count = backtrace(addresses, FRAMES_READ);
         char *frames = shared_status->frames;

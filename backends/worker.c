@@ -209,7 +209,9 @@ CallEnd worker_call(Worker *worker, Message *request, Message *reply, StepResult
     double start = clock_seconds();
     Channel channel = begin_call(worker, kind, kind == REQUEST_OPEN ? OPEN_SECONDS : timeout);
     *reply = (Message){0};
-    if (channel_send(&channel, request) && channel_receive(&channel, reply)) {
+    bool answered = channel_send(&channel, request) && channel_receive(&channel, reply);
+    edges_collect(&worker->status->edges, worker->options.edges);
+    if (answered) {
         result->log = take_log(worker);
         return CALL_ANSWERED;
     }

@@ -205,6 +205,7 @@ static _Noreturn void serve(void) {
             run_step(&server, &request, &reply);
         }
         fflush(NULL);
+        edges_flush(&status->edges);
         channel_send(&channel, &reply);
         message_free(&reply);
         message_free(&request);

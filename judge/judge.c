@@ -40,8 +40,8 @@ static bool screen(Trial *trial, Coverage *coverage) {
     Judgement *judgement = trial->judgement;
     const Simulation *reference = trial->options->screened;
     if (!reference || coverage || !layout_equals(&reference->layout, &judgement->test.layout)) {
-        reference = trial_simulate(trial, &judgement->test, (SimOptions){.coverage = coverage},
-                                   trial->error);
+        SimOptions options = {.coverage = coverage, .situations = trial->options->situations};
+        reference = trial_simulate(trial, &judgement->test, options, trial->error);
     }
     if (!reference) {
         return false;

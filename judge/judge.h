@@ -20,8 +20,9 @@ typedef struct {
     const Simulation *screened;
     // After a driver's wrong result, try the program again with the `lower` stage first.
     bool try_lowered;
-    uint64_t step_limit; // as in SimOptions
-    Coverage *coverage;  // if not NULL, the case is added to it once it has been compared
+    uint64_t step_limit;    // as in SimOptions
+    Coverage *coverage;     // if not NULL, the case is added to it once it has been compared
+    Situations *situations; // as in SimOptions, for the case as given; not with `screened`
 } JudgeOptions;
 
 typedef struct {

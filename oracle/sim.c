@@ -97,6 +97,7 @@ static bool run_module(Module *module, const Case *test, const EntryPoint *entry
         .step_limit = options->step_limit ? options->step_limit : SIM_DEFAULT_STEP_LIMIT,
         .schedule = options->schedule ? &state->schedule : NULL,
         .trace = options->trace,
+        .situations = options->situations,
     };
     DecodeResult decoded = code_decode(&state->code, test, entry->function, options->trace, error);
     if (decoded == DECODE_MALFORMED) {

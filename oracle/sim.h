@@ -2,6 +2,7 @@
 #pragma once
 
 #include "oracle/coverage.h"
+#include "oracle/situations.h"
 #include "oracle/trace.h"
 #include "program/reflect.h"
 
@@ -93,8 +94,9 @@ typedef struct {
     // Not 0: play a device that uses, by this seed, every freedom that the mode leaves. The
     // result is one permitted outcome, not an oracle: nothing in it is open, and poison is garbage.
     uint64_t schedule;
-    Coverage *coverage; // if not NULL, the first workgroup's subgroup ops are added to it
-    Trace *trace;       // if not NULL, filled for Trace.workgroup
+    Coverage *coverage;     // if not NULL, the first workgroup's subgroup ops are added to it
+    Trace *trace;           // if not NULL, filled for Trace.workgroup
+    Situations *situations; // if not NULL, those of all workgroups are added to it
 } SimOptions;
 
 typedef struct {

@@ -42,6 +42,7 @@ typedef struct {
     uint64_t step_limit;
     Random *schedule; // not NULL: one permitted run is being played, and nothing is open
     Trace *trace;
+    Situations *situations;
     Reach *reach; // not NULL while the first batch runs, if coverage is wanted
 
     uint32_t size;            // of a subgroup
@@ -149,12 +150,13 @@ bool check_selector(Machine *machine, const CodeBlock *block);
 // The successor that a lane takes.
 uint32_t chosen_edge(const Machine *machine, const CodeBlock *block, uint32_t lane);
 
-void run_integer(Machine *machine, const Op *op);  // integers.c
-void run_move(Machine *machine, const Op *op);     // integers.c
-void run_select(Machine *machine, const Op *op);   // integers.c
-void run_float(Machine *machine, const Op *op);    // floats.c
-void run_group_op(Machine *machine, const Op *op); // subgroup.c
-void run_trace(Machine *machine, const Op *op);    // trace.c
+void run_integer(Machine *machine, const Op *op);     // integers.c
+void run_move(Machine *machine, const Op *op);        // integers.c
+void run_select(Machine *machine, const Op *op);      // integers.c
+void run_float(Machine *machine, const Op *op);       // floats.c
+void run_group_op(Machine *machine, const Op *op);    // subgroup.c
+void run_trace(Machine *machine, const Op *op);       // trace.c
+void note_situations(Machine *machine, const Op *op); // situations.c
 
 // The two ways to order the blocks of a batch.
 void run_maximal(Machine *machine);   // flow.c

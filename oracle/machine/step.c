@@ -89,6 +89,9 @@ void step(Machine *machine, const Op *op) {
         [OP_ATOMIC] = run_atomic,   [OP_SIZE] = run_size,   [OP_GROUP] = run_group_op,
         [OP_BARRIER] = run_barrier, [OP_TRACE] = run_trace,
     };
+    if (op->kind == OP_GROUP && machine->situations) {
+        note_situations(machine, op);
+    }
     RUN[op->kind](machine, op);
     if (machine->schedule) {
         spoil_results(machine, op);

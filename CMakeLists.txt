@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
 # C++ is enabled only to link: SPIRV-Tools and glslang may be static C++ libraries.
-project(wavefuzz VERSION 0.1.0 LANGUAGES C CXX)
+project(wavefuzz VERSION 0.2.0 LANGUAGES C CXX)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -94,6 +94,7 @@ add_program(triage bin ${sources})
 file(GLOB sources CONFIGURE_DEPENDS campaign/commands/*.c)
 add_program(wavefuzz bin ${sources})
 include(cmake/libfuzzer.cmake OPTIONAL)
+include(cmake/install.cmake)
 
 # Each bench/NAME.c and each folder bench/NAME/ is the target bench_NAME, built as bench/NAME.
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*)

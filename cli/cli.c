@@ -1,12 +1,9 @@
-// A program made of commands: choosing one, help, versions, errors and interrupts.
-#include "cli/help.h"
-#include "program/source.h"
+// A program made of commands: choosing one, errors and interrupts.
+#include "cli/syntax.h"
 
 #include <errno.h>
-#include <sqlite3.h>
 #include <stdarg.h>
 #include <time.h>
-#include <xxhash.h>
 
 static char invocation[64] = "wavefuzz";
 static volatile sig_atomic_t interrupted;
@@ -70,118 +67,58 @@ const volatile sig_atomic_t *cli_catch_interrupts(void) {
     return &interrupted;
 }
 
-// Insertions, deletions, substitutions and swaps of neighbours that turn one into the other.
-static size_t edit_distance(const char *a, const char *b) {
-    size_t rows = strlen(a) + 1;
-    size_t width = strlen(b) + 1;
-    size_t *cost = mem_zeroed(rows * width, sizeof *cost);
-    for (size_t i = 0; i < rows; i++) {
-        for (size_t j = 0; j < width; j++) {
-            size_t best = i + j;
-            if (i > 0 && j > 0) {
-                best = MIN(cost[(i - 1) * width + j], cost[i * width + j - 1]) + 1;
-                best = MIN(best, cost[(i - 1) * width + j - 1] + (a[i - 1] != b[j - 1]));
-            }
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
-                best = MIN(best, cost[(i - 2) * width + j - 2] + 1);
-            }
-            cost[i * width + j] = best;
-        }
-    }
-    size_t distance = cost[rows * width - 1];
-    free(cost);
-    return distance;
-}
-
-const char *cli_nearest(const char *typed, const char *const *names, size_t count) {
-    size_t length = strlen(typed);
-    const char *nearest = NULL;
-    size_t least = length > 4 ? 3 : 2;
-    for (size_t i = 0; i < count; i++) {
-        bool begins = length > 1 && strncmp(names[i], typed, length) == 0;
-        size_t distance = begins ? 1 : edit_distance(typed, names[i]);
-        if (distance < least) {
-            least = distance;
-            nearest = names[i];
-        }
-    }
-    return nearest;
-}
-
-void cli_print_heading(const char *title) {
-    printf("\n%s%s:%s\n", cli_style(stdout, STYLE_BOLD), title, cli_style(stdout, STYLE_PLAIN));
-}
-
-void cli_print_examples(const char *examples) {
-    if (!examples) {
-        return;
-    }
-    cli_print_heading("Examples");
-    while (*examples) {
-        size_t length = strcspn(examples, "\n");
-        printf("%s%.*s\n", length ? "  " : "", (int)length, examples);
-        examples += length + (examples[length] != 0);
-    }
-}
-
-static void print_program_help(const Program *program) {
-    printf("Usage: %s COMMAND [ARGUMENTS]\n\n%s", program->name, program->description);
-    cli_print_heading("Commands");
+const Command *syntax_find_command(const Program *program, const char *name) {
     for (size_t i = 0; i < program->command_count; i++) {
-        printf("  %-10s %s\n", program->commands[i].name, program->commands[i].summary);
+        if (strcmp(program->commands[i].name, name) == 0) {
+            return &program->commands[i];
+        }
     }
-    cli_print_examples(program->examples);
-    printf("\n'%s COMMAND --help' describes a command, and '%s --version' the build.\n"
-           "Exit status: 0 nothing found, 1 something found, 2 bad usage or input, 3 the machine\n"
-           "lacks something.\n",
-           program->name, program->name);
+    return NULL;
 }
 
-static void print_version(const Program *program) {
-    printf("%s %s\n", program->name, WAVEFUZZ_VERSION);
-    printf("SPIRV-Tools %s\n", spirv_tools_version());
-    printf("glslang %s\n", source_compiler_version());
-    printf("SQLite %s\n", sqlite3_libversion());
-    printf("Jansson %s\n", jansson_version_str());
-    unsigned xxhash = XXH_versionNumber();
-    printf("xxHash %u.%u.%u\n", xxhash / 10000, xxhash / 100 % 100, xxhash % 100);
-}
-
-static int run_command(const Program *program, int argc, char **argv) {
+static int refuse_command(const Program *program, const char *typed) {
     Texts names = {0};
     for (size_t i = 0; i < program->command_count; i++) {
-        const Command *command = &program->commands[i];
-        if (strcmp(command->name, argv[0]) == 0) {
-            VEC_FREE(&names);
-            snprintf(invocation, sizeof invocation, "%s %s", program->name, command->name);
-            return command->run(argc, argv);
-        }
-        VEC_PUSH(&names, command->name);
+        VEC_PUSH(&names, program->commands[i].name);
     }
-    const char *nearest = cli_nearest(argv[0], names.items, names.count);
+    VEC_PUSH(&names, "--help");
+    VEC_PUSH(&names, "--version");
+    const char *nearest = cli_nearest(typed, names.items, names.count);
     VEC_FREE(&names);
-    return nearest ? cli_usage_error("unknown command '%s'; did you mean '%s'?", argv[0], nearest)
-                   : cli_usage_error("unknown command '%s'", argv[0]);
+    if (nearest) {
+        return cli_usage_error("unknown command '%s'; did you mean '%s'?", typed, nearest);
+    }
+    return cli_usage_error(
+        *typed == '-' ? "a command must come before '%s'" : "unknown command '%s'", typed);
 }
 
 static int dispatch(const Program *program, int argc, char **argv) {
-    if (argc < 2) {
-        print_program_help(program);
-        return ERROR_INPUT;
+    const char *first = argc > 1 ? argv[1] : "help";
+    bool help =
+        strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0;
+    bool manual = strcmp(first, "--man") == 0;
+    if (strcmp(first, "--complete") == 0) {
+        return complete_print(program, (Operands){argv + 2, (size_t)argc - 2});
     }
-    if (strcmp(argv[1], "help") == 0 && argc > 2) {
-        return run_command(program, 2, (char *[]){argv[2], "--help", NULL});
-    }
-    if (strcmp(argv[1], "help") == 0 || strcmp(argv[1], "--help") == 0 ||
-        strcmp(argv[1], "-h") == 0) {
-        print_program_help(program);
+    if (strcmp(first, "--version") == 0) {
+        help_print_version(program);
         return EXIT_NOTHING_FOUND;
     }
-    if (strcmp(argv[1], "--version") == 0) {
-        print_version(program);
-        return EXIT_NOTHING_FOUND;
+    if ((help || manual) && argc <= 2) {
+        (help ? help_print_program : manual_print_program)(program);
+        return argc > 1 ? EXIT_NOTHING_FOUND : ERROR_INPUT;
     }
-    return run_command(program, argc - 1, argv + 1);
+    const char *name = help || manual ? argv[2] : first;
+    const Command *command = syntax_find_command(program, name);
+    if (!command) {
+        return refuse_command(program, name);
+    }
+    snprintf(invocation, sizeof invocation, "%s %s", program->name, command->name);
+    if (manual) {
+        return manual_print_command(program, command);
+    }
+    return help ? command->run(2, (char *[]){argv[2], "--help", NULL})
+                : command->run(argc - 1, argv + 1);
 }
 
 int cli_main(const Program *program, int argc, char **argv) {

@@ -66,7 +66,8 @@ typedef struct {
     size_t count;
 } Operands;
 
-// argv[0] is the command's name. After --help it exits with 0, and after bad usage with 2.
+// argv[0] is the command's name. After --help it exits with 0, and after bad usage with 2. A
+// command calls it before it does anything else, since man pages and completion also end here.
 Operands cli_parse(int argc, char **argv, const Usage *usage, const FlagGroup *groups,
                    size_t group_count);
 
@@ -86,13 +87,15 @@ typedef struct {
 
 typedef struct {
     const char *name;
+    const char *summary;
     const char *description;
     const char *examples;
     const Command *commands;
     size_t command_count;
 } Program;
 
-// Runs the command that argv[1] names, or answers --help or --version. Gives the exit status.
+// Runs the command that argv[1] names, or answers --help, --version, --man or --complete. Gives
+// the exit status.
 int cli_main(const Program *program, int argc, char **argv);
 
 // These print a line on stderr, after the program's and the command's name. The first two give the

@@ -1,5 +1,5 @@
-// Flags: reading them with getopt_long, their values, and --help.
-#include "cli/help.h"
+// Flags: reading them with getopt_long, and their values.
+#include "cli/syntax.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -7,8 +7,6 @@
 #include <inttypes.h>
 
 enum {
-    HELP_COLUMN = 30,
-    HELP_WIDTH = 100,
     FIRST_LONG_CODE = 256, // getopt_long gives a letter for a short flag, and this + i for a long
     MAX_DURATION_DAYS = 3650,
 };
@@ -93,35 +91,6 @@ bool flag_u64(const char *text, void *field, Error *error) {
 
 bool flag_duration(const char *text, void *field, Error *error) {
     return cli_parse_duration(text, field, error);
-}
-
-static void print_flag_help(const Flag *flag) {
-    int column = flag->letter ? printf("  -%c, ", flag->letter) : printf("      ");
-    column +=
-        printf("--%s%s%s", flag->name, flag->value ? " " : "", flag->value ? flag->value : "");
-    bool overlong = column + 2 > HELP_COLUMN;
-    for (const char *word = flag->help; *word; word += strspn(word, " ")) {
-        int length = (int)strcspn(word, " ");
-        if (overlong || column + 1 + length > HELP_WIDTH) {
-            putchar('\n');
-            column = 0;
-            overlong = false;
-        }
-        column += printf("%*s%.*s", MAX(HELP_COLUMN - column, 1), "", length, word);
-        word += length;
-    }
-    putchar('\n');
-}
-
-static void print_help(const Usage *usage, const FlagGroup *groups, size_t group_count) {
-    printf("Usage: %s %s\n\n%s", cli_invocation(), usage->synopsis, usage->description);
-    for (size_t i = 0; i < group_count; i++) {
-        cli_print_heading(groups[i].title);
-        for (const Flag *flag = groups[i].flags; flag->name; flag++) {
-            print_flag_help(flag);
-        }
-    }
-    cli_print_examples(usage->examples);
 }
 
 typedef struct {
@@ -225,8 +194,22 @@ static int check_operands(const Usage *usage, Operands operands) {
     return 0;
 }
 
+static Describer *describer;
+static const void *describer_context;
+
+int syntax_describe(const Command *command, Describer *describe, const void *context) {
+    describer = describe;
+    describer_context = context;
+    return command->run(1, (char *[]){(char *)command->name, NULL});
+}
+
 Operands cli_parse(int argc, char **argv, const Usage *usage, const FlagGroup *groups,
                    size_t group_count) {
+    const Syntax syntax = {usage, groups, group_count};
+    if (describer) {
+        describer(&syntax, describer_context);
+        exit(fflush(stdout) == 0 ? EXIT_NOTHING_FOUND : ERROR_MACHINE);
+    }
     static const Flag HELP = {"help", 'h', NULL, "", flag_true, 0};
     bool help = false;
     FlagTable table = {0};
@@ -252,7 +235,7 @@ Operands cli_parse(int argc, char **argv, const Usage *usage, const FlagGroup *g
     table_free(&table);
     Operands operands = {argv + optind, (size_t)(argc - optind)};
     if (help) {
-        print_help(usage, groups, group_count);
+        help_print_command(&syntax);
         exit(EXIT_NOTHING_FOUND);
     }
     status = status ? status : check_operands(usage, operands);

@@ -4,22 +4,26 @@
 
 enum {
     LEAST_INSTRUCTIONS = 30, // recording the layout and storing one result take about as many
-    MOST_NAMES = 64,
 };
-
-typedef struct {
-    const char *noun;
-    const char *names[MOST_NAMES];
-    size_t count;
-} Vocabulary;
-
-#define VOCABULARY(vocabulary, name_of, Type, total)                                   \
-    for ((vocabulary).count = 0; (vocabulary).count < (total); (vocabulary).count++) { \
-        (vocabulary).names[(vocabulary).count] = name_of((Type)(vocabulary).count);    \
-    }
 
 static const char *op_name(GroupOp op) {
     return group_op_info(op)->name;
+}
+
+Vocabulary generator_flag_vocabulary(const char *flag) {
+    Vocabulary vocabulary = {0};
+#define VOCABULARY(of_flag, singular, name_of, Type, total)              \
+    for (size_t i = 0; i < (total) && strcmp(flag, of_flag) == 0; i++) { \
+        vocabulary.noun = singular;                                      \
+        vocabulary.names[vocabulary.count++] = name_of((Type)i);         \
+    }
+    VOCABULARY("ops", "op", op_name, GroupOp, GROUP_OP_COUNT)
+    VOCABULARY("forms", "form", group_form_name, GroupForm, FORM_COUNT)
+    VOCABULARY("types", "type", scalar_name, Scalar, SCALAR_COUNT)
+    VOCABULARY("modes", "mode", reconvergence_name, Reconvergence, MODE_COUNT)
+    VOCABULARY("avoid", "trait", trait_name, Trait, TRAIT_COUNT)
+#undef VOCABULARY
+    return vocabulary;
 }
 
 static bool refuse_name(const Vocabulary *vocabulary, const char *typed, Error *error) {
@@ -70,26 +74,22 @@ static bool parse_choice(const Vocabulary *vocabulary, const char *text, uint64_
 }
 
 static bool flag_ops(const char *text, void *field, Error *error) {
-    Vocabulary vocabulary = {.noun = "op"};
-    VOCABULARY(vocabulary, op_name, GroupOp, GROUP_OP_COUNT)
+    Vocabulary vocabulary = generator_flag_vocabulary("ops");
     return parse_choice(&vocabulary, text, field, error);
 }
 
 static bool flag_forms(const char *text, void *field, Error *error) {
-    Vocabulary vocabulary = {.noun = "form"};
-    VOCABULARY(vocabulary, group_form_name, GroupForm, FORM_COUNT)
+    Vocabulary vocabulary = generator_flag_vocabulary("forms");
     return parse_choice(&vocabulary, text, field, error);
 }
 
 static bool flag_types(const char *text, void *field, Error *error) {
-    Vocabulary vocabulary = {.noun = "type"};
-    VOCABULARY(vocabulary, scalar_name, Scalar, SCALAR_COUNT)
+    Vocabulary vocabulary = generator_flag_vocabulary("types");
     return parse_choice(&vocabulary, text, field, error);
 }
 
 static bool flag_modes(const char *text, void *field, Error *error) {
-    Vocabulary vocabulary = {.noun = "mode"};
-    VOCABULARY(vocabulary, reconvergence_name, Reconvergence, MODE_COUNT)
+    Vocabulary vocabulary = generator_flag_vocabulary("modes");
     GeneratorOptions *options = field;
     uint64_t modes = options->modes;
     bool parsed = parse_choice(&vocabulary, text, &modes, error);
@@ -98,8 +98,7 @@ static bool flag_modes(const char *text, void *field, Error *error) {
 }
 
 static bool flag_avoid(const char *text, void *field, Error *error) {
-    Vocabulary vocabulary = {.noun = "trait"};
-    VOCABULARY(vocabulary, trait_name, Trait, TRAIT_COUNT)
+    Vocabulary vocabulary = generator_flag_vocabulary("avoid");
     GeneratorOptions *options = field;
     uint64_t traits = options->avoided;
     bool parsed = parse_set(&vocabulary, text, &traits, error);

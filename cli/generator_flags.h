@@ -18,3 +18,13 @@ FlagGroup generator_flags(GeneratorSettings *settings);
 // Takes from a route's target what the flags rule out; generate for the result. Fails where that
 // leaves no op or none of the modes, and says which.
 bool generator_narrow(const GeneratorSettings *settings, Target *target, Error *error);
+
+// The names that a flag's list is made of. A set of them is a bit for each.
+typedef struct {
+    const char *noun;
+    const char *names[64];
+    size_t count;
+} Vocabulary;
+
+// An empty one for a flag that takes no such list.
+Vocabulary generator_flag_vocabulary(const char *flag);

@@ -10,6 +10,7 @@ static const Command COMMANDS[] = {
 
 static const Program PROGRAM = {
     .name = "wavefuzz",
+    .summary = "differential fuzzer for GPU subgroup operations",
     .description = "A differential fuzzer for GPU subgroup operations. The `triage` program works\n"
                    "with what it finds.\n",
     .examples = "wavefuzz backends\n"

@@ -15,6 +15,7 @@ static const Command COMMANDS[] = {
 
 static const Program PROGRAM = {
     .name = "triage",
+    .summary = "list, reduce and export what wavefuzz finds",
     .description = "Works with the findings of a `wavefuzz fuzz` campaign, also while it runs.\n"
                    "A finding is named by its id, or by any unique beginning of it.\n",
     .examples = "triage list night\n"

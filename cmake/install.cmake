@@ -1,0 +1,37 @@
+# What `cmake --install` installs. packaging/make-packages starts from the same tree.
+include(GNUInstallDirs)
+
+set(manuals ${PROJECT_BINARY_DIR}/man)
+add_custom_command(OUTPUT ${manuals}/wavefuzz.1
+  COMMAND ${PROJECT_SOURCE_DIR}/packaging/write-manuals ${manuals}
+    $<TARGET_FILE:wavefuzz> $<TARGET_FILE:triage>
+  DEPENDS wavefuzz triage packaging/write-manuals
+  COMMENT "Writing man pages" VERBATIM)
+
+set(programs wavefuzz triage)
+if(TARGET wavefuzz-libfuzzer)
+  list(APPEND programs wavefuzz-libfuzzer)
+endif()
+# Builds all that is installed, and nothing else.
+add_custom_target(product ALL DEPENDS ${programs} ${manuals}/wavefuzz.1)
+
+# install(TARGETS) would pad the RUNPATH in the build tree with empty entries, each of which means
+# the current directory. So the built programs hold their future RUNPATH too, which makes room.
+file(RELATIVE_PATH to_private ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/wavefuzz)
+set_target_properties(${programs} PROPERTIES BUILD_RPATH "$ORIGIN/${to_private}")
+foreach(program ${programs})
+  install(PROGRAMS $<TARGET_FILE:${program}> TYPE BIN)
+  install(CODE "
+    set(built [[$<TARGET_FILE:${program}>]])
+    set(bin [[${CMAKE_INSTALL_BINDIR}]])
+    set(to_private [[${to_private}]])
+    include([[${CMAKE_CURRENT_LIST_DIR}/install_libraries.cmake]])")
+endforeach()
+
+install(DIRECTORY ${manuals}/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+foreach(name wavefuzz triage)
+  install(FILES packaging/completion.bash RENAME ${name}
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+endforeach()
+install(FILES README.md LICENSE TYPE DOC)
+install(DIRECTORY docs TYPE DOC)

@@ -2,10 +2,9 @@
 
 #include "backends/discover.h"
 #include "backends/executors/manifests.h"
+#include "backends/gpu_turn.h"
 #include "backends/probe.h"
 #include "backends/worker.h"
-
-#include <pthread.h>
 
 // Mesa's software drivers have a lane for each 32 bits of this many.
 static const char WIDTH_VARIABLE[] = "LP_NATIVE_VECTOR_WIDTH";
@@ -19,45 +18,21 @@ struct Backend {
     Target current;       // of the worker, whose vector width may have changed
     uint32_t native_size; // of the first worker
     char *gl_extensions;  // or NULL
+    uint32_t resets;      // of the GPU, when the worker started
+    bool lost_last;       // the GPU, in the last execution
     Probes probes;
 };
 
-// Hangs and lost devices by GPU, over all backends: the others must stop too.
-typedef struct {
-    Device device;
-    uint32_t count;
-} Resets;
-
-static VEC(Resets) resets;
-static pthread_mutex_t resets_lock = PTHREAD_MUTEX_INITIALIZER;
-
-static uint32_t count_resets(const Device *device, uint32_t more) {
-    if (!device->hardware) {
-        return 0;
-    }
-    pthread_mutex_lock(&resets_lock);
-    Resets *found = NULL;
-    FOR_EACH (known, &resets) {
-        if (known->device.ordinal == device->ordinal &&
-            strcmp(known->device.driver, device->driver) == 0) {
-            found = known;
-        }
-    }
-    if (!found) {
-        VEC_PUSH(&resets, (Resets){*device, 0});
-        found = &resets.items[resets.count - 1];
-    }
-    uint32_t count = found->count += more;
-    pthread_mutex_unlock(&resets_lock);
-    return count;
-}
-
 bool backend_usable(const Backend *backend, Error *why) {
     const Device *device = &backend->route.device;
-    return count_resets(device, 0) <= backend->options.max_resets ||
+    return gpu_resets(device) <= backend->options.max_resets ||
            FAIL(why, ERROR_MACHINE,
                 "%s hung or was lost, and is not used again unless --max-resets allows it",
                 device->name);
+}
+
+bool backend_is_fragile(const Backend *backend) {
+    return backend->route.device.hardware && backend->options.max_resets == 0;
 }
 
 static void drop_worker(Backend *backend) {
@@ -69,10 +44,13 @@ static bool ensure_worker(Backend *backend, Error *error) {
     if (!backend_usable(backend, error)) {
         return false;
     }
-    if (backend->worker && worker_alive(backend->worker)) {
+    // A reset may have cost an idle worker its device too, which its next case would be blamed for.
+    uint32_t resets = gpu_resets(&backend->route.device);
+    if (backend->worker && backend->resets == resets && worker_alive(backend->worker)) {
         return true;
     }
     drop_worker(backend);
+    backend->resets = resets;
     Greeting greeting;
     backend->worker = worker_start(&backend->route, &backend->options, &greeting);
     if (!backend->worker) {
@@ -257,8 +235,8 @@ static bool call(Backend *backend, Message *request, const Case *test, Message *
         result->message = text_copy(reply->text);
     }
     bool lost = executed && end == CALL_ANSWERED && result->verdict == VERDICT_CRASH;
-    if (lost || end == CALL_DEVICE_HUNG) {
-        count_resets(&backend->route.device, 1);
+    if (backend->route.device.hardware && (lost || end == CALL_DEVICE_HUNG)) {
+        result->loss = LOSS_ALONE;
     }
     return end != CALL_INTERRUPTED || FAIL(error, ERROR_MACHINE, "interrupted");
 }
@@ -289,13 +267,14 @@ bool backend_translate(Backend *backend, const RouteStep *stage, bool last, cons
     return ok;
 }
 
-bool backend_execute(Backend *backend, const Case *test, const char *source, StepResult *result,
-                     Error *error) {
+static bool execute(Backend *backend, const Execution *execution, StepResult *result,
+                    Error *error) {
+    const Case *test = execution->test;
     *result = (StepResult){.component = device_component(&backend->route.device)};
     Message request = {
         .envelope.request = REQUEST_EXECUTE,
         .head = json_object(),
-        .text = backend->executor->gl_extensions ? text_copy(source) : NULL,
+        .text = backend->executor->gl_extensions ? text_copy(execution->source) : NULL,
     };
     Message reply;
     if (!call(backend, &request, test, &reply, result, error)) {
@@ -313,6 +292,58 @@ bool backend_execute(Backend *backend, const Case *test, const char *source, Ste
     }
     message_free(&reply);
     return true;
+}
+
+// Leaves GpuTurn.alone set where the step must run again.
+static bool take_turn(Backend *backend, GpuTurn *turn, const Execution *execution,
+                      StepResult *result, Error *error) {
+    gpu_turn_begin(turn);
+    bool ran = execute(backend, execution, result, error);
+    backend->lost_last = ran && result->loss != LOSS_NONE;
+    gpu_turn_end(turn, backend->lost_last);
+    return ran;
+}
+
+static void report_loss(const Backend *backend, const Execution *execution) {
+    const GpuWatcher *watcher = &backend->options.gpu;
+    if (backend->lost_last && watcher->lost) {
+        watcher->lost(watcher->context, &backend->route, execution);
+    }
+}
+
+// `result` comes with what the step gave among the others.
+static bool execute_again_alone(Backend *backend, GpuTurn *turn, const Execution *execution,
+                                StepResult *result, Error *error) {
+    const GpuTurn crowded = *turn;
+    bool was_lost = backend->lost_last;
+    StepResult again;
+    bool ran = take_turn(backend, turn, execution, &again, error);
+    if (!ran && was_lost && !gpu_turn_saw_culprit(&crowded)) {
+        result->loss = LOSS_UNCONFIRMED;
+        return true;
+    }
+    step_result_free(result);
+    *result = again;
+    if (!was_lost) {
+        report_loss(backend, execution);
+    } else if (backend->lost_last) {
+        result->loss = LOSS_REPEATED;
+    }
+    return ran;
+}
+
+bool backend_execute(Backend *backend, const Execution *execution, StepResult *result,
+                     Error *error) {
+    if (!backend->route.device.hardware) {
+        return execute(backend, execution, result, error);
+    }
+    GpuTurn turn = {.device = &backend->route.device};
+    if (backend->lost_last) { // this is likely to be the same case, or one much like it
+        gpu_turn_ask_alone(&turn);
+    }
+    bool ran = take_turn(backend, &turn, execution, result, error);
+    report_loss(backend, execution);
+    return turn.alone ? execute_again_alone(backend, &turn, execution, result, error) : ran;
 }
 
 Component device_component(const Device *device) {

@@ -11,12 +11,29 @@ enum {
     BACKEND_DEFAULT_TIMEOUT = 20
 };
 
+// What an executor is to run.
+typedef struct {
+    const Case *test;
+    const char *source; // of the last stage, which `gl` runs in place of the module; or NULL
+    const Case *given;  // the route's input, from which stages made `test`; or NULL
+} Execution;
+
+// Called for real GPUs only, in the thread that uses the backend. Either function may be NULL.
+typedef struct {
+    // While the driver compiles. The dispatch, which may take the machine down, waits for it.
+    void (*before_dispatch)(void *context);
+    // The GPU hung or was lost during this execution, which may have been a bystander.
+    void (*lost)(void *context, const Route *route, const Execution *execution);
+    void *context;
+} GpuWatcher;
+
 // {0} gives the defaults.
 typedef struct {
     // Seconds that one step may compute, or lie blocked. Waiting for a processor does not count.
     double timeout;
     // How often a real GPU may hang or be lost, and still be used again.
     uint32_t max_resets;
+    GpuWatcher gpu;
     bool show_output; // let the driver and the tools write to our stderr, rather than capture it
     // If not NULL: once it is set, the step in flight is abandoned and the call fails.
     const volatile sig_atomic_t *interrupted;
@@ -42,6 +59,8 @@ bool backend_fit(Backend *backend, Case *test, Error *why);
 const Target *backend_fitted_target(const Backend *backend);
 // False once a real GPU has hung or been lost more often than `max_resets`, on any backend.
 bool backend_usable(const Backend *backend, Error *why);
+// Whether it is a real GPU that may not be reset at all.
+bool backend_is_fragile(const Backend *backend);
 // Whether the quirk changes what any of the stages does.
 bool backend_uses_quirk(const Backend *backend, Quirk quirk);
 
@@ -50,6 +69,14 @@ Component device_component(const Device *device);
 // Whether backend_fit can get that subgroup size from a device with that target.
 bool device_offers_size(const Device *device, const Target *target, uint32_t size);
 
+// Whether a real GPU hung or was lost during a step, and how surely because of it.
+typedef enum {
+    LOSS_NONE,
+    LOSS_UNCONFIRMED, // other steps were in flight too, and this one could not be run again
+    LOSS_ALONE,       // with no other step in flight
+    LOSS_REPEATED,    // among others, and again with those paused
+} GpuLoss;
+
 typedef struct {
     Verdict verdict;     // agree if the step finished; else unsupported, rejected, crash or hang
     Component component; // a driver goes by its Device.driver
@@ -57,6 +84,7 @@ typedef struct {
     int signal;          // that killed the worker or a tool, or 0
     char *frames; // of a crash, innermost first, a line each: "MODULE SYMBOL" or "MODULE +0xOFFSET"
     char *log;    // the end of what the worker printed during the step, or NULL
+    GpuLoss loss;
     double seconds;          // inside the code under test
     Translation translation; // a stage's output; empty if the worker died
     Buffers buffers;         // an executor's output, in the case's order
@@ -69,6 +97,6 @@ void step_result_free(StepResult *result);
 // `stage` need not be one of the route's; `last` says that the executor takes its output.
 bool backend_translate(Backend *backend, const RouteStep *stage, bool last, const Case *test,
                        StepResult *result, Error *error);
-// `source` is that of the last stage, which `gl` runs in place of the module.
-bool backend_execute(Backend *backend, const Case *test, const char *source, StepResult *result,
+// Where a real GPU is reset meanwhile, the step runs again with all others paused.
+bool backend_execute(Backend *backend, const Execution *execution, StepResult *result,
                      Error *error);

@@ -14,6 +14,7 @@ enum {
 typedef struct {
     Component component; // the one that is running
     bool dispatching;    // the device, not the compiler, is at work
+    _Atomic bool held;   // the dispatch must wait
     int signal;
     char frames[2048]; // as StepResult.frames
     Edges edges;

@@ -132,7 +132,8 @@ static bool run_probe(Backend *backend, Probe *probe, double *seconds, Error *er
     }
     if (result.verdict == VERDICT_AGREE) {
         step_result_free(&result);
-        if (!backend_execute(backend, &probe->test, probe->source, &result, error)) {
+        Execution execution = {.test = &probe->test, .source = probe->source};
+        if (!backend_execute(backend, &execution, &result, error)) {
             return false;
         }
         *seconds += result.seconds;

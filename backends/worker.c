@@ -27,6 +27,7 @@ struct Worker {
     int log; // -1 where the output is shown
     WorkerStatus *status;
     BackendOptions options;
+    bool hardware;
     char *gl_extensions;
     // The call in flight.
     Stopwatch stopwatch;
@@ -199,6 +200,19 @@ static void describe_death(const Worker *worker, int wait_status, StepResult *re
     }
 }
 
+static bool send_request(Worker *worker, const Channel *channel, const Message *request) {
+    const GpuWatcher *watcher = &worker->options.gpu;
+    bool watched = request->envelope.request == REQUEST_EXECUTE && worker->hardware &&
+                   watcher->before_dispatch;
+    worker->status->held = watched;
+    bool sent = channel_send(channel, request);
+    if (sent && watched) {
+        watcher->before_dispatch(watcher->context);
+    }
+    worker->status->held = false;
+    return sent;
+}
+
 CallEnd worker_call(Worker *worker, Message *request, Message *reply, StepResult *result) {
     Request kind = request->envelope.request;
     double timeout =
@@ -209,7 +223,7 @@ CallEnd worker_call(Worker *worker, Message *request, Message *reply, StepResult
     double start = clock_seconds();
     Channel channel = begin_call(worker, kind, kind == REQUEST_OPEN ? OPEN_SECONDS : timeout);
     *reply = (Message){0};
-    bool answered = channel_send(&channel, request) && channel_receive(&channel, reply);
+    bool answered = send_request(worker, &channel, request) && channel_receive(&channel, reply);
     edges_collect(&worker->status->edges, worker->options.edges);
     if (answered) {
         result->log = take_log(worker);
@@ -257,6 +271,7 @@ Worker *worker_start(const Route *route, const BackendOptions *options, Greeting
     Worker *worker = mem_zeroed(1, sizeof *worker);
     worker->log = -1;
     worker->options = *options;
+    worker->hardware = route->device.hardware;
     if (launch(worker, route, &greeting->error)) {
         greet(worker, route, greeting);
     }

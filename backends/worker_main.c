@@ -16,6 +16,8 @@
 // A worker that has grown by this much is taken to leak, and is replaced.
 static const long GROWTH_LIMIT_KIB = 1024L * 1024;
 
+static const useconds_t HOLD_MICROSECONDS = 100;
+
 typedef struct {
     Route route;
     const Executor *executor;
@@ -28,6 +30,9 @@ static WorkerStatus *status;
 
 void executor_dispatching(void) {
     if (status) {
+        while (status->held) {
+            usleep(HOLD_MICROSECONDS);
+        }
         status->dispatching = true;
     }
 }

@@ -1,6 +1,8 @@
 // Starts a campaign's threads, keeps its time, and saves its progress.
 #include "campaign/state.h"
 
+#include "triage/lost_case.h"
+
 #include <time.h>
 
 #define POLL_SECONDS 0.2
@@ -20,6 +22,21 @@ static double grace_seconds(double limit) {
 
 static bool is_halted(void *campaign) {
     return ((Campaign *)campaign)->halted;
+}
+
+static void secure_in_flight(void *context) {
+    Campaign *campaign = context;
+    Error error;
+    if (!in_flight_sync(&campaign->in_flight, &error)) {
+        campaign_fail(campaign, &error);
+    }
+}
+
+static void keep_lost_case(void *context, const Route *route, const Execution *execution) {
+    Campaign *campaign = context;
+    char *sentence = lost_case_keep(store_directory(campaign->store), route, execution);
+    campaign_notice(campaign, "%s", sentence);
+    free(sentence);
 }
 
 static void add_fuzzers(Campaign *campaign) {
@@ -59,7 +76,6 @@ static bool open_routes(Campaign *campaign, Error *error) {
         Target target = backend ? *backend_target(backend) : (Target){0};
         if (backend && generator_narrow(&options->generator, &target, error)) {
             reach_support(&campaign->run.reach, &target);
-            campaign->in_flight.durable |= backend_route(backend)->device.hardware;
             any = true;
             continue;
         }
@@ -152,6 +168,7 @@ Campaign *campaign_start(Store *store, const CampaignOptions *options, Error *er
                 .stream = options->stream},
     };
     campaign->triage.backend.interrupted = &campaign->halted;
+    campaign->triage.backend.gpu = (GpuWatcher){secure_in_flight, keep_lost_case, campaign};
     pthread_mutex_init(&campaign->mutex, NULL);
     pthread_cond_init(&campaign->ended, NULL);
     add_fuzzers(campaign);

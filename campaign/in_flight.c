@@ -91,11 +91,12 @@ bool in_flight_note(const InFlight *in_flight, size_t slot, const char *task, co
     }
     ssize_t written =
         pwrite(in_flight->descriptor, &record, sizeof record, (off_t)(slot * sizeof record));
-    if (written != sizeof record) {
-        return fail_to_write(in_flight->path, written < 0 ? errno : ENOSPC, error);
-    }
-    return !in_flight->durable || fdatasync(in_flight->descriptor) == 0 ||
-           fail_to_write(in_flight->path, errno, error);
+    return written == sizeof record ||
+           fail_to_write(in_flight->path, written < 0 ? errno : ENOSPC, error);
+}
+
+bool in_flight_sync(const InFlight *in_flight, Error *error) {
+    return fdatasync(in_flight->descriptor) == 0 || fail_to_write(in_flight->path, errno, error);
 }
 
 void in_flight_close(InFlight *in_flight) {

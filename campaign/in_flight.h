@@ -26,7 +26,6 @@ void casualties_free(Casualties *casualties);
 typedef struct {
     char *path;
     int descriptor;
-    bool durable; // wait for the disk each time: worth it only where a real GPU is in use
 } InFlight;
 
 // Adds what the last run left to the store's suspects and to `casualties`, and starts afresh.
@@ -34,5 +33,7 @@ bool in_flight_open(InFlight *in_flight, Store *store, Casualties *casualties, E
 // `task` is "" for none. `recipe` may be NULL. Threads use a slot each.
 bool in_flight_note(const InFlight *in_flight, size_t slot, const char *task, const Recipe *recipe,
                     Error *error);
+// Waits for the disk: worth it only before work that may take the whole machine down.
+bool in_flight_sync(const InFlight *in_flight, Error *error);
 // Removes the file. {0} is fine.
 void in_flight_close(InFlight *in_flight);

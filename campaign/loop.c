@@ -57,7 +57,7 @@ bool run_simulate_compare(Fuzzer *fuzzer, size_t route, Backend *backend, const 
     fuzzer->target_seconds[route] += judgement->target_seconds;
     if (verdict_fails(judgement->verdict) && !backend_usable(backend, &error)) {
         route_set_aside(campaign, route, error.message);
-        if (judgement->verdict < VERDICT_HANG || !route_claim_loss(campaign, route)) {
+        if (judgement->loss == LOSS_NONE) { // it could not be rerun, and may be the reset's doing
             judgement_free(judgement);
             return false;
         }

@@ -190,18 +190,6 @@ void route_set_aside(Campaign *campaign, size_t route, const char *why) {
     unlock(campaign);
 }
 
-bool route_claim_loss(Campaign *campaign, size_t route) {
-    const Device *lost = &campaign->routes.items[route].route.device;
-    lock(campaign);
-    bool is_first = !campaign->routes.items[route].loss_claimed;
-    FOR_EACH (state, &campaign->routes) {
-        state->loss_claimed |= strcmp(state->route.device.driver, lost->driver) == 0 &&
-                               state->route.device.ordinal == lost->ordinal;
-    }
-    unlock(campaign);
-    return is_first;
-}
-
 void campaign_notice(Campaign *campaign, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

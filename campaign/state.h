@@ -27,7 +27,6 @@ typedef struct {
     uint32_t distrust;    // grows with each failure, and is 0 again after a pass
     size_t starters_left; // witnesses too
     bool warned_of_refusal;
-    bool loss_claimed;
 } RouteState;
 
 // One thread.
@@ -112,8 +111,6 @@ void schedule_observe(Fuzzer *fuzzer, size_t route, const Judgement *judgement, 
 void route_stumble(Campaign *campaign, size_t route, const Error *error);
 bool route_in_use(Campaign *campaign, size_t route);
 void route_set_aside(Campaign *campaign, size_t route, const char *why);
-// When a GPU is lost, so is every other thread's work on it. True only for the first to ask.
-bool route_claim_loss(Campaign *campaign, size_t route);
 void campaign_notice(Campaign *campaign, const char *format, ...) PRINTF_LIKE(2);
 // Brackets a call that may reduce. `found` is the finding to announce, or NULL.
 void campaign_begin_triage(Campaign *campaign);

@@ -71,6 +71,7 @@ Repro repro_from_judgement(const Judgement *judgement, const Route *route) {
         .translation = translation_copy(&judgement->translation),
         .actual = buffers_copy(&judgement->actual),
         .impossible_layout = judgement->impossible_layout,
+        .unconfirmed = judgement->loss == LOSS_UNCONFIRMED,
         .signal = judgement->signal,
         .frames = text_copy(judgement->frames),
         .log = text_copy(judgement->log),
@@ -133,6 +134,7 @@ json_t *repro_pack(const Repro *repro, Bytes *blob) {
                         json_pack("{so so si sb}", "name", json_text(blame->component.name),
                                   "version", json_text(blame->component.version), "step",
                                   (int)blame->step, "executor", blame->executor));
+    json_object_set_new(json, "unconfirmed", json_boolean(repro->unconfirmed));
     json_object_set_new(json, "message", json_text(repro->message));
     json_object_set_new(json, "input_source", json_text(repro->input_source));
     json_object_set_new(json, "frames", json_text(repro->frames));
@@ -219,6 +221,7 @@ bool repro_unpack(const json_t *description, const Bytes *blob, Repro *repro, Er
         .message = text_copy(text_field(description, "message")),
         .input_source = text_copy(text_field(description, "input_source")),
         .impossible_layout = json_is_true(json_object_get(description, "impossible_layout")),
+        .unconfirmed = json_is_true(json_object_get(description, "unconfirmed")),
         .signal = (int)count_field(description, "signal"),
         .frames = text_copy(text_field(description, "frames")),
         .log = text_copy(text_field(description, "log")),

@@ -18,6 +18,7 @@ typedef struct {
     Translation translation;
     Buffers actual;
     bool impossible_layout;
+    bool unconfirmed; // LOSS_UNCONFIRMED
     int signal;
     char *frames;
     char *log;

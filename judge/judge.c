@@ -1,6 +1,8 @@
 // The way along a route: screen the case, then run and judge each step until one goes wrong.
 #include "judge/judge_trial.h"
 
+#include "backends/gpu_turn.h"
+
 #include <xxhash.h>
 
 static bool layout_suits(const Trial *trial, const Layout *layout, uint32_t invocations) {
@@ -68,28 +70,45 @@ static bool attempt_step(Trial *trial, size_t step, Attempt *attempt) {
     return ok;
 }
 
+static int count_reruns(const Trial *trial, const Attempt *first) {
+    const StepResult *result = &first->result;
+    if (!verdict_fails(result->verdict) || first->impossible || trial->options->no_reruns) {
+        return 0;
+    }
+    if (result->loss != LOSS_NONE) { // each costs a reset
+        return result->loss == LOSS_ALONE;
+    }
+    return result->verdict == VERDICT_HANG ? 1 : JUDGE_DEFAULT_RERUNS;
+}
+
 // Runs a step, and again if it fails. `first` gets the attempt that counts.
 static bool confirm_step(Trial *trial, size_t step, Attempt *first) {
     Judgement *judgement = trial->judgement;
+    const Device *device = &backend_route(trial->backend)->device;
+    uint32_t resets = gpu_resets(device);
     if (!attempt_step(trial, step, first)) {
         return false;
     }
     StepResult *result = &first->result;
-    judgement->runs = 1;
-    judgement->failures = verdict_fails(result->verdict);
-    bool rerun = judgement->failures && !first->impossible && !trial->options->no_reruns;
-    int reruns = !rerun ? 0 : result->verdict == VERDICT_HANG ? 1 : JUDGE_DEFAULT_RERUNS;
+    judgement->runs = result->loss == LOSS_REPEATED ? 2 : 1;
+    judgement->failures = verdict_fails(result->verdict) ? judgement->runs : 0;
+    int reruns = count_reruns(trial, first);
     for (int i = 0; i < reruns && backend_usable(trial->backend, &(Error){0}); i++) {
         Attempt again;
         if (!attempt_step(trial, step, &again)) {
+            if (result->loss != LOSS_NONE) { // the GPU did not come back, which is no acquittal
+                break;
+            }
             step_result_free(result);
             return false;
         }
-        // A neighbour on the GPU or the kernel's killer can cause these two, so they must repeat.
-        if ((result->verdict == VERDICT_HANG || result->signal == SIGKILL) &&
+        // What a neighbour on the GPU or the kernel's killer can cause must repeat.
+        bool disturbed = result->loss == LOSS_NONE && gpu_resets(device) != resets;
+        if ((disturbed || result->verdict == VERDICT_HANG || result->signal == SIGKILL) &&
             again.result.verdict != result->verdict) {
             step_result_free(result);
             *first = again;
+            judgement->runs = 1;
             judgement->failures = verdict_fails(result->verdict);
             break;
         }
@@ -155,6 +174,7 @@ static void adopt(Trial *trial, size_t step, Attempt *attempt) {
     judgement->signal = result->signal;
     judgement->frames = result->frames;
     judgement->log = result->log;
+    judgement->loss = result->loss;
     if (attempt->impossible) {
         show_probe(judgement, attempt->impossible);
     }

@@ -65,9 +65,10 @@ typedef struct {
     Buffers actual;             // the executor's, or those of `produced`; empty if there are none
     Comparison comparison;      // of `actual` with `expected`
     uint64_t output_hash;       // equal for exact repeats of a failure, whatever its verdict
-    int signal;                 // these three as in StepResult
+    int signal;                 // these four as in StepResult
     char *frames;
     char *log;
+    GpuLoss loss;
     uint32_t runs;     // of that step
     uint32_t failures; // among those runs
     LoweredCheck lowered;

@@ -136,8 +136,8 @@ static bool run_on_device(Trial *trial, Attempt *attempt) {
         result->component = device_component(&backend_route(trial->backend)->device);
         return true;
     }
-    if (!backend_execute(trial->backend, &judgement->input, judgement->input_source, result,
-                         trial->error)) {
+    Execution execution = {&judgement->input, judgement->input_source, &judgement->test};
+    if (!backend_execute(trial->backend, &execution, result, trial->error)) {
         return false;
     }
     if (result->verdict == VERDICT_HANG && find_doubt(trial, attempt)) {

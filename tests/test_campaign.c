@@ -1,8 +1,6 @@
 // `wavefuzz fuzz`, end to end.
-#include "campaign/campaign.h"
 #include "tests/support/campaigns.h"
 #include "tests/support/drivers.h"
-#include "tests/support/faulty.h"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -127,48 +125,6 @@ static void a_route_that_fails_on_everything_is_set_aside(void **state) {
     EXPECT_RUN(3, "no-such-device", FUZZ("absent", "-b", "vulkan:no-such-device"));
 }
 
-// The faulty executor lives in this program, so the campaign must run in it too.
-static void a_lost_gpu_gives_one_finding_and_is_left_alone(void **state) {
-    (void)state;
-    CampaignOptions options = {.command = "test",
-                               .generator = generator_settings_defaults(),
-                               .stream.shards = 1,
-                               .jobs = 3,
-                               .programs = 8,
-                               .no_starters = true};
-    options.generator.options.workgroups = 1;
-    const char *const texts[] = {"faulty:gpulost", "scalarize+faulty:gpulost", "sim"};
-    Error error;
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        Backend *backend = open_route(texts[i], NULL, NULL);
-        VEC_PUSH(&options.routes, route_copy(backend_route(backend)));
-        backend_close(backend);
-    }
-    Store *store = store_open(scratch_path("lost"), STORE_CAMPAIGN, &error);
-    Campaign *campaign = store ? campaign_start(store, &options, &error) : NULL;
-    REQUIRE_OK(campaign, error);
-    for (bool running = true; running;) {
-        CampaignStatus status;
-        running = campaign_poll(campaign, &status);
-        news_free(&status.news);
-    }
-    CampaignRun run;
-    Findings findings = {0};
-    REQUIRE_OK(campaign_finish(campaign, &run, &error) && store_list(store, &findings, &error),
-               error);
-    assert_int_equal(run.programs, 8);
-    assert_non_null(run.routes.items[0].set_aside);
-    assert_non_null(run.routes.items[1].set_aside);
-    assert_null(run.routes.items[2].set_aside);
-    REQUIRE(findings.count == 1);
-    assert_int_equal(findings.items[0].verdict, VERDICT_CRASH);
-    assert_int_equal(findings.items[0].hits, 1);
-    findings_free(&findings);
-    campaign_run_free(&run);
-    store_close(store);
-    routes_free(&options.routes);
-}
-
 static void only_new_findings_fail_a_run(void **state) {
     (void)state;
     const char *junit = scratch_path("junit.xml");
@@ -269,7 +225,6 @@ int main(void) {
         cmocka_unit_test(starters_run_once),
         cmocka_unit_test(a_real_miscompile_is_found_and_reduced),
         cmocka_unit_test(a_route_that_fails_on_everything_is_set_aside),
-        cmocka_unit_test(a_lost_gpu_gives_one_finding_and_is_left_alone),
         cmocka_unit_test(only_new_findings_fail_a_run),
         cmocka_unit_test(triage_works_meanwhile_and_a_signal_stops_it_cleanly),
         cmocka_unit_test(kills_lose_no_reported_finding),

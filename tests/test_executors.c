@@ -67,7 +67,7 @@ static StepResult execute(Backend *backend, Case *test) {
     StepResult result;
     Error error;
     REQUIRE_OK(backend_fit(backend, test, &error), error);
-    REQUIRE_OK(backend_execute(backend, test, NULL, &result, &error), error);
+    REQUIRE_OK(backend_execute(backend, &(Execution){.test = test}, &result, &error), error);
     return result;
 }
 
@@ -270,7 +270,8 @@ static void gl_binds_uniforms_and_constants(void **state) {
 
     StepResult result;
     Error error;
-    REQUIRE_OK(backend_execute(backend, &test, "#version 450\nnonsense", &result, &error), error);
+    Execution nonsense = {.test = &test, .source = "#version 450\nnonsense"};
+    REQUIRE_OK(backend_execute(backend, &nonsense, &result, &error), error);
     assert_int_equal(result.verdict, VERDICT_REJECTED);
     step_result_free(&result);
     case_free(&test);

@@ -129,6 +129,17 @@ static void worker_lasts_and_is_replaced_if_killed(void **state) {
     assert_int_equal(kill(second, 0), -1);
 }
 
+static void worker_that_leaks_is_replaced(void **state) {
+    (void)state;
+    Backend *backend = open_route("faulty:leak", NULL, NULL);
+    pid_t first = worker_of(backend);
+    assert_int_equal(worker_of(backend), first);
+    assert_int_equal(worker_of(backend), first); // this takes it past 1 GiB
+    assert_int_equal(kill(first, 0), -1);
+    assert_int_not_equal(worker_of(backend), first);
+    backend_close(backend);
+}
+
 static void worker_dies_with_its_parent(void **state) {
     (void)state;
     REQUIRE(prctl(PR_SET_CHILD_SUBREAPER, 1) == 0);
@@ -210,6 +221,7 @@ int main(void) {
         cmocka_unit_test(lost_gpu_is_left_alone_by_every_backend),
         cmocka_unit_test(resets_can_be_allowed_and_slow_compiles_are_none),
         cmocka_unit_test(worker_lasts_and_is_replaced_if_killed),
+        cmocka_unit_test(worker_that_leaks_is_replaced),
         cmocka_unit_test(worker_dies_with_its_parent),
         cmocka_unit_test(waiting_for_a_processor_does_not_count),
         cmocka_unit_test(interrupt_ends_the_step_in_flight),

@@ -205,7 +205,11 @@ void signature_apply(Finding *finding, const Suspect *suspect, uint64_t provisio
     fprintf(text.file, "%s | %s", verdict_name(verdict),
             finding->test_command ? finding->test_command : repro->blame.component.name);
     fprintf(title.file, "%s: ", repro->blame.component.name);
-    if (repro->impossible_layout) {
+    if (repro->unconfirmed) {
+        fputs(" | unconfirmed", text.file);
+        fprintf(title.file, "%s with several cases in flight; this one is an unconfirmed suspect",
+                verdict == VERDICT_HANG ? "hang" : "device lost");
+    } else if (repro->impossible_layout) {
         fputs(" | lane layout", text.file);
         fputs("impossible layout of invocations in subgroups", title.file);
     } else if (!finding->test_command &&

@@ -47,7 +47,7 @@ const Executor *executor_at(size_t index);
 void executor_register(const Executor *executor);
 
 // An executor calls this between compiling and dispatching, so that a slow compiler is not taken
-// for a hung device.
+// for a hung device, and a campaign has the case on disk by then.
 void executor_dispatching(void);
 // Sets Device.driver to the first word of `name`, in lower case.
 void device_set_driver(Device *device, const char *name);

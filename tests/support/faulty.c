@@ -4,26 +4,77 @@
 #include "tests/support/support.h"
 
 #include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 
 enum {
-    SIZE = 8
+    SIZE = 8,
+    BUSY_MICROSECONDS = 100 * 1000,
+    LEAK_BYTES = 400 << 20,
 };
 
 static char fault[64];
+static off_t resets_when_opened;
 
 static bool is(const char *name) {
     return strcmp(fault, name) == 0;
+}
+
+// Resets are counted by device, so each test needs a GPU with a name of its own.
+static bool is_kind(const char *prefix) {
+    return strncmp(fault, prefix, strlen(prefix)) == 0;
+}
+
+// The workers of a `gpushared` count its resets in the length of the file FAULTY_RESETS.
+static off_t count_resets(void) {
+    const char *path = getenv("FAULTY_RESETS");
+    struct stat file;
+    return path && stat(path, &file) == 0 ? file.st_size : 0;
+}
+
+static void append(const char *variable, const char *text) {
+    const char *path = getenv(variable);
+    FILE *file = path ? fopen(path, "a") : NULL;
+    if (file) {
+        fputs(text, file);
+        fclose(file);
+    }
+}
+
+uint64_t faulty_module_hash(const Case *test) {
+    return XXH3_64bits(test->spirv.items, test->spirv.count * sizeof(uint32_t));
+}
+
+// The module with the hash FAULTY_CULPRIT resets the device, and every worker that has it open then
+// loses it. FAULTY_DIARY gets a '(' as each dispatch begins, '!' at a reset, and ')' at the end.
+static bool loses_shared_gpu(const Case *test) {
+    const char *culprit = getenv("FAULTY_CULPRIT");
+    executor_dispatching();
+    append("FAULTY_DIARY", "(");
+    usleep(BUSY_MICROSECONDS);
+    if (culprit && strtoull(culprit, NULL, 10) == faulty_module_hash(test)) {
+        append("FAULTY_RESETS", "!");
+        append("FAULTY_DIARY", "!");
+    }
+    usleep(BUSY_MICROSECONDS);
+    append("FAULTY_DIARY", ")");
+    bool lost = count_resets() != resets_when_opened;
+    if (lost && strstr(fault, "hang")) {
+        pause();
+    }
+    return lost;
 }
 
 static void *open_faulty(const char *argument, Device *device, Target *target,
                          uint32_t *device_count, Error *error) {
     (void)error;
     snprintf(fault, sizeof fault, "%s", argument ? argument : "none");
+    resets_when_opened = count_resets();
     *device_count = 1;
     snprintf(device->name, sizeof device->name, "%s", fault);
-    device->hardware = strncmp(fault, "gpu", 3) == 0;
+    device->hardware = is_kind("gpu");
     device_set_driver(device, device->hardware ? fault : "faulty");
     device_set_version(device, "1.2.3");
     target->subgroup_size = SIZE;
@@ -50,6 +101,9 @@ static void die_or_stall(void) {
         _exit(7);
     } else if (is("killed-once") && is_first_time()) {
         raise(SIGKILL);
+    } else if (is("leak")) {
+        REQUIRE(mmap(NULL, LEAK_BYTES, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0) != MAP_FAILED);
     } else if (is("spin") || is("gpuslow")) {
         for (;;) {
             clock_seconds();
@@ -83,7 +137,7 @@ static bool has_op(const Module *module, SpvOp op) {
 static void spoil(Case *test, const Module *module, bool probe) {
     static uint32_t runs;
     runs += !probe;
-    bool wrong = is("wrong") || (is("flaky") && runs % 2 == 1) ||
+    bool wrong = is("wrong") || is("gpufragile") || (is("flaky") && runs % 2 == 1) ||
                  (is("wrong-add") && has_op(module, SpvOpGroupNonUniformIAdd));
     if (wrong && !probe) {
         Buffer *result = &test->buffers.items[0];
@@ -102,7 +156,9 @@ static RunOutcome run_faulty(void *state, Case *test, const char *source, Error 
     if (!probe) {
         die_or_stall();
         error_set(why, ERROR_MACHINE, "by request");
-        if (is("reject") || strncmp(fault, "gpulost", 7) == 0) {
+        bool spoilt = is("gpufragile") && test->groups[0] == 1; // as only a reducer's candidate is
+        if (is("reject") || spoilt || is_kind("gpulost") ||
+            (is_kind("gpushared") && loses_shared_gpu(test))) {
             return is("reject") ? RUN_REJECTED : RUN_LOST;
         }
         printf("worker %d\n", getpid());

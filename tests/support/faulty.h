@@ -4,6 +4,9 @@
 
 #include "judge/judge.h"
 
+// For FAULTY_CULPRIT.
+uint64_t faulty_module_hash(const Case *test);
+
 // `tool`, if not NULL, is a definition as for --tool. `options` may be NULL.
 Backend *open_route(const char *text, const char *tool, const BackendOptions *options);
 // Fails the test where the judge fails.

@@ -173,6 +173,7 @@ int command_add(int argc, char **argv) {
                               case_flags(&addition.shader)));
     addition.directory = operands.items[0];
     addition.path = operands.items[1];
+    addition.routes.options.gpu = reduce_watch_gpu(operands.items[0]);
     int status = add(&addition);
     findings_free(&addition.added);
     store_close(addition.store);

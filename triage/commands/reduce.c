@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "cli/route_flags.h"
+#include "triage/commands/reduce_progress.h"
 #include "triage/process.h"
 
 typedef struct {
@@ -149,6 +150,7 @@ int command_reduce(int argc, char **argv) {
     run.triage.reduce = (ReduceOptions){options.seconds, show_progress, is_interrupted, &run};
     run.triage.backend = options.routes.options;
     run.triage.backend.interrupted = run.interrupted;
+    run.triage.backend.gpu = reduce_watch_gpu(operands.items[0]);
     if (options.routes.routes.count > 0) {
         status = cli_usage_error("a finding is reduced on its own route; for another, export it "
                                  "and use `triage add`");

@@ -2,6 +2,7 @@
 
 #include "cli/cli.h"
 #include "triage/describe.h"
+#include "triage/lost_case.h"
 
 static void show_progress(void *context, const ReduceProgress *progress) {
     ReduceWatch *watch = context;
@@ -32,4 +33,14 @@ void reduce_watch_clear(ReduceWatch *watch) {
     fputs(watch->drawn ? "\r\033[K" : "", stderr);
     watch->drawn = false;
     watch->shown = 0;
+}
+
+static void keep_lost_case(void *directory, const Route *route, const Execution *execution) {
+    char *sentence = lost_case_keep(directory, route, execution);
+    cli_warn("%s", sentence);
+    free(sentence);
+}
+
+GpuWatcher reduce_watch_gpu(char *directory) {
+    return (GpuWatcher){.lost = keep_lost_case, .context = directory};
 }

@@ -13,3 +13,5 @@ typedef struct {
 void reduce_watch_begin(ReduceWatch *watch, TriageOptions *options);
 // Clears the line, after each reduction.
 void reduce_watch_clear(ReduceWatch *watch);
+// Keeps in the campaign's folder each candidate that costs a real GPU a reset, and says so.
+GpuWatcher reduce_watch_gpu(char *directory);

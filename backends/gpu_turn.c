@@ -1,0 +1,81 @@
+#include "backends/gpu_turn.h"
+
+#include <pthread.h>
+
+typedef struct {
+    Device device;
+    uint32_t resets;
+    uint32_t lone_resets; // those with one step in flight
+} Gpu;
+
+// One queue serves all GPUs, since two drivers, as for Vulkan and OpenGL, may share one unnoticed.
+static struct {
+    pthread_mutex_t mutex;
+    pthread_cond_t ended; // a turn has
+    VEC(Gpu) gpus;
+    uint64_t turns; // ever begun
+    uint32_t running;
+    uint32_t alone; // turns that wait to run alone, or do
+} queue = {.mutex = PTHREAD_MUTEX_INITIALIZER, .ended = PTHREAD_COND_INITIALIZER};
+
+// With the mutex held.
+static Gpu *find_gpu(const Device *device) {
+    FOR_EACH (gpu, &queue.gpus) {
+        if (gpu->device.ordinal == device->ordinal &&
+            strcmp(gpu->device.driver, device->driver) == 0) {
+            return gpu;
+        }
+    }
+    VEC_PUSH(&queue.gpus, (Gpu){.device = *device});
+    return &queue.gpus.items[queue.gpus.count - 1];
+}
+
+uint32_t gpu_resets(const Device *device) {
+    pthread_mutex_lock(&queue.mutex);
+    uint32_t resets = device->hardware ? find_gpu(device)->resets : 0;
+    pthread_mutex_unlock(&queue.mutex);
+    return resets;
+}
+
+void gpu_turn_ask_alone(GpuTurn *turn) {
+    pthread_mutex_lock(&queue.mutex);
+    turn->alone = true;
+    queue.alone++;
+    pthread_mutex_unlock(&queue.mutex);
+}
+
+void gpu_turn_begin(GpuTurn *turn) {
+    pthread_mutex_lock(&queue.mutex);
+    while (turn->alone ? queue.running > 0 : queue.alone > 0) {
+        pthread_cond_wait(&queue.ended, &queue.mutex);
+    }
+    const Gpu *gpu = find_gpu(turn->device);
+    turn->crowded = queue.running++ > 0;
+    turn->turns = ++queue.turns;
+    turn->resets = gpu->resets;
+    turn->lone_resets = gpu->lone_resets;
+    pthread_mutex_unlock(&queue.mutex);
+}
+
+void gpu_turn_end(GpuTurn *turn, bool lost) {
+    pthread_mutex_lock(&queue.mutex);
+    Gpu *gpu = find_gpu(turn->device);
+    turn->crowded |= queue.turns != turn->turns;
+    if (lost && gpu->resets == turn->resets) {
+        gpu->resets++;
+        gpu->lone_resets += !turn->crowded;
+    }
+    queue.running--;
+    queue.alone -= turn->alone;
+    turn->alone = turn->crowded && gpu->resets != turn->resets;
+    queue.alone += turn->alone;
+    pthread_cond_broadcast(&queue.ended);
+    pthread_mutex_unlock(&queue.mutex);
+}
+
+bool gpu_turn_saw_culprit(const GpuTurn *turn) {
+    pthread_mutex_lock(&queue.mutex);
+    bool saw = find_gpu(turn->device)->lone_resets != turn->lone_resets;
+    pthread_mutex_unlock(&queue.mutex);
+    return saw;
+}

@@ -3,10 +3,12 @@
 
 #include "triage/lost_case.h"
 
+#include <malloc.h>
 #include <time.h>
 
 #define POLL_SECONDS 0.2
 #define SAVE_SECONDS 2.0
+#define KEPT_BYTES (32 << 20)
 
 static double unix_seconds(void) {
     struct timespec now;
@@ -18,6 +20,13 @@ static double unix_seconds(void) {
 // that is probably a duplicate, so it is worth a few seconds.
 static double grace_seconds(double limit) {
     return MIN(MAX(limit / 6, 3), 10);
+}
+
+// Each program takes and frees megabytes, which glibc would hand back to the kernel and fault in
+// again. In a container's sandbox, with all threads on one address space, that is costly.
+static void keep_freed_memory(void) {
+    mallopt(M_MMAP_THRESHOLD, KEPT_BYTES / 2);
+    mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
 }
 
 static bool is_halted(void *campaign) {
@@ -171,6 +180,7 @@ Campaign *campaign_start(Store *store, const CampaignOptions *options, Error *er
     campaign->triage.backend.gpu = (GpuWatcher){secure_in_flight, keep_lost_case, campaign};
     pthread_mutex_init(&campaign->mutex, NULL);
     pthread_cond_init(&campaign->ended, NULL);
+    keep_freed_memory();
     add_fuzzers(campaign);
     campaign->triager = triager_open(store, &campaign->triage, error);
     if (!campaign->triager || !open_routes(campaign, error) || !prelude_plan(campaign, error) ||

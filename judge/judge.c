@@ -70,6 +70,12 @@ static bool attempt_step(Trial *trial, size_t step, Attempt *attempt) {
     return ok;
 }
 
+// By the kernel when memory runs out; or by Slurm or systemd, which signal all of a job's
+// processes.
+static bool is_sent_from_outside(int signal) {
+    return signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP;
+}
+
 static int count_reruns(const Trial *trial, const Attempt *first) {
     const StepResult *result = &first->result;
     if (!verdict_fails(result->verdict) || first->impossible || trial->options->no_reruns) {
@@ -102,10 +108,11 @@ static bool confirm_step(Trial *trial, size_t step, Attempt *first) {
             step_result_free(result);
             return false;
         }
-        // What a neighbour on the GPU or the kernel's killer can cause must repeat.
+        // What a neighbour on the GPU or another process can cause must repeat.
         bool disturbed = result->loss == LOSS_NONE && gpu_resets(device) != resets;
-        if ((disturbed || result->verdict == VERDICT_HANG || result->signal == SIGKILL) &&
-            again.result.verdict != result->verdict) {
+        if ((disturbed || result->verdict == VERDICT_HANG ||
+             is_sent_from_outside(result->signal)) &&
+            (again.result.verdict != result->verdict || again.result.signal != result->signal)) {
             step_result_free(result);
             *first = again;
             judgement->runs = 1;

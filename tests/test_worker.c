@@ -76,7 +76,8 @@ static void spinning_and_blocking_are_hangs(void **state) {
 
 static void hang_or_kill_that_does_not_repeat_is_no_finding(void **state) {
     (void)state;
-    const char *const routes[] = {"faulty:block-once", "faulty:killed-once"};
+    const char *const routes[] = {"faulty:block-once", "faulty:killed-once",
+                                  "faulty:terminated-once"};
     for (size_t i = 0; i < COUNT_OF(routes); i++) {
         Judgement judgement = judge_fault(routes[i], &IMPATIENT);
         assert_verdict(&judgement, VERDICT_AGREE);

@@ -101,6 +101,8 @@ static void die_or_stall(void) {
         _exit(7);
     } else if (is("killed-once") && is_first_time()) {
         raise(SIGKILL);
+    } else if (is("terminated-once") && is_first_time()) {
+        raise(SIGTERM);
     } else if (is("leak")) {
         REQUIRE(mmap(NULL, LEAK_BYTES, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0) != MAP_FAILED);

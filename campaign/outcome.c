@@ -2,6 +2,7 @@
 
 #include "triage/listing.h"
 #include "triage/replay.h"
+#include "triage/signature.h"
 
 bool outcome_load(Outcome *outcome, Store *store, Error *error) {
     CampaignRuns runs;
@@ -52,7 +53,8 @@ Standing outcome_standing(const Outcome *outcome, const Finding *finding) {
     if (!verdict_fails(finding->verdict)) {
         return STANDING_LEGAL;
     }
-    if (baseline_has(&outcome->baseline, finding->id)) {
+    if (baseline_has(&outcome->baseline, finding->id) ||
+        baseline_has(&outcome->baseline, signature_variant(finding))) {
         return STANDING_IN_BASELINE;
     }
     return outcome->labelled && finding->shared ? STANDING_SHARED : STANDING_FAILS;
@@ -70,13 +72,21 @@ const char *standing_text(Standing standing) {
 }
 
 OutcomeCounts outcome_count(const Outcome *outcome) {
-    OutcomeCounts counts = {.baseline_unseen = outcome->baseline.count};
+    OutcomeCounts counts = {0};
     FOR_EACH (finding, &outcome->findings) {
         Standing standing = outcome_standing(outcome, finding);
         counts.seen += standing != STANDING_UNSEEN;
         counts.first_seen += standing != STANDING_UNSEEN && finding->own_hits == finding->hits;
         counts.failing += standing == STANDING_FAILS;
-        counts.baseline_unseen -= standing == STANDING_IN_BASELINE;
+    }
+    FOR_EACH (known, &outcome->baseline) {
+        bool seen = false;
+        FOR_EACH (finding, &outcome->findings) {
+            seen |= finding->own_hits > 0 &&
+                    (strcmp(known->text, finding->id.text) == 0 ||
+                     strcmp(known->text, signature_variant(finding).text) == 0);
+        }
+        counts.baseline_unseen += !seen;
     }
     bool all_aside = true;
     uint64_t compared = 0;

@@ -173,6 +173,94 @@ static void reducing_later_merges_findings(void **state) {
     check_only_finding(folder, "wrong-result | swiftshader | after-loop", 3);
 }
 
+// As a reduction gives it, in which `general` stands for `specific`.
+static Finding signed_finding(Suspect specific, Suspect general) {
+    Case test = case_from_body("result[i] = i;");
+    Finding finding = {.verdict = VERDICT_WRONG_RESULT,
+                       .original = repro_from_case(&test, "lavapipe", "")};
+    case_free(&test);
+    signature_apply(&finding, &specific, 0);
+    signature_generalise(&finding, &general);
+    return finding;
+}
+
+// SwiftShader's AllEqual looks only at a vector's first component, whatever its type.
+static void a_signed_variant_joins_its_bug(void **state) {
+    (void)state;
+    Error error;
+    const char *folder = scratch_path("all-equal");
+    Backend *backend = NEED_BACKEND(NEED_DRIVER("vulkan:swiftshader"));
+    Store *store = store_open(folder, STORE_CREATE, &error);
+    REQUIRE_OK(store, error);
+    Triager *triager = triager_open(store, &(TriageOptions){0}, &error);
+    REQUIRE_OK(triager, error);
+    process(triager, backend, case_from_body("result[i] = uint(subgroupAllEqual(ivec2(0, i)));"));
+    triager_close(triager);
+    store_close(store);
+    backend_close(backend);
+    check_only_finding(folder, "wrong-result | swiftshader | all-equal vector | straight", 1);
+}
+
+// A device that gets legacy ops wrong wherever the module has the op that `context` points to.
+static TrialResult fail_on_legacy_op(void *context, const Case *test, Symptom *symptom,
+                                     Error *error) {
+    (void)symptom;
+    Module *module = module_read(&test->spirv, error);
+    REQUIRE_OK(module, *error);
+    bool legacy = false;
+    bool enclosed = false;
+    FOR_EACH_MODULE_INST (inst, module) {
+        legacy |= inst->op == SpvOpSubgroupFirstInvocationKHR;
+        enclosed |= inst->op == *(const SpvOp *)context;
+    }
+    module_free(module);
+    return legacy && enclosed ? TRIAL_SAME : TRIAL_DIFFERENT;
+}
+
+static void legacy_ops_are_the_suspect_whatever_encloses_them(void **state) {
+    (void)state;
+    Case test = case_from_glsl("#version 450\n"
+                               "#extension GL_ARB_shader_ballot : require\n"
+                               "layout(local_size_x = 4) in;\n"
+                               "buffer Data { uint words[]; };\n"
+                               "void main() {\n"
+                               "    uint i = gl_LocalInvocationIndex;\n"
+                               "    for (uint k = 0; k < 2; k++) { words[i] += k; }\n"
+                               "    switch (i) { case 1: words[i]++; }\n"
+                               "    words[i] += readFirstInvocationARB(i);\n"
+                               "}\n");
+    VEC_PUSH(&test.buffers, buffer_zeroed(0, 4));
+    SpvOp constructs[] = {SpvOpLoopMerge, SpvOpSwitch};
+    for (size_t i = 0; i < COUNT_OF(constructs); i++) {
+        Error error;
+        Reduction reduction;
+        ReduceTest device = {.run = fail_on_legacy_op, .context = &constructs[i]};
+        REQUIRE_OK(reduce(&test, &device, NULL, &reduction, &error), error);
+        assert_true(reduction.suspect.enclosure > ENCLOSURE_BRANCH);
+        Finding finding = signed_finding(reduction.suspect, reduction.general);
+        assert_string_equal(finding.signature, "wrong-result | lavapipe | legacy ops | branch");
+        assert_true(suspect_covers(&reduction.general, &(GroupCall){.op = GROUP_KHR_BALLOT}));
+        assert_false(suspect_covers(&reduction.general, &(GroupCall){.op = GROUP_BALLOT}));
+        finding_free(&finding);
+        case_free(&reduction.best);
+    }
+    case_free(&test);
+}
+
+static void a_variants_id_goes_on_naming_its_bug(void **state) {
+    (void)state;
+    GroupCall call = {.op = GROUP_FMAX, .form = FORM_CLUSTERED, .type = {SCALAR_F16, 1}};
+    Suspect clustered = {BREADTH_OP, call, .enclosure = ENCLOSURE_NONE};
+    Suspect inclusive = clustered;
+    inclusive.call.form = FORM_INCLUSIVE;
+    Finding finding = signed_finding(clustered, inclusive);
+    assert_contains(finding.title, "FMax (clustered)");
+    // Both are ids of release 0.1.
+    assert_string_equal(finding.id.text, "e6004eefc6b1");
+    assert_string_equal(signature_variant(&finding).text, "a6dab33a1514");
+    finding_free(&finding);
+}
+
 // A stage that gets one op wrong is reduced on the simulator, whatever stood around it.
 static void a_stages_bug_sheds_the_rest_of_its_route(void **state) {
     (void)state;
@@ -244,6 +332,9 @@ int main(void) {
         cmocka_unit_test(steering_rules_out_only_the_bug),
         cmocka_unit_test(a_drivers_bug_is_one_finding),
         cmocka_unit_test(reducing_later_merges_findings),
+        cmocka_unit_test(a_signed_variant_joins_its_bug),
+        cmocka_unit_test(legacy_ops_are_the_suspect_whatever_encloses_them),
+        cmocka_unit_test(a_variants_id_goes_on_naming_its_bug),
         cmocka_unit_test(a_stages_bug_sheds_the_rest_of_its_route),
         cmocka_unit_test(a_lost_gpu_ends_the_reduction),
         cmocka_unit_test(a_users_command_stands_in_for_a_route),

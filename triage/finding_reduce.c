@@ -27,6 +27,7 @@ static void record(Finding *finding, Repro *smallest, const Reduction *reduction
     // A reduced case has lost lanes that told its enclosure, so a finding is signed only once.
     if (reduction->has_suspect && !finding->hints) {
         signature_apply(finding, &reduction->suspect, 0);
+        signature_generalise(finding, &reduction->general);
     }
 }
 

@@ -100,10 +100,14 @@ static void write_suspect(FILE *text, const Suspect *suspect) {
     fprintf(text, " | %s", enclosure_name(suspect->enclosure));
 }
 
-static void describe_suspect(FILE *title, const Suspect *suspect) {
+static void describe_suspect(FILE *title, const Suspect *suspect, const Words *spirv) {
+    if (suspect->breadth == BREADTH_LEGACY) {
+        fputs("an op of SPV_KHR_shader_ballot or SPV_KHR_subgroup_vote, with control flow", title);
+        return;
+    }
     const GroupCall *call = &suspect->call;
     if (suspect->plain.op != SpvOpNop) {
-        char *name = plain_op_name(suspect->plain);
+        char *name = plain_op_title(suspect->plain, spirv);
         fputs(name, title);
         free(name);
     } else if (suspect->breadth == BREADTH_NO_OP || suspect->enclosure == ENCLOSURE_AFTER_LOOP) {
@@ -187,7 +191,7 @@ static void sign_by_code(const Finding *finding, const Suspect *suspect, uint64_
     }
     write_suspect(text, suspect);
     fputs(" for ", title);
-    describe_suspect(title, suspect);
+    describe_suspect(title, suspect, &finding_repro(finding)->test.spirv);
     const char *pass = faulty_pass(finding_repro(finding));
     if (pass) {
         fprintf(text, " | %s", pass);
@@ -225,4 +229,24 @@ void signature_apply(Finding *finding, const Suspect *suspect, uint64_t provisio
     finding->title = text_close(&title);
     finding->id = finding_id(finding->signature);
     finding->hints = suspect ? suspect_to_json(suspect) : NULL;
+}
+
+void signature_generalise(Finding *finding, const Suspect *general) {
+    char *title = text_copy(finding->title);
+    FindingId variant = finding->id;
+    signature_apply(finding, general, 0);
+    json_object_set_new(finding->hints, "variant", json_string(variant.text));
+    // The title goes on naming the repro's own op, unless that was only a bystander.
+    if (general->breadth != BREADTH_LEGACY) {
+        free(finding->title);
+        finding->title = text_copy(title);
+    }
+    free(title);
+}
+
+FindingId signature_variant(const Finding *finding) {
+    const char *text = json_string_value(json_object_get(finding->hints, "variant"));
+    FindingId variant;
+    snprintf(variant.text, sizeof variant.text, "%s", text ? text : finding->id.text);
+    return variant;
 }

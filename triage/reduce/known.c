@@ -45,8 +45,8 @@ static bool is_enclosed(const Candidate *candidate, const Cfg *cfg, CfgNode *nod
 
 static bool take_out_op(Candidate *candidate, const Cfg *cfg, CfgNode *node, Inst *inst,
                         const Suspect *known) {
-    PlainOp plain = plain_op_of(candidate->module, inst);
-    if (plain.op == known->plain.op && plain.detail == known->plain.detail &&
+    PlainOp plain = plain_op_family(plain_op_of(candidate->module, inst));
+    if (plain.op == known->plain.op && plain.detail == plain_op_family(known->plain).detail &&
         inst_is_value(candidate->module, inst)) {
         edit_replace(candidate->module, inst, constant_for(candidate, inst));
         return true;

@@ -3,6 +3,8 @@
 #include "program/reflect.h"
 #include "triage/reduce/inspect.h"
 
+#include <spirv/unified1/GLSL.std.450.h>
+
 typedef enum {
     RANK_PLUMBING,
     RANK_CONVERSION, // the reducer adds these to get a value into a buffer
@@ -19,6 +21,15 @@ PlainOp plain_op_of(const Module *module, const Inst *inst) {
     const Inst *root = inst->op == SpvOpLoad ? pointer_root(module, inst_word(inst, 0)) : NULL;
     if (root) {
         reflect_decoration(module, root->id, SpvDecorationBuiltIn, &plain.detail);
+    }
+    return plain;
+}
+
+PlainOp plain_op_family(PlainOp plain) {
+    static const uint32_t MIN_AND_MAX[] = {GLSLstd450UMin, GLSLstd450SMin,   GLSLstd450UMax,
+                                           GLSLstd450SMax, GLSLstd450UClamp, GLSLstd450SClamp};
+    for (size_t i = 0; plain.op == SpvOpExtInst && i < COUNT_OF(MIN_AND_MAX); i++) {
+        plain.detail = plain.detail == MIN_AND_MAX[i] ? GLSLstd450SMin : plain.detail;
     }
     return plain;
 }
@@ -93,4 +104,23 @@ char *plain_op_name(PlainOp plain) {
     }
     return plain.op == SpvOpExtInst ? text_format("OpExtInst %u", plain.detail)
                                     : text_format("Op%s", spirv_op_name(plain.op));
+}
+
+char *plain_op_title(PlainOp plain, const Words *spirv) {
+    Module *module = plain.op == SpvOpExtInst ? module_read(spirv, &(Error){0}) : NULL;
+    if (!module) {
+        return plain_op_name(plain);
+    }
+    // Only the disassembler knows the names of extended instructions.
+    char name[64] = "";
+    FOR_EACH_MODULE_INST (inst, module) {
+        bool same = inst->op == SpvOpExtInst && inst_word(inst, 1) == plain.detail;
+        char *text = same ? spirv_instruction_text(spirv, inst->position) : NULL;
+        if (text) {
+            sscanf(text, "%*s = OpExtInst %*s %*s %63s", name);
+        }
+        free(text);
+    }
+    module_free(module);
+    return *name ? text_format("OpExtInst %s", name) : plain_op_name(plain);
 }

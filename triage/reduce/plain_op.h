@@ -10,8 +10,13 @@ typedef struct {
 } PlainOp;
 
 PlainOp plain_op_of(const Module *module, const Inst *inst);
+// The integer minimums, maximums and clamps of GLSL.std.450 share their bugs: it gives SMin for
+// all.
+PlainOp plain_op_family(PlainOp plain);
 // The last of the module's most unusual instructions. Everyday arithmetic counts only in straight
 // code: elsewhere it is there to steer the branches.
 PlainOp plain_op_find(const Module *module, bool is_straight);
 // "OpAtomicSMin/SMax", "OpExtInst 42" or "SubgroupGeMask".
 ALLOCATOR char *plain_op_name(PlainOp plain);
+// The same for people, given a module that has it: "OpExtInst SMax".
+ALLOCATOR char *plain_op_title(PlainOp plain, const Words *spirv);

@@ -127,6 +127,7 @@ static void run_passes(Reducer *reducer, Reduction *reduction) {
     }
     reducer->progress.pass = "other ops";
     reduction->suspect = witness_examine(reducer);
+    reduction->general = witness_generalise(reducer, &reduction->suspect);
     reduction->has_suspect = !reducer_stopped(reducer);
     while (run_phase(reducer, PHASE_POLISH)) {
     }

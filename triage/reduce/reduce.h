@@ -64,8 +64,9 @@ typedef struct {
     ReduceStop stop;
     ReduceProgress progress;
     bool has_suspect; // the code is as small as it gets, though its inputs may not be
-    Suspect suspect;
-    size_t known; // with REDUCE_KNOWN: which of them
+    Suspect suspect;  // as `best` has it
+    Suspect general;  // the same for all variants of the bug, as far as they can be told
+    size_t known;     // with REDUCE_KNOWN: which of them
 } Reduction;
 
 // Fails only where the original is no valid module. With REDUCE_TEST_ERROR, `error` says why.

@@ -11,7 +11,7 @@ static const struct {
 #undef X
 };
 
-static const char *const BREADTH_NAMES[] = {"no-op", "op", "family", "any"};
+static const char *const BREADTH_NAMES[] = {"no-op", "op", "family", "any", "legacy"};
 
 const char *enclosure_name(Enclosure enclosure) {
     return ENCLOSURE_TEXTS[enclosure].name;
@@ -94,13 +94,18 @@ Suspect suspect_read(const Module *module) {
     return suspect;
 }
 
+bool op_is_legacy(GroupOp op) {
+    Feature feature = group_op_info(op)->feature;
+    return feature == FEATURE_KHR_BALLOT || feature == FEATURE_KHR_VOTE;
+}
+
 bool enclosure_is_bug(Enclosure enclosure) {
     // pass_isolate has shown that the op is right by itself, on the same lanes and operands.
     return enclosure > ENCLOSURE_BRANCH;
 }
 
 bool suspect_blames_op(const Suspect *suspect) {
-    return (suspect->breadth == BREADTH_OP || suspect->breadth == BREADTH_FAMILY) &&
+    return suspect->breadth != BREADTH_NO_OP && suspect->breadth != BREADTH_ANY &&
            !enclosure_is_bug(suspect->enclosure);
 }
 
@@ -154,6 +159,9 @@ static bool covers_scalar(const GroupCall *blamed, Scalar scalar) {
 }
 
 bool suspect_covers(const Suspect *suspect, const GroupCall *call) {
+    if (suspect->breadth == BREADTH_LEGACY) {
+        return op_is_legacy(call->op);
+    }
     const GroupCall *blamed = &suspect->call;
     OpShape shape = group_op_info(call->op)->shape;
     bool same_op = shape == group_op_info(blamed->op)->shape &&
@@ -163,6 +171,9 @@ bool suspect_covers(const Suspect *suspect, const GroupCall *call) {
 }
 
 char *suspect_kind(const Suspect *suspect) {
+    if (suspect->breadth == BREADTH_LEGACY) {
+        return text_copy("legacy ops");
+    }
     const GroupCall *call = &suspect->call;
     const char *parts[] = {call->form != FORM_PLAIN ? group_form_name(call->form) : NULL,
                            scalar_kind(call), is_vector(call) ? "vector" : NULL};
@@ -203,7 +214,7 @@ bool suspect_from_json(const json_t *json, Suspect *suspect) {
     *suspect = (Suspect){.call.type.components = (uint32_t)components,
                          .plain = {(SpvOp)opcode, (uint32_t)detail}};
     GroupCall *call = &suspect->call;
-    while (suspect->breadth <= BREADTH_ANY &&
+    while (suspect->breadth < BREADTH_COUNT &&
            strcmp(breadth, BREADTH_NAMES[suspect->breadth]) != 0) {
         suspect->breadth++;
     }
@@ -214,7 +225,7 @@ bool suspect_from_json(const json_t *json, Suspect *suspect) {
     while (call->form < FORM_COUNT && strcmp(form, group_form_name(call->form)) != 0) {
         call->form++;
     }
-    return suspect->breadth <= BREADTH_ANY && suspect->enclosure < ENCLOSURE_COUNT &&
+    return suspect->breadth < BREADTH_COUNT && suspect->enclosure < ENCLOSURE_COUNT &&
            call->form < FORM_COUNT && group_op_from_name(op, &call->op) &&
            scalar_from_name(scalar, &call->type.scalar);
 }

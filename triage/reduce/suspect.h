@@ -29,6 +29,8 @@ typedef enum {
     BREADTH_OP,     // that op alone
     BREADTH_FAMILY, // others of its shape too
     BREADTH_ANY,    // ops of other shapes too: the op is only a witness
+    BREADTH_LEGACY, // it needs an op of SPV_KHR_shader_ballot or SPV_KHR_subgroup_vote
+    BREADTH_COUNT,
 } Breadth;
 
 typedef struct {
@@ -46,6 +48,7 @@ const char *enclosure_words(Enclosure enclosure);
 Suspect suspect_read(const Module *module);
 // That op, or NULL.
 Inst *suspect_inst(const Module *module);
+bool op_is_legacy(GroupOp op);
 // Whether compilers go wrong on this enclosure before they look at which op it holds.
 bool enclosure_is_bug(Enclosure enclosure);
 // Whether the op is the bug, and not only its witness.

@@ -1,5 +1,6 @@
 #include "triage/reduce/witness.h"
 
+#include "triage/reduce/edit.h"
 #include "triage/reduce/substitute.h"
 
 // One op that fails in another's place may have a bug of its own; two hardly do.
@@ -68,6 +69,70 @@ Suspect witness_examine(Reducer *reducer) {
                 siblings_fail(reducer, own, ARITHMETIC, COUNT_OF(ARITHMETIC))) ||
                (shape == SHAPE_READ && siblings_fail(reducer, own, READS, COUNT_OF(READS)))) {
         suspect.breadth = BREADTH_FAMILY;
+    }
+    return suspect;
+}
+
+static bool use_standard_ops(Candidate *candidate) {
+    static const GroupOp TWINS[][2] = {
+        {GROUP_KHR_BALLOT, GROUP_BALLOT}, {GROUP_KHR_READ_FIRST, GROUP_BROADCAST_FIRST},
+        {GROUP_KHR_READ, GROUP_SHUFFLE},  {GROUP_KHR_ALL, GROUP_ALL},
+        {GROUP_KHR_ANY, GROUP_ANY},       {GROUP_KHR_ALL_EQUAL, GROUP_ALL_EQUAL},
+    };
+    bool found = false;
+    Insts insts = inspect_all(candidate->module);
+    FOR_EACH (inst, &insts) {
+        GroupCall call;
+        if (!group_call_read(candidate->module, *inst, &call) || !op_is_legacy(call.op)) {
+            continue;
+        }
+        for (size_t i = 0; i < COUNT_OF(TWINS); i++) {
+            call.op = TWINS[i][0] == call.op ? TWINS[i][1] : call.op;
+        }
+        Builder builder = builder_before(candidate->module, *inst);
+        edit_replace(candidate->module, *inst, build_group_call(&builder, &call));
+        found = true;
+    }
+    VEC_FREE(&insts);
+    return found;
+}
+
+// Whether the case has legacy ops, and passes with the standard ones in their place.
+static bool needs_legacy_ops(Reducer *reducer) {
+    Candidate candidate = candidate_open(reducer);
+    if (!use_standard_ops(&candidate)) {
+        candidate_drop(&candidate);
+        return false;
+    }
+    return candidate_probe(&candidate) == ATTEMPT_PASSES;
+}
+
+// pass_narrow keeps a case only where it is smaller, and a conversion may make it larger.
+static void widen_call(Reducer *reducer, GroupCall *call) {
+    GroupCall other = *call;
+    other.type.scalar = SCALAR_U32;
+    if (call->type.scalar == SCALAR_I32 && fails_in_place(reducer, other)) {
+        *call = other;
+    }
+    // Compilers tend to share one loop over the lanes among scans and clusters.
+    other = *call;
+    other.form = FORM_INCLUSIVE;
+    if (call->form > FORM_INCLUSIVE && fails_in_place(reducer, other)) {
+        *call = other;
+    }
+}
+
+Suspect witness_generalise(Reducer *reducer, const Suspect *specific) {
+    Suspect suspect = *specific;
+    suspect.plain = plain_op_family(suspect.plain);
+    if (!reducer->simulated || suspect.breadth == BREADTH_NO_OP) {
+        return suspect;
+    }
+    if (suspect.enclosure != ENCLOSURE_NONE && needs_legacy_ops(reducer)) {
+        return (Suspect){BREADTH_LEGACY, {.type = TYPE_U32}, .enclosure = ENCLOSURE_BRANCH};
+    }
+    if (suspect_blames_op(&suspect)) {
+        widen_call(reducer, &suspect.call);
     }
     return suspect;
 }

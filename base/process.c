@@ -4,6 +4,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <libgen.h>
+#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -213,6 +215,21 @@ bool process_run(const Arguments *arguments, double timeout, ProcessResult *resu
     close(stream[0]);
     return child > 0 ||
            FAIL(error, ERROR_MACHINE, "cannot run %s: %s", arguments->items[0], strerror(cause));
+}
+
+char *program_find_sibling(const char *name, Error *error) {
+    char own[PATH_MAX] = "";
+    const char *folder = realpath("/proc/self/exe", own) ? dirname(own) : ".";
+    static const char *const PLACES[] = {"", "/../bin"};
+    for (size_t i = 0; i < COUNT_OF(PLACES); i++) {
+        char *path = text_format("%s%s/%s", folder, PLACES[i], name);
+        if (access(path, X_OK) == 0) {
+            return path;
+        }
+        free(path);
+    }
+    error_set(error, ERROR_MACHINE, "%s is missing from %s", name, folder);
+    return NULL;
 }
 
 char *scratch_make(Error *error) {

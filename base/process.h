@@ -39,6 +39,10 @@ typedef struct {
 // if the caller dies. Fails only where it cannot be started.
 bool process_run(const Arguments *arguments, double timeout, ProcessResult *result, Error *error);
 
+// The path of another of our programs: beside this one or, as a benchmark or a test finds it in the
+// build, in ../bin. NULL where it is in neither.
+char *program_find_sibling(const char *name, Error *error);
+
 // A new private directory under $TMPDIR, or NULL.
 char *scratch_make(Error *error);
 // Removes it with all that it holds, and frees the path. NULL is fine.

@@ -4,25 +4,10 @@
 #include "base/process.h"
 
 #include <inttypes.h>
-#include <libgen.h>
-#include <unistd.h>
-
-// Beside the benchmark, as in a folder copied to another machine, or else where the build has it.
-static char *find_wavefuzz(void) {
-    char *self = realpath("/proc/self/exe", NULL);
-    const char *folder = dirname(self);
-    char *path = text_format("%s/wavefuzz", folder);
-    if (access(path, X_OK) != 0) {
-        free(path);
-        path = text_format("%s/../bin/wavefuzz", folder);
-    }
-    free(self);
-    return path;
-}
 
 static Arguments make_command(const Workload *workload, const char *folder) {
     Arguments command = {0};
-    VEC_PUSH(&command, find_wavefuzz());
+    arguments_add(&command, "%s", workload->wavefuzz);
     arguments_split("fuzz --json --no-reduce --no-starters --no-steering --no-guided", &command,
                     &(Error){0});
     arguments_add(&command, "%s", folder);

@@ -1,11 +1,13 @@
 // Compares a campaign's programs a second with a bare loop's. docs/performance.md has the method.
 #include "bench/throughput/sides.h"
 
+#include "base/process.h"
 #include "cli/cli.h"
 
 #include <sys/resource.h>
 
 static const double TARGET = 0.85;
+static const uint32_t PROGRAMS_PER_JOB = 150;
 
 typedef struct {
     Workload workload;
@@ -48,7 +50,8 @@ typedef struct {
 
 static bool prepare(Workload *workload, uint32_t programs, Error *error) {
     Route route;
-    if (!route_parse(workload->route_text, NULL, &route, error)) {
+    workload->wavefuzz = program_find_sibling("wavefuzz", error);
+    if (!workload->wavefuzz || !route_parse(workload->route_text, NULL, &route, error)) {
         return false;
     }
     bool is_direct = route.stages.count == 0 ||
@@ -134,7 +137,7 @@ int main(int argc, char **argv) {
     };
     cli_parse(argc, argv, &USAGE, FLAG_GROUPS({"Options", FLAGS, &options}));
     Workload *workload = &options.workload;
-    uint32_t programs = options.programs ? options.programs : 150 * workload->jobs;
+    uint32_t programs = options.programs ? options.programs : PROGRAMS_PER_JOB * workload->jobs;
     Error error;
     int status = prepare(workload, programs, &error) ? compare(&options) : cli_fail(&error);
     FOR_EACH (test, &workload->programs) {
@@ -142,5 +145,6 @@ int main(int argc, char **argv) {
     }
     VEC_FREE(&workload->programs);
     route_free(&workload->route);
+    free(workload->wavefuzz);
     return status;
 }

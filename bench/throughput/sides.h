@@ -7,6 +7,7 @@
 typedef VEC(Case) Cases;
 
 typedef struct {
+    char *wavefuzz; // its path
     const char *route_text;
     Route route; // with its device
     uint32_t jobs;

@@ -93,7 +93,7 @@ file(GLOB sources CONFIGURE_DEPENDS triage/commands/*.c)
 add_program(triage bin ${sources})
 file(GLOB sources CONFIGURE_DEPENDS campaign/commands/*.c)
 add_program(wavefuzz bin ${sources})
-include(cmake/libfuzzer.cmake OPTIONAL)
+include(cmake/libfuzzer.cmake)
 include(cmake/install.cmake)
 
 # Each bench/NAME.c and each folder bench/NAME/ is the target bench_NAME, built as bench/NAME.

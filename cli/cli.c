@@ -5,23 +5,28 @@
 #include <stdarg.h>
 #include <time.h>
 
-static char invocation[64] = "wavefuzz";
+static char invocation[64];
+static const Command *chosen;
 static volatile sig_atomic_t interrupted;
 
 const char *cli_invocation(void) {
-    return invocation;
+    return *invocation ? invocation : program_invocation_short_name;
+}
+
+const Command *cli_command(void) {
+    return chosen;
 }
 
 static void print_message(const char *label, Style style, const char *format, va_list arguments) {
     Error line;
     vsnprintf(line.message, sizeof line.message, format, arguments);
-    fprintf(stderr, "%s: %s%s:%s ", invocation, cli_style(stderr, style), label,
+    fprintf(stderr, "%s: %s%s:%s ", cli_invocation(), cli_style(stderr, style), label,
             cli_style(stderr, STYLE_PLAIN));
     cli_print(stderr, "%s\n", line.message);
 }
 
 int cli_fail(const Error *error) {
-    fprintf(stderr, "%s: %serror:%s ", invocation, cli_style(stderr, STYLE_BAD),
+    fprintf(stderr, "%s: %serror:%s ", cli_invocation(), cli_style(stderr, STYLE_BAD),
             cli_style(stderr, STYLE_PLAIN));
     cli_print(stderr, "%s\n", error->message);
     return (int)error->kind;
@@ -32,7 +37,7 @@ int cli_usage_error(const char *format, ...) {
     va_start(arguments, format);
     print_message("error", STYLE_BAD, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "See '%s --help'.\n", invocation);
+    fprintf(stderr, "See '%s --help'.\n", cli_invocation());
     return ERROR_INPUT;
 }
 
@@ -96,29 +101,30 @@ static int dispatch(const Program *program, int argc, char **argv) {
     const char *first = argc > 1 ? argv[1] : "help";
     bool help =
         strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0;
-    bool manual = strcmp(first, "--man") == 0;
-    if (strcmp(first, "--complete") == 0) {
-        return complete_print(program, (Operands){argv + 2, (size_t)argc - 2});
+    if (help && argc <= 2) {
+        help_print_program(program);
+        return argc > 1 ? EXIT_NOTHING_FOUND : ERROR_INPUT;
     }
     if (strcmp(first, "--version") == 0) {
         help_print_version(program);
         return EXIT_NOTHING_FOUND;
     }
-    if ((help || manual) && argc <= 2) {
-        (help ? help_print_program : manual_print_program)(program);
-        return argc > 1 ? EXIT_NOTHING_FOUND : ERROR_INPUT;
+    if (strcmp(first, "--man") == 0) {
+        manual_print_program(program);
+        return EXIT_NOTHING_FOUND;
     }
-    const char *name = help || manual ? argv[2] : first;
-    const Command *command = syntax_find_command(program, name);
-    if (!command) {
+    if (strcmp(first, "--complete") == 0) {
+        complete_print(program, (Operands){argv + 2, (size_t)argc - 2});
+        return EXIT_NOTHING_FOUND;
+    }
+    const char *name = help ? argv[2] : first;
+    chosen = syntax_find_command(program, name);
+    if (!chosen) {
         return refuse_command(program, name);
     }
-    snprintf(invocation, sizeof invocation, "%s %s", program->name, command->name);
-    if (manual) {
-        return manual_print_command(program, command);
-    }
-    return help ? command->run(2, (char *[]){argv[2], "--help", NULL})
-                : command->run(argc - 1, argv + 1);
+    snprintf(invocation, sizeof invocation, "%s %s", program->name, chosen->name);
+    return help ? chosen->run(2, (char *[]){argv[2], "--help", NULL})
+                : chosen->run(argc - 1, argv + 1);
 }
 
 int cli_main(const Program *program, int argc, char **argv) {

@@ -107,7 +107,7 @@ static bool matches(const char *text, const char *pattern) {
 // Prints the first line, and says whether words should follow it.
 static bool print_kind(const char *value, Partial partial) {
     bool directories = matches(value, "@(DIR|OUT|OTHER)?(...)");
-    bool files = matches(value, "*@(FILE|PATH|COMMAND|CONTENTS)*") ||
+    bool files = matches(value, "*@(FILE|PATH|COMMAND)*") ||
                  (matches(value, "ROUTE") && matches(partial.part, "*:@([.~]|*/)*"));
     puts(directories ? "directories" : files ? "files" : "words");
     return !directories && !files;
@@ -218,10 +218,11 @@ static void complete_command(const Syntax *syntax, const void *context) {
     VEC_FREE(&operands);
 }
 
-int complete_print(const Program *program, Operands words) {
+void complete_print(const Program *program, Operands words) {
     const Command *command = words.count > 1 ? syntax_find_command(program, words.items[0]) : NULL;
     if (command) {
-        return syntax_describe(command, complete_command, &words);
+        syntax_describe(command, complete_command, &words);
+        return;
     }
     puts("words");
     if (words.count == 1 || (words.count == 2 && matches(words.items[0], "@(help|--help|-h)"))) {
@@ -234,5 +235,4 @@ int complete_print(const Program *program, Operands words) {
             offer(partial, "--version ");
         }
     }
-    return EXIT_NOTHING_FOUND;
 }

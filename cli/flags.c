@@ -197,10 +197,10 @@ static int check_operands(const Usage *usage, Operands operands) {
 static Describer *describer;
 static const void *describer_context;
 
-int syntax_describe(const Command *command, Describer *describe, const void *context) {
+void syntax_describe(const Command *command, Describer *describe, const void *context) {
     describer = describe;
     describer_context = context;
-    return command->run(1, (char *[]){(char *)command->name, NULL});
+    command->run(1, (char *[]){(char *)command->name, NULL});
 }
 
 Operands cli_parse(int argc, char **argv, const Usage *usage, const FlagGroup *groups,
@@ -208,13 +208,16 @@ Operands cli_parse(int argc, char **argv, const Usage *usage, const FlagGroup *g
     const Syntax syntax = {usage, groups, group_count};
     if (describer) {
         describer(&syntax, describer_context);
-        exit(fflush(stdout) == 0 ? EXIT_NOTHING_FOUND : ERROR_MACHINE);
+        exit(EXIT_NOTHING_FOUND);
     }
     static const Flag HELP = {"help", 'h', NULL, "", flag_true, 0};
+    static const Flag MANUAL = {"man", 0, NULL, "", flag_true, 0};
     bool help = false;
+    bool manual = false;
     FlagTable table = {0};
     VEC_PUSH(&table.letters, ':');
     table_add(&table, &HELP, &help);
+    table_add(&table, &MANUAL, &manual);
     for (size_t i = 0; i < group_count; i++) {
         for (const Flag *flag = groups[i].flags; flag->name; flag++) {
             table_add(&table, flag, (char *)groups[i].settings + flag->offset);
@@ -234,8 +237,8 @@ Operands cli_parse(int argc, char **argv, const Usage *usage, const FlagGroup *g
     }
     table_free(&table);
     Operands operands = {argv + optind, (size_t)(argc - optind)};
-    if (help) {
-        help_print_command(&syntax);
+    if (help || manual) {
+        (help ? help_print_command : manual_print_command)(&syntax);
         exit(EXIT_NOTHING_FOUND);
     }
     status = status ? status : check_operands(usage, operands);

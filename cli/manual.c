@@ -1,4 +1,5 @@
 // Man pages, in the macros of man(7), from the same tables as --help.
+#include "base/process.h"
 #include "cli/syntax.h"
 
 #include <ctype.h>
@@ -37,7 +38,9 @@ static void print_lines(const char *text, bool prose) {
     }
 }
 
-static void print_opening(const char *page, const char *summary, const Usage *usage) {
+static void print_opening(const char *summary, const Usage *usage) {
+    char *page = text_copy(cli_invocation());
+    text_replace(&page, " ", "-");
     printf(".TH ");
     for (const char *letter = page; *letter; letter++) {
         putchar(toupper((unsigned char)*letter));
@@ -45,6 +48,7 @@ static void print_opening(const char *page, const char *summary, const Usage *us
     // Neither stretched nor hyphenated: much of the text is there to be copied.
     printf(" 1 \"\" \"wavefuzz %s\"\n.nr HY 0\n.nh\n.ds AD l\n.ad l\n", WAVEFUZZ_VERSION);
     printf(".SH NAME\n%s \\- ", page);
+    free(page);
     print_lines(summary, true);
     printf(".SH SYNOPSIS\n.B %s\n", cli_invocation());
     print_lines(usage->synopsis, false);
@@ -72,16 +76,12 @@ static void print_flag(const Flag *flag) {
     print_lines(flag->help, true);
 }
 
-typedef struct {
-    const Program *program;
-    const Command *command;
-} Subject;
-
-static void print_command_page(const Syntax *syntax, const void *context) {
-    const Subject *subject = context;
-    char *page = text_format("%s-%s", subject->program->name, subject->command->name);
-    print_opening(page, subject->command->summary, syntax->usage);
-    free(page);
+void manual_print_command(const Syntax *syntax) {
+    // A program without commands is summed up by the first clause of its description.
+    const char *description = syntax->usage->description;
+    char *clause = text_format("%.*s", (int)strcspn(description, ",.;:\n"), description);
+    print_opening(cli_command() ? cli_command()->summary : clause, syntax->usage);
+    free(clause);
     for (size_t i = 0; i < syntax->group_count; i++) {
         printf("%s", i == 0 ? ".SH OPTIONS\n" : "");
         if (strcmp(syntax->groups[i].title, "Options") != 0) {
@@ -92,23 +92,19 @@ static void print_command_page(const Syntax *syntax, const void *context) {
         }
     }
     print_examples(syntax->usage->examples);
-    printf(".SH SEE ALSO\n.BR %s (1)\n", subject->program->name);
-}
-
-int manual_print_command(const Program *program, const Command *command) {
-    return syntax_describe(command, print_command_page, &(Subject){program, command});
+    printf(".SH SEE ALSO\n.BR wavefuzz (1),\n.BR triage (1)\n");
 }
 
 void manual_print_program(const Program *program) {
     static const Flag FLAGS[] = {
-        {.name = "help", .letter = 'h', .value = "[COMMAND]", .help = "print a summary"},
+        {.name = "help", .letter = 'h', .help = "print a summary, or after a command its options"},
         {.name = "version", .help = "print the version, and those of the libraries"},
-        {.name = "man", .value = "[COMMAND]", .help = "print this page or a command's, in roff"},
+        {.name = "man", .help = "print this page, or after a command its page, in roff"},
         {.name = "complete",
          .value = "WORD...",
          .help = "print what the last word could become, for the shell's completion"},
     };
-    print_opening(program->name, program->summary,
+    print_opening(program->summary,
                   &(Usage){.synopsis = PROGRAM_SYNOPSIS, .description = program->description});
     printf(".SH COMMANDS\n");
     for (size_t i = 0; i < program->command_count; i++) {

@@ -18,23 +18,25 @@ typedef struct {
 
 // "wavefuzz fuzz", or just "wavefuzz" before a command is chosen.
 const char *cli_invocation(void);
+// NULL until one is chosen, and in a program that has no commands.
+const Command *cli_command(void);
 // NULL for an unknown name.
 const Command *syntax_find_command(const Program *program, const char *name);
 
 typedef void Describer(const Syntax *syntax, const void *context);
 // Only a running command knows its flags. This runs it as far as cli_parse, which then calls
 // `describe` and exits.
-int syntax_describe(const Command *command, Describer *describe, const void *context);
+void syntax_describe(const Command *command, Describer *describe, const void *context);
 
 void help_print_program(const Program *program);
 void help_print_command(const Syntax *syntax);
 void help_print_version(const Program *program);
 
-// These print a page in roff. The second gives the exit status.
+// These print a page in roff.
 void manual_print_program(const Program *program);
-int manual_print_command(const Program *program, const Command *command);
+void manual_print_command(const Syntax *syntax);
 
 // `words` follow the program's name, still quoted as they were typed, and the last is to be
 // completed. Prints "files", "directories", or "words" and then one on each line, with a space
-// after it unless more must follow. Gives the exit status.
-int complete_print(const Program *program, Operands words);
+// after it unless more must follow.
+void complete_print(const Program *program, Operands words);

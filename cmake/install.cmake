@@ -1,19 +1,19 @@
 # What `cmake --install` installs. packaging/make-packages starts from the same tree.
 include(GNUInstallDirs)
 
-set(manuals ${PROJECT_BINARY_DIR}/man)
-add_custom_command(OUTPUT ${manuals}/wavefuzz.1
-  COMMAND ${PROJECT_SOURCE_DIR}/packaging/write-manuals ${manuals}
-    $<TARGET_FILE:wavefuzz> $<TARGET_FILE:triage>
-  DEPENDS wavefuzz triage packaging/write-manuals
-  COMMENT "Writing man pages" VERBATIM)
-
 set(programs wavefuzz triage)
 if(TARGET wavefuzz-libfuzzer)
   list(APPEND programs wavefuzz-libfuzzer)
 endif()
+
+set(manuals ${PROJECT_BINARY_DIR}/man)
+add_custom_command(OUTPUT ${manuals}/wavefuzz.1
+  COMMAND ${PROJECT_SOURCE_DIR}/packaging/write-manuals ${PROJECT_BINARY_DIR}/bin ${manuals}
+  DEPENDS ${programs} packaging/write-manuals
+  COMMENT "Writing man pages" VERBATIM)
+
 # Builds all that is installed, and nothing else.
-add_custom_target(product ALL DEPENDS ${programs} ${manuals}/wavefuzz.1)
+add_custom_target(product ALL DEPENDS ${manuals}/wavefuzz.1)
 
 # install(TARGETS) would pad the RUNPATH in the build tree with empty entries, each of which means
 # the current directory. So the built programs hold their future RUNPATH too, which makes room.

@@ -11,7 +11,7 @@ _wavefuzz() {
     [[ -z $breaks ]] || tail=${cur##*["$breaks"]}
     local kept=${cur%"$tail"}
     case ${lines[0]-} in
-    files) cur=${tail#@} _filedir ;;
+    files) cur=$tail _filedir ;;
     directories) cur=$tail _filedir -d ;;
     words)
         COMPREPLY=("${lines[@]:1}")

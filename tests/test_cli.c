@@ -67,11 +67,26 @@ static void every_command_has_help_with_examples(void **state) {
     }
 }
 
+// `script` gives the program a terminal.
+static void colour_is_for_terminals_and_heeds_no_color(void **state) {
+    (void)state;
+    char *help = cli_shell_word(built_program("triage"));
+    const char *command = keep_text(text_format("%s --help", help));
+    free(help);
+    EXPECT_RUN(0, "\033[1mCommands:", "env", "TERM=xterm", "NO_COLOR=", "script", "-qec", command,
+               "/dev/null");
+    EXPECT_RUN(0, "\nCommands:", "env", "TERM=xterm", "NO_COLOR=1", "script", "-qec", command,
+               "/dev/null");
+    EXPECT_RUN(0, "\nCommands:", "env", "TERM=xterm", "NO_COLOR=", built_program("triage"), "-h");
+}
+
 static void slips_are_named(void **state) {
     (void)state;
     const char *folder = scratch_path("never");
     EXPECT_RUN(2, "did you mean 'fuzz'?", "wavefuzz", "fzuz");
     EXPECT_RUN(2, "did you mean 'list'?", "triage", "lst");
+    EXPECT_RUN(2, "did you mean '--version'?", "triage", "--verison");
+    EXPECT_RUN(2, "a command must come before '-b'", "wavefuzz", "-b", "sim", "fuzz", folder);
     EXPECT_RUN(2, "did you mean --programs?", "wavefuzz", "fuzz", folder, "--prog", "5");
     EXPECT_RUN(2, "did you mean --json?", "triage", "list", folder, "--jsno");
     EXPECT_RUN(2, "unknown flag -Z", "triage", "list", folder, "-Z");
@@ -79,8 +94,7 @@ static void slips_are_named(void **state) {
     EXPECT_RUN(2, "--time needs a value", "wavefuzz", "fuzz", folder, "--time");
     EXPECT_RUN(2, "--jobs: '0'", "wavefuzz", "fuzz", folder, "-j0");
     EXPECT_RUN(2, "is not I/N", "wavefuzz", "fuzz", folder, "--shard", "3/2");
-    EXPECT_RUN(2, "no libFuzzer guidance", "wavefuzz", "fuzz", folder, "--guided");
-    EXPECT_RUN(2, "too few arguments", "triage", "show", folder);
+    EXPECT_RUN(2, "too few arguments", "triage", "merge", folder);
     EXPECT_RUN(2, "unexpected argument 'more'", "triage", "list", folder, "more");
     EXPECT_RUN(2, "no campaign at", "triage", "list", folder); // none of the above made it
 }
@@ -91,6 +105,7 @@ int main(void) {
         cmocka_unit_test(durations_take_units),
         cmocka_unit_test(printed_text_cannot_drive_the_terminal),
         cmocka_unit_test(every_command_has_help_with_examples),
+        cmocka_unit_test(colour_is_for_terminals_and_heeds_no_color),
         cmocka_unit_test(slips_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -94,7 +94,7 @@ ReduceTest route_trial_test(RouteTrial *trial) {
         .kept = keep_latest,
         .context = trial,
         .target = backend_target(trial->backend),
-        .fragile = reaches_device && backend_route(trial->backend)->device.hardware,
+        .fragile = reaches_device && backend_is_fragile(trial->backend),
     };
 }
 

@@ -63,7 +63,9 @@ static const char *build_program(const char *folder, const char *library) {
 
 // `route` names a driver's manifest; `module` may be NULL.
 static void check_program(const char *program, const char *route, const char *module, int status) {
-    char *driver = text_format("VK_DRIVER_FILES=%s", strchr(route, ':') + 1);
+    char *driver = text_format(
+        "%s=%s", strstr(route, "gl:") ? "__EGL_VENDOR_LIBRARY_FILENAMES" : "VK_DRIVER_FILES",
+        strchr(route, ':') + 1);
     Ran ran = RUN("env", driver, program, module);
     assert_contains(ran.out, status ? "FAIL" : "PASS");
     assert_int_equal(ran.status, status);
@@ -93,6 +95,52 @@ static void a_driver_bug_shows_only_on_that_driver(void **state) {
     assert_int_equal(again.status, 1);
     ran_free(&again);
     free(summary);
+}
+
+static void an_opengl_bug_comes_as_a_program_for_egl(void **state) {
+    (void)state;
+    const char *faulty = NEED_DRIVER("gl:llvmpipe-22");
+    const char *shader = scratch_file(
+        "waterfall.comp", "#version 450\n"
+                          "#extension GL_KHR_shader_subgroup_ballot : require\n"
+                          "layout(local_size_x = 2) in;\n"
+                          "buffer Data { uint words[2]; };\n"
+                          "void main() {\n"
+                          "    uint i = gl_LocalInvocationIndex;\n"
+                          "    uint first;\n"
+                          "    do { first = subgroupBroadcastFirst(i); } while (first != i);\n"
+                          "    words[i] = first;\n"
+                          "}\n");
+    char *summary = NULL;
+    const char *folder = EXPORT("opengl", &summary, shader, "-b", faulty);
+    assert_contains(summary, "repro.c        shows the bug");
+    CHECK_FILE(folder, "issue.md", "cc repro.c -lEGL", "more such functions", "void main()");
+    const char *program = build_program(folder, "-lEGL");
+    check_program(program, faulty, NULL, 1);
+    const char *sound =
+        scratch_file("sound.comp", "#version 450\n"
+                                   "layout(local_size_x = 2) in;\n"
+                                   "layout(std430, binding = 0) buffer Data { uint words[2]; };\n"
+                                   "void main() { words[1] = 1; }\n");
+    check_program(program, faulty, sound, 0);
+    free(summary);
+}
+
+static void an_exported_folder_stands_for_its_finding(void **state) {
+    (void)state;
+    const char *lean = "corpus/bugs/swiftshader-value-after-loop";
+    const char *full = scratch_path("full");
+    EXPECT_RUN(0, "<- wrong", "triage", "show", lean);
+    EXPECT_RUN(2, "holds only finding", "triage", "show", lean, "0123");
+    EXPECT_RUN(0, "repro.c        not checked", "triage", "export", lean, "-o", full, "--no-rerun");
+    EXPECT_RUN(0, "passes", "triage", "replay", full, "-b", "sim");
+    EXPECT_RUN(0, "repro.c        left out", "triage", "export", full, "-o", full, "--no-rerun",
+               "--lean");
+    assert_int_not_equal(access(file_in(full, "repro.c"), F_OK), 0);
+    scratch_file("full/finding.json", "{\"format\": 2}");
+    EXPECT_RUN(2, "newer wavefuzz", "triage", "replay", full);
+    scratch_file("full/finding.json", "{\"format\": 1}");
+    EXPECT_RUN(2, "verdict", "triage", "replay", full);
 }
 
 static void a_translator_bug_comes_with_its_output(void **state) {
@@ -186,6 +234,8 @@ static void a_crash_of_a_tool_needs_no_dispatch(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_driver_bug_shows_only_on_that_driver),
+        cmocka_unit_test(an_opengl_bug_comes_as_a_program_for_egl),
+        cmocka_unit_test(an_exported_folder_stands_for_its_finding),
         cmocka_unit_test(a_translator_bug_comes_with_its_output),
         cmocka_unit_test(an_impossible_layout_is_checked_as_such),
         cmocka_unit_test(every_kind_of_input_reaches_the_program),

@@ -149,7 +149,9 @@ static void describe_frame(FILE *title, const char *frames) {
 // A driver's or a tool's own words say more than its stack does.
 static void describe_failure(FILE *title, const Repro *repro, Verdict verdict) {
     const char *log = repro->log ? repro->log : "";
-    const char *words = strcasestr(log, "error") || strcasestr(log, "assert") ? log : NULL;
+    bool explains =
+        strcasestr(log, "error") || strcasestr(log, "assert") || (repro->signal == SIGABRT && *log);
+    const char *words = explains ? log : NULL;
     fputs(verdict == VERDICT_CRASH ? "crash" : "valid shader rejected", title);
     if (repro->signal != 0 && sigabbrev_np(repro->signal)) {
         fprintf(title, " (SIG%s)", sigabbrev_np(repro->signal));

@@ -44,7 +44,7 @@ static void print_shader(FILE *out, const char *name, const Words *spirv) {
 }
 
 static void print_buffer(FILE *out, const char *name, const Buffer *buffer) {
-    bool texels = buffer->kind == BUFFER_STORAGE_TEXEL || buffer->kind == BUFFER_UNIFORM_TEXEL;
+    bool texels = has_texels(buffer);
     static const char *const channels[] = {"", "R32", "R32G32", "", "R32G32B32A32"};
     size_t count = buffer_words(buffer);
     bool zeros = !texels;
@@ -133,7 +133,30 @@ static void print_pipeline(FILE *out, const Case *test, SubgroupControl control,
             test->groups[2]);
 }
 
-// Amber compares whole words of one type. Says whether it could take every check.
+static bool is_bounded_float(const Check *check, const Buffer *buffer) {
+    return check->mask == 0 && !has_texels(buffer);
+}
+
+// Amber compares a buffer's words as one type, so floats are checked in a copy.
+static void print_float_expectations(FILE *out, const Case *test, const Outcome *outcome) {
+    const Buffer *copied = NULL;
+    FOR_EACH (check, &outcome->checks) {
+        const Buffer *buffer = &test->buffers.items[check->buffer];
+        BufferName name = amber_name(buffer);
+        if (!is_bounded_float(check, buffer)) {
+            continue;
+        }
+        if (buffer != copied) {
+            fprintf(out, "BUFFER %s_floats DATA_TYPE float SIZE %zu FILL 0\nCOPY %s TO %s_floats\n",
+                    name.text, buffer_words(buffer), name.text, name.text);
+            copied = buffer;
+        }
+        fprintf(out, "EXPECT %s_floats IDX %zu TOLERANCE %#.17g EQ %#.17g\n", name.text,
+                check->word * 4, check->tolerance, float_from_bits(check->expected, 32));
+    }
+}
+
+// Says whether it could take every check: Amber compares only whole words.
 static bool print_expectations(FILE *out, const Case *test, const Outcome *outcome) {
     const Check *previous = NULL;
     size_t run = 0;
@@ -141,7 +164,7 @@ static bool print_expectations(FILE *out, const Case *test, const Outcome *outco
     FOR_EACH (check, &outcome->checks) {
         const Buffer *buffer = &test->buffers.items[check->buffer];
         if (check->mask != UINT32_MAX) {
-            complete = false;
+            complete &= is_bounded_float(check, buffer);
             continue;
         }
         if (!previous || previous->buffer != check->buffer || previous->word + 1 != check->word ||
@@ -156,6 +179,7 @@ static bool print_expectations(FILE *out, const Case *test, const Outcome *outco
         run++;
     }
     fputc('\n', out);
+    print_float_expectations(out, test, outcome);
     return complete;
 }
 
@@ -215,8 +239,7 @@ static const char *find_obstacle(const Case *test, const char *entry) {
         }
     }
     FOR_EACH (buffer, &test->buffers) {
-        bool texels = buffer->kind == BUFFER_STORAGE_TEXEL || buffer->kind == BUFFER_UNIFORM_TEXEL;
-        if (texels && buffer->texel.scalar == SCALAR_F32) {
+        if (has_texels(buffer) && buffer->texel.scalar == SCALAR_F32) {
             return "Amber cannot give the bits of float texels";
         }
     }

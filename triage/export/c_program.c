@@ -80,13 +80,12 @@ static void print_buffers(FILE *out, const char *name, const Buffers *buffers) {
     }
     for (size_t i = 0; i < buffers->count; i++) {
         const Buffer *buffer = &buffers->items[i];
-        bool texels = buffer->kind == BUFFER_STORAGE_TEXEL || buffer->kind == BUFFER_UNIFORM_TEXEL;
         if (i == 0) {
             fprintf(out, "static Buffer %s_buffers[] = {\n", name);
         }
         fprintf(out, "    {%u, %u, %u, %s, %s_words%zu, sizeof %s_words%zu, %d},\n%s", buffer->set,
                 buffer->binding, buffer->element, kinds[buffer->kind], name, i, name, i,
-                texels ? (int)vulkan_texel_format(buffer->texel) : 0,
+                has_texels(buffer) ? (int)vulkan_texel_format(buffer->texel) : 0,
                 i + 1 == buffers->count ? "};\n" : "");
     }
 }

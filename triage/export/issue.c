@@ -6,6 +6,7 @@
 
 enum {
     MOST_QUOTED_LINES = 150,
+    MOST_QUOTED_OVERLOADS = 3, // in a row
 };
 
 // Text from users and drivers must not become markup, a link or a mention.
@@ -172,20 +173,40 @@ static void print_commands(FILE *out, const Bundle *bundle) {
     free(text);
 }
 
-// The ids show the names already.
-static void drop_name_lines(char *text) {
-    char *kept = text;
-    for (const char *line = text; *line;) {
-        size_t length = strcspn(line, "\n");
-        length += line[length] != 0;
-        const char *op = line + strspn(line, " ");
-        if (strncmp(op, "OpName ", strlen("OpName ")) != 0 &&
-            strncmp(op, "OpMemberName ", strlen("OpMemberName ")) != 0) {
-            kept = (char *)memmove(kept, line, length) + length;
-        }
-        line += length;
+static bool begins(const char *line, const char *start) {
+    return strncmp(line + strspn(line, " "), start, strlen(start)) == 0;
+}
+
+// How many lines of SPIRV-Cross's fallbacks for OpenGL begin here. It writes an overload a line.
+static size_t count_overloads(const char *line, const char **end) {
+    size_t count = 0;
+    for (const char *newline; (newline = strchr(line, '\n')) && newline > line &&
+                              isalpha((unsigned char)*line) && newline[-1] == '}';
+         line = newline + 1) {
+        count++;
     }
-    *kept = 0;
+    *end = line;
+    return count;
+}
+
+// Without what would push the code itself out of sight: names, which the ids show already, and
+// all but the first of a run of overloads.
+static char *excerpt_of(const char *text) {
+    TextStream excerpt;
+    text_open(&excerpt);
+    for (const char *line = text, *end; *line; line = end) {
+        int length = (int)strcspn(line, "\n");
+        size_t overloads = count_overloads(line, &end);
+        if (!begins(line, "OpName ") && !begins(line, "OpMemberName ")) {
+            fprintf(excerpt.file, "%.*s\n", length, line);
+        }
+        if (overloads > MOST_QUOTED_OVERLOADS) {
+            fprintf(excerpt.file, "// ... and %zu more such functions\n", overloads - 1);
+        } else {
+            end = line + length + (line[length] != 0);
+        }
+    }
+    return text_close(&excerpt);
 }
 
 static void print_text_form(FILE *out, const Bundle *bundle, const char *file, const char *language,
@@ -193,9 +214,10 @@ static void print_text_form(FILE *out, const Bundle *bundle, const char *file, c
     char *path = text_format("%s/%s", bundle->directory, file);
     char *text = find_form(bundle, file) ? source_read_text(path, &(Error){0}) : NULL;
     if (text) {
-        drop_name_lines(text);
+        char *excerpt = excerpt_of(text);
         fprintf(out, "%s (`%s`):\n\n", introduction, file);
-        print_block(out, language, text);
+        print_block(out, language, excerpt);
+        free(excerpt);
     }
     free(text);
     free(path);

@@ -52,12 +52,14 @@ static void add_fuzzers(Campaign *campaign) {
     const CampaignOptions *options = campaign->options;
     size_t routes = options->routes.count;
     for (uint32_t i = 0; i < options->jobs; i++) {
-        VEC_PUSH(&campaign->fuzzers, (Fuzzer){
-                                         .campaign = campaign,
-                                         .backends = mem_zeroed(routes, sizeof(Backend *)),
-                                         .verdicts = mem_zeroed(routes, sizeof(Verdict)),
-                                         .target_seconds = mem_zeroed(routes, sizeof(double)),
-                                     });
+        VEC_PUSH(&campaign->fuzzers,
+                 (Fuzzer){
+                     .campaign = campaign,
+                     .backends = mem_zeroed(routes, sizeof(Backend *)),
+                     .verdicts = mem_zeroed(routes, sizeof(Verdict)),
+                     .target_seconds = mem_zeroed(routes, sizeof(double)),
+                     .feedback = campaign->guidance ? mem_zeroed(1, sizeof(Feedback)) : NULL,
+                 });
     }
 }
 
@@ -76,15 +78,20 @@ static void add_route(Campaign *campaign, const Route *route) {
 // The first thread inherits the backends.
 static bool open_routes(Campaign *campaign, Error *error) {
     const CampaignOptions *options = campaign->options;
+    Fuzzer *first = campaign->fuzzers.items;
     bool any = false;
     for (size_t i = 0; i < options->routes.count; i++) {
-        Backend *backend =
-            backend_open(&options->routes.items[i], &campaign->triage.backend, error);
-        campaign->fuzzers.items[0].backends[i] = backend;
+        Backend *backend = fuzzer_open(first, &options->routes.items[i], error);
+        first->backends[i] = backend;
         add_route(campaign, backend ? backend_route(backend) : &options->routes.items[i]);
         Target target = backend ? *backend_target(backend) : (Target){0};
         if (backend && generator_narrow(&options->generator, &target, error)) {
             reach_support(&campaign->run.reach, &target);
+            if (campaign->guidance &&
+                !guidance_open_route(campaign->guidance, i, backend,
+                                     first->feedback->edges.instrumented, error)) {
+                return false;
+            }
             any = true;
             continue;
         }
@@ -144,6 +151,7 @@ static void campaign_free(Campaign *campaign) {
         free(fuzzer->backends);
         free(fuzzer->verdicts);
         free(fuzzer->target_seconds);
+        free(fuzzer->feedback);
     }
     FOR_EACH (state, &campaign->routes) {
         route_free(&state->route);
@@ -151,6 +159,7 @@ static void campaign_free(Campaign *campaign) {
     in_flight_close(&campaign->in_flight);
     suspects_free(&campaign->suspects);
     triager_close(campaign->triager);
+    guidance_free(campaign->guidance);
     campaign_run_free(&campaign->run);
     news_free(&campaign->news);
     VEC_FREE(&campaign->fuzzers);
@@ -181,6 +190,9 @@ Campaign *campaign_start(Store *store, const CampaignOptions *options, Error *er
     pthread_mutex_init(&campaign->mutex, NULL);
     pthread_cond_init(&campaign->ended, NULL);
     keep_freed_memory();
+    if (options->engine || options->count_features) {
+        campaign->guidance = guidance_new(store, options, &campaign->halted);
+    }
     add_fuzzers(campaign);
     campaign->triager = triager_open(store, &campaign->triage, error);
     if (!campaign->triager || !open_routes(campaign, error) || !prelude_plan(campaign, error) ||
@@ -202,7 +214,8 @@ static void save_progress(Campaign *campaign) {
         mem_copy(run.position.pending.items, run.position.pending.count * sizeof(uint64_t));
     pthread_mutex_unlock(&campaign->mutex);
     Error error;
-    if (!store_save_run(campaign->store, &run, &error) ||
+    if ((campaign->guidance && !guidance_save(campaign->guidance, &error)) ||
+        !store_save_run(campaign->store, &run, &error) ||
         !store_count_findings(campaign->store, &campaign->findings, &error)) {
         campaign_fail(campaign, &error);
     }
@@ -221,12 +234,26 @@ static void wait_a_moment(Campaign *campaign) {
     }
 }
 
+// With the mutex held. Brings the routes' tallies up to date, and gives their sum.
+static Reached count_reached(Campaign *campaign) {
+    Reached total = {0};
+    for (size_t route = 0; campaign->guidance && route < campaign->routes.count; route++) {
+        Reached reached = guidance_reached(campaign->guidance, route);
+        campaign->run.routes.items[route].reached = reached;
+        total.features += reached.features;
+        total.edges += reached.edges;
+        total.corpus += reached.corpus;
+    }
+    return total;
+}
+
 bool campaign_poll(Campaign *campaign, CampaignStatus *status) {
     double limit = campaign->options->seconds;
     pthread_mutex_lock(&campaign->mutex);
     wait_a_moment(campaign);
     double seconds = clock_seconds() - campaign->start;
     campaign->run.seconds = seconds;
+    Reached total = count_reached(campaign);
     if (limit > 0) {
         campaign->ending |= seconds >= limit;
         campaign->halted |= seconds >= limit + grace_seconds(limit);
@@ -238,6 +265,7 @@ bool campaign_poll(Campaign *campaign, CampaignStatus *status) {
         .programs = campaign->run.programs,
         .starters_left =
             campaign->starter_tasks - MIN(campaign->prelude_next, campaign->starter_tasks),
+        .reached = total,
         .reducing = campaign->reducing,
         .ending = campaign->ending,
         .news = campaign->news,

@@ -5,6 +5,10 @@
 #include "corpus/progress.h"
 #include "triage/process.h"
 
+enum {
+    CAMPAIGN_MAX_JOBS = 1024
+};
+
 typedef struct {
     const char *command; // as the user gave it, for the record
     Routes routes;
@@ -21,6 +25,9 @@ typedef struct {
     bool reduce_portability;
     bool no_starters;
     bool no_steering;
+    bool until_finding;  // end at the first new one
+    const char *engine;  // as engine_find gives it, for a guided run; else NULL
+    bool count_features; // even without guidance
 } CampaignOptions;
 
 // Something to tell the user: a new finding, or else a notice.
@@ -40,6 +47,7 @@ typedef struct {
     uint64_t programs;
     size_t findings; // in the folder
     size_t starters_left;
+    Reached reached; // over all routes
     uint32_t reducing;
     bool ending;   // no more programs are handed out
     NewsList news; // the caller frees them

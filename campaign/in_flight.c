@@ -24,6 +24,23 @@ typedef union {
 
 _Static_assert(sizeof(Slot) == SLOT_BYTES, "a recipe must fit its slot");
 
+// Tapes lie beyond all the slots, each at a place of its own. The file is mostly holes.
+static off_t tape_offset(size_t slot) {
+    return (off_t)CAMPAIGN_MAX_JOBS * SLOT_BYTES + (off_t)slot * TAPE_MAX_BYTES;
+}
+
+// Gives the recipe its tape again. False where that had not reached the disk.
+static bool read_tape(const InFlight *in_flight, size_t slot, Recipe *recipe, const char *task) {
+    size_t size = MIN(recipe->tape.count, (size_t)TAPE_MAX_BYTES);
+    recipe->tape = (Bytes){mem_zeroed(size + 1, 1), size, size};
+    bool whole =
+        pread(in_flight->descriptor, recipe->tape.items, size, tape_offset(slot)) == (ssize_t)size;
+    char *described = recipe_describe(recipe);
+    whole &= strcmp(described, task) == 0;
+    free(described);
+    return whole;
+}
+
 void casualties_free(Casualties *casualties) {
     FOR_EACH (casualty, casualties) {
         free(casualty->task);
@@ -35,7 +52,7 @@ void casualties_free(Casualties *casualties) {
 static bool save_program(const Store *store, const Recipe *recipe, char **file, Error *error) {
     char *stem = text_format("%s/suspect-%" PRIu64 "-%" PRIu64, store_directory(store),
                              recipe->seed, recipe->program);
-    Case test = generate(recipe->seed, recipe->program, &recipe->target, &recipe->options);
+    Case test = recipe_generate(recipe);
     bool ok = case_files_write(stem, &test, error);
     *file = text_format("%s.spv", stem);
     case_free(&test);
@@ -46,14 +63,18 @@ static bool save_program(const Store *store, const Recipe *recipe, char **file, 
 static bool recover(const InFlight *in_flight, Store *store, Casualties *casualties, Error *error) {
     Slot slot;
     bool ok = true;
-    while (ok && read(in_flight->descriptor, &slot, sizeof slot) == sizeof slot) {
+    for (size_t index = 0; ok && index < CAMPAIGN_MAX_JOBS &&
+                           read(in_flight->descriptor, &slot, sizeof slot) == sizeof slot;
+         index++) {
         if (!*slot.task) {
             continue;
         }
         Casualty casualty = {.task = text_format("%.*s", TASK_BYTES - 1, slot.task)};
         bool has_recipe = strncmp(slot.version, WAVEFUZZ_VERSION, sizeof slot.version) == 0;
+        bool can_save = has_recipe && read_tape(in_flight, index, &slot.recipe, casualty.task);
         ok = store_add_suspect(store, casualty.task, error) &&
-             (!has_recipe || save_program(store, &slot.recipe, &casualty.file, error));
+             (!can_save || save_program(store, &slot.recipe, &casualty.file, error));
+        free(has_recipe ? slot.recipe.tape.items : NULL);
         VEC_PUSH(casualties, casualty);
     }
     return ok;
@@ -80,6 +101,13 @@ bool in_flight_open(InFlight *in_flight, Store *store, Casualties *casualties, E
     return false;
 }
 
+static bool write_at(const InFlight *in_flight, const void *data, size_t size, off_t offset,
+                     Error *error) {
+    ssize_t written = pwrite(in_flight->descriptor, data, size, offset);
+    return written == (ssize_t)size ||
+           fail_to_write(in_flight->path, written < 0 ? errno : ENOSPC, error);
+}
+
 bool in_flight_note(const InFlight *in_flight, size_t slot, const char *task, const Recipe *recipe,
                     Error *error) {
     Slot record;
@@ -89,10 +117,10 @@ bool in_flight_note(const InFlight *in_flight, size_t slot, const char *task, co
         snprintf(record.version, sizeof record.version, "%s", WAVEFUZZ_VERSION);
         record.recipe = *recipe;
     }
-    ssize_t written =
-        pwrite(in_flight->descriptor, &record, sizeof record, (off_t)(slot * sizeof record));
-    return written == sizeof record ||
-           fail_to_write(in_flight->path, written < 0 ? errno : ENOSPC, error);
+    bool has_tape = recipe && recipe->tape.count > 0;
+    return (!has_tape || write_at(in_flight, recipe->tape.items, recipe->tape.count,
+                                  tape_offset(slot), error)) &&
+           write_at(in_flight, &record, sizeof record, (off_t)(slot * sizeof record), error);
 }
 
 bool in_flight_sync(const InFlight *in_flight, Error *error) {

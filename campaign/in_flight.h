@@ -2,16 +2,8 @@
 // run that ends in order removes the file; the next run takes what it finds there for suspects.
 #pragma once
 
-#include "corpus/progress.h"
-#include "generator/generator.h"
-
-// Enough to generate a program again, however it was steered. Plain data.
-typedef struct {
-    uint64_t seed;
-    uint64_t program;
-    Target target;
-    GeneratorOptions options;
-} Recipe;
+#include "campaign/campaign.h"
+#include "campaign/recipe.h"
 
 // A task of a run that did not end in order.
 typedef struct {

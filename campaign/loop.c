@@ -1,7 +1,18 @@
 // The fuzz loop. fuzz_program, at the end, has its steps; the other tasks are in prelude.c.
 #include "campaign/state.h"
 
-#include <inttypes.h>
+Backend *fuzzer_open(Fuzzer *fuzzer, const Route *route, Error *error) {
+    BackendOptions options = fuzzer->campaign->triage.backend;
+    if (fuzzer->feedback) {
+        feedback_clear(fuzzer->feedback);
+        options.edges = &fuzzer->feedback->edges;
+    }
+    return backend_open(route, &options, error);
+}
+
+static size_t job_of(const Fuzzer *fuzzer) {
+    return (size_t)(fuzzer - fuzzer->campaign->fuzzers.items);
+}
 
 // NULL where the route has been set aside, or cannot be opened just now.
 static Backend *fuzzer_backend(Fuzzer *fuzzer, size_t route) {
@@ -12,8 +23,7 @@ static Backend *fuzzer_backend(Fuzzer *fuzzer, size_t route) {
         *backend = NULL;
     } else if (!*backend) {
         Error error;
-        *backend =
-            backend_open(&campaign->routes.items[route].route, &campaign->triage.backend, &error);
+        *backend = fuzzer_open(fuzzer, &campaign->routes.items[route].route, &error);
         if (!*backend) {
             route_stumble(campaign, route, &error);
         }
@@ -29,8 +39,7 @@ bool fuzzer_take_on(Fuzzer *fuzzer, const char *task, const Recipe *recipe) {
         }
     }
     Error error;
-    size_t slot = (size_t)(fuzzer - campaign->fuzzers.items);
-    if (!in_flight_note(&campaign->in_flight, slot, task, recipe, &error)) {
+    if (!in_flight_note(&campaign->in_flight, job_of(fuzzer), task, recipe, &error)) {
         campaign_fail(campaign, &error);
         return false;
     }
@@ -41,6 +50,10 @@ bool run_simulate_compare(Fuzzer *fuzzer, size_t route, Backend *backend, const 
                           Coverage *coverage, Judgement *judgement) {
     Campaign *campaign = fuzzer->campaign;
     JudgeOptions options = {.proved_only = true, .coverage = coverage};
+    if (coverage && fuzzer->feedback) {
+        feedback_clear(fuzzer->feedback);
+        options.situations = &fuzzer->feedback->situations;
+    }
     Error error;
     if (!judge(backend, test, &options, judgement, &error)) {
         if (error.kind == ERROR_INPUT) { // the case's fault, not the route's
@@ -82,19 +95,39 @@ void reduce_and_record(Campaign *campaign, Backend *backend, const Judgement *ju
     }
 }
 
-static Recipe choose_recipe(Campaign *campaign, const Task *task, const Backend *backend) {
-    Recipe recipe = {
+static bool choose_recipe(Fuzzer *fuzzer, const Task *task, const Backend *backend,
+                          Recipe *recipe) {
+    Campaign *campaign = fuzzer->campaign;
+    *recipe = (Recipe){
         .seed = campaign->run.stream.seed,
         .program = stream_program(campaign->run.stream, task->number),
         .target = *backend_target(backend),
         .options = campaign->options->generator.options,
     };
     Error error; // a route for which narrowing fails was set aside at the start
-    generator_narrow(&campaign->options->generator, &recipe.target, &error);
+    generator_narrow(&campaign->options->generator, &recipe->target, &error);
     if (!campaign->options->no_steering) {
-        triager_steer(campaign->triager, backend, recipe.program, &recipe.target, &recipe.options);
+        triager_steer(campaign->triager, backend, recipe->program, &recipe->target,
+                      &recipe->options);
     }
-    return recipe;
+    bool ok = !campaign->guidance ||
+              guidance_choose(campaign->guidance, job_of(fuzzer), task->route, recipe, &error);
+    if (!ok && !campaign->halted) {
+        campaign_fail(campaign, &error);
+    }
+    return ok;
+}
+
+// Mutants of a tape that hangs, or that loses a GPU, would be likely to do so too.
+static void learn(Fuzzer *fuzzer, size_t route, const Recipe *recipe, const Judgement *judgement) {
+    Guidance *guidance = fuzzer->campaign->guidance;
+    if (!guidance) {
+        return;
+    }
+    if (judgement->verdict == VERDICT_HANG || judgement->loss != LOSS_NONE) {
+        feedback_clear(fuzzer->feedback);
+    }
+    guidance_learn(guidance, job_of(fuzzer), route, &recipe->tape, fuzzer->feedback);
 }
 
 // The backend on which to run a program that was made for the task's route; or NULL.
@@ -110,13 +143,16 @@ static Backend *backend_if_able(Fuzzer *fuzzer, const Task *task, size_t route, 
 static void fuzz_program(Fuzzer *fuzzer, const Task *task, const Recipe *recipe,
                          const char *origin) {
     Campaign *campaign = fuzzer->campaign;
-    Case test = generate(recipe->seed, recipe->program, &recipe->target, &recipe->options);
+    Case test = recipe_generate(recipe);
     for (size_t turn = 0; turn < campaign->routes.count; turn++) {
         size_t route = (task->route + turn) % campaign->routes.count;
         Backend *backend = backend_if_able(fuzzer, task, route, &test);
         Coverage *coverage = turn == 0 ? &fuzzer->coverage : NULL;
         Judgement judgement;
         if (backend && run_simulate_compare(fuzzer, route, backend, &test, coverage, &judgement)) {
+            if (turn == 0) {
+                learn(fuzzer, route, recipe, &judgement);
+            }
             reduce_and_record(campaign, backend, &judgement, origin);
             if (turn == 0 || judgement.verdict != VERDICT_UNSUPPORTED) {
                 schedule_observe(fuzzer, route, &judgement, origin);
@@ -130,16 +166,16 @@ static void fuzz_program(Fuzzer *fuzzer, const Task *task, const Recipe *recipe,
 void fuzzer_loop(Fuzzer *fuzzer) {
     for (Task task; schedule_next(fuzzer, &task); schedule_done(fuzzer, &task)) {
         Backend *backend = fuzzer_backend(fuzzer, task.route);
+        Recipe recipe;
         if (backend && task.kind != TASK_PROGRAM) {
             prelude_run(fuzzer, &task, backend);
-        } else if (backend) {
-            Recipe recipe = choose_recipe(fuzzer->campaign, &task, backend);
-            char *origin =
-                text_format("seed %" PRIu64 ", program %" PRIu64, recipe.seed, recipe.program);
+        } else if (backend && choose_recipe(fuzzer, &task, backend, &recipe)) {
+            char *origin = recipe_describe(&recipe);
             if (fuzzer_take_on(fuzzer, origin, &recipe)) {
                 fuzz_program(fuzzer, &task, &recipe, origin);
             }
             free(origin);
+            VEC_FREE(&recipe.tape);
         }
     }
     fuzzer_take_on(fuzzer, "", NULL);

@@ -211,6 +211,7 @@ void campaign_end_triage(Campaign *campaign, const FindingId *found) {
     campaign->reducing--;
     if (found) {
         VEC_PUSH(&campaign->news, (News){.finding = *found});
+        campaign->ending |= campaign->options->until_finding;
     }
     unlock(campaign);
 }

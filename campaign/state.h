@@ -2,6 +2,7 @@
 #pragma once
 
 #include "campaign/campaign.h"
+#include "campaign/guidance/guidance.h"
 #include "campaign/in_flight.h"
 
 #include <pthread.h>
@@ -38,6 +39,7 @@ typedef struct {
     Verdict *verdicts;      // by route; VERDICT_COUNT where it did not run
     double *target_seconds; // by route
     Coverage coverage;
+    Feedback *feedback; // NULL without Campaign.guidance
 } Fuzzer;
 
 struct Campaign {
@@ -45,6 +47,7 @@ struct Campaign {
     const CampaignOptions *options;
     Store *store;
     Triager *triager;
+    Guidance *guidance;   // NULL where features are not counted
     TriageOptions triage; // its BackendOptions serve every backend
     double start;
     uint64_t earlier_programs;
@@ -78,6 +81,8 @@ struct Campaign {
 
 // loop.c
 
+// NULL on failure.
+Backend *fuzzer_open(Fuzzer *fuzzer, const Route *route, Error *error);
 // Does tasks until there are no more.
 void fuzzer_loop(Fuzzer *fuzzer);
 // Notes the task as in flight. False where it must not be run, as after it took a machine down.

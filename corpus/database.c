@@ -9,7 +9,9 @@
 
 enum {
     APPLICATION_ID = 0x57465a5a, // "WFZZ"
-    FORMAT_VERSION = 1,
+    FIRST_FORMAT = 1,
+    FORMAT_WITH_TAPES = 2,
+    NEWEST_FORMAT = FORMAT_WITH_TAPES,
     BUSY_MILLISECONDS = 60 * 1000,
 };
 
@@ -38,6 +40,10 @@ static const char *const SCHEMA[] = {
      " programs INTEGER NOT NULL, PRIMARY KEY (run, seconds))"),
     "CREATE TABLE suspects (task TEXT NOT NULL PRIMARY KEY)",
 };
+
+static const char TAPES_TABLE[] =
+    "CREATE TABLE tapes (scope TEXT NOT NULL, id INTEGER NOT NULL, stamp INTEGER NOT NULL,"
+    " tape BLOB NOT NULL, features BLOB NOT NULL, PRIMARY KEY (scope, id))";
 
 void db_fail(Store *store, const Error *error) {
     if (!store->failed) {
@@ -170,16 +176,29 @@ bool db_end(Store *store, Error *error) {
     return ok;
 }
 
+static void set_pragma(Store *store, const char *name, int value) {
+    char *sql = text_format("PRAGMA %s = %d", name, value);
+    db_execute(store, sql, NO_VALUES);
+    free(sql);
+}
+
 static void create_schema(Store *store) {
     for (size_t i = 0; i < COUNT_OF(SCHEMA); i++) {
         db_execute(store, SCHEMA[i], NO_VALUES);
     }
-    char *application = text_format("PRAGMA application_id = %d", APPLICATION_ID);
-    char *version = text_format("PRAGMA user_version = %d", FORMAT_VERSION);
-    db_execute(store, application, NO_VALUES);
-    db_execute(store, version, NO_VALUES);
-    free(application);
-    free(version);
+    set_pragma(store, "application_id", APPLICATION_ID);
+    set_pragma(store, "user_version", FIRST_FORMAT);
+}
+
+bool db_has_tapes(Store *store) {
+    return db_integer(store, "PRAGMA user_version", NO_VALUES) >= FORMAT_WITH_TAPES;
+}
+
+void db_allow_tapes(Store *store) {
+    if (!db_has_tapes(store)) {
+        db_execute(store, TAPES_TABLE, NO_VALUES);
+        set_pragma(store, "user_version", FORMAT_WITH_TAPES);
+    }
 }
 
 static bool check_format(Store *store, bool create, Error *error) {
@@ -193,11 +212,11 @@ static bool check_format(Store *store, bool create, Error *error) {
         error_set(error, ERROR_INPUT, "%s is not a campaign: its %s is %s", store->directory,
                   STORE_INDEX_NAME, empty ? "empty" : "another program's database");
         db_fail(store, error);
-    } else if (version > FORMAT_VERSION) {
+    } else if (version > NEWEST_FORMAT) {
         error_set(error, ERROR_INPUT,
                   "%s was written by a newer version of wavefuzz: its format is %" PRId64
                   ", and this version reads up to %d. Upgrade, or use another folder",
-                  store->directory, version, FORMAT_VERSION);
+                  store->directory, version, NEWEST_FORMAT);
         db_fail(store, error);
     }
     return db_end(store, error);

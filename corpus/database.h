@@ -47,6 +47,11 @@ void db_fail(Store *store, const Error *error);
 // The same, for stored data that makes no sense.
 void db_damaged(Store *store, const char *what);
 
+// An index moves to the format that has tapes only when it gets one, so that until then older
+// releases can still open it.
+bool db_has_tapes(Store *store);
+void db_allow_tapes(Store *store);
+
 // `for (Query *row = db_query(...); db_next(store, row);)`. Run it to its end, which frees it.
 typedef sqlite3_stmt Query;
 Query *db_query(Store *store, const char *sql, const SqlValue *values, size_t count);

@@ -64,6 +64,15 @@ static void merge_counts(Store *from, Store *into) {
     copy_rows(from, "SELECT task FROM suspects", into, "INSERT OR IGNORE INTO suspects VALUES (?)");
 }
 
+// The next guided run drops those that add nothing.
+static void merge_tapes(Store *from, Store *into) {
+    if (db_has_tapes(from)) {
+        db_allow_tapes(into);
+        copy_rows(from, "SELECT scope, id, stamp, tape, features FROM tapes ORDER BY rowid", into,
+                  "INSERT OR IGNORE INTO tapes VALUES (?, ?, ?, ?, ?)");
+    }
+}
+
 static bool same_folder(const Store *a, const Store *b) {
     struct stat first;
     struct stat second;
@@ -84,6 +93,7 @@ bool store_merge(Store *into, Store *from, Error *error) {
     findings_free(&findings);
     merge_aliases(from, into);
     merge_counts(from, into);
+    merge_tapes(from, into);
     if (!db_end(from, error)) {
         db_fail(into, error);
     }

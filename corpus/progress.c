@@ -19,6 +19,16 @@ double route_tally_unsupported_share(const RouteTally *tally) {
            (double)MAX(route_tally_programs(tally), 1);
 }
 
+static json_t *reached_to_json(const Reached *reached) {
+    if (!reached->counted) {
+        return json_null();
+    }
+    return json_pack("{sI sI sI sI}", "features", (json_int_t)reached->features, "edges",
+                     (json_int_t)reached->edges, "instrumented_edges",
+                     (json_int_t)reached->instrumented_edges, "corpus",
+                     (json_int_t)reached->corpus);
+}
+
 static json_t *tally_to_json(const RouteTally *tally) {
     json_t *verdicts = json_object();
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
@@ -27,11 +37,12 @@ static json_t *tally_to_json(const RouteTally *tally) {
     }
     uint64_t programs = route_tally_programs(tally);
     double unsupported = route_tally_unsupported_share(tally);
-    return json_pack("{so so so sI so sf sf sb so}", "route", json_text(tally->route), "driver",
+    return json_pack("{so so so sI so sf sf sb so so}", "route", json_text(tally->route), "driver",
                      json_text(tally->driver), "build", json_text(tally->build), "programs",
                      (json_int_t)programs, "verdicts", verdicts, "unsupported_share", unsupported,
                      "target_seconds", tally->target_seconds, "starters_run", tally->started,
-                     "set_aside", json_text(tally->set_aside));
+                     "set_aside", json_text(tally->set_aside), "reached",
+                     reached_to_json(&tally->reached));
 }
 
 json_t *route_tallies_to_json(const RouteTallies *tallies) {

@@ -17,6 +17,15 @@ typedef struct {
     VEC(uint64_t) pending; // handed out, but not finished
 } Position;
 
+// What a route's programs have reached: this run's and, under guidance, those of its corpus.
+typedef struct {
+    bool counted;      // only runs that are guided, or asked for their coverage, count these
+    uint64_t features; // situations in the simulator
+    uint64_t edges;
+    uint64_t instrumented_edges;
+    uint64_t corpus; // tapes
+} Reached;
+
 typedef struct {
     char *route;                      // route_text
     char *driver;                     // "lavapipe 22.3.6"; "" for the simulator
@@ -25,6 +34,7 @@ typedef struct {
     bool started;                     // it has run the starter cases
     uint64_t verdicts[VERDICT_COUNT]; // of generated programs
     double target_seconds;
+    Reached reached; // stored for the record, and not read back
 } RouteTally;
 
 typedef VEC(RouteTally) RouteTallies;

@@ -20,8 +20,12 @@ GeneratorOptions generator_defaults(void) {
     };
 }
 
+size_t generator_tape_records(const GeneratorOptions *options) {
+    return TAPE_PLAN_RECORDS + options->max_instructions / INSTRUCTIONS_PER_RECORD;
+}
+
 Bytes generator_tape(uint64_t seed, uint64_t index, const GeneratorOptions *options) {
-    size_t records = TAPE_PLAN_RECORDS + options->max_instructions / INSTRUCTIONS_PER_RECORD;
+    size_t records = generator_tape_records(options);
     Random random = {XXH3_64bits_withSeed(&index, sizeof index, seed)};
     Bytes tape = {0};
     VEC_RESERVE(&tape, records * TAPE_RECORD_BYTES);
@@ -57,7 +61,8 @@ static void declare_modes(Generator *gen, Id main) {
     }
 }
 
-Case generate_from_tape(const Bytes *bytes, const Target *target, const GeneratorOptions *options) {
+// Leaves `bytes` with the records that it read.
+static Case generate_and_trim(Bytes *bytes, const Target *target, const GeneratorOptions *options) {
     Tape tape = tape_open(bytes->items, bytes->count);
     Frame frame = {.is_main = true};
     Generator gen = {
@@ -83,7 +88,20 @@ Case generate_from_tape(const Bytes *bytes, const Target *target, const Generato
     VEC_FREE(&frame.entries);
     VEC_FREE(&gen.callees);
     pool_free(&gen.pool);
+    bytes->count = (bytes->count / TAPE_RECORD_BYTES - tape.records_left) * TAPE_RECORD_BYTES;
     return gen.test;
+}
+
+Case generate_from_tape(const Bytes *bytes, const Target *target, const GeneratorOptions *options) {
+    Bytes view = *bytes;
+    return generate_and_trim(&view, target, options);
+}
+
+void generator_trim(Bytes *bytes, const Target *target, const GeneratorOptions *options) {
+    GeneratorOptions quick = *options;
+    quick.workgroups = 1; // their inputs are not on the tape, and would only take time
+    Case test = generate_and_trim(bytes, target, &quick);
+    case_free(&test);
 }
 
 Case generate(uint64_t seed, uint64_t index, const Target *target,

@@ -73,9 +73,13 @@ GeneratorOptions generator_defaults(void);
 uint32_t generator_modes(const Target *target);
 OpSupport generator_op_support(const Target *target, GroupOp op);
 
+// As many as any program with these options needs.
+size_t generator_tape_records(const GeneratorOptions *options);
 // The tape of program number `index` of the campaign with this seed.
 Bytes generator_tape(uint64_t seed, uint64_t index, const GeneratorOptions *options);
 // A pure function of its arguments. A short tape gives a short program.
 Case generate_from_tape(const Bytes *bytes, const Target *target, const GeneratorOptions *options);
-// Both of the above.
+// Cuts off the records that the program does not read.
+void generator_trim(Bytes *bytes, const Target *target, const GeneratorOptions *options);
+// generator_tape, then generate_from_tape.
 Case generate(uint64_t seed, uint64_t index, const Target *target, const GeneratorOptions *options);

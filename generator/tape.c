@@ -4,6 +4,10 @@
 
 static const uint8_t ZEROS[TAPE_RECORD_BYTES];
 
+uint64_t tape_id(const Bytes *bytes) {
+    return XXH3_64bits(bytes->items, bytes->count);
+}
+
 Tape tape_open(const uint8_t *bytes, size_t size) {
     return (Tape){bytes, size / TAPE_RECORD_BYTES, {.bytes = ZEROS}};
 }
@@ -24,7 +28,7 @@ uint32_t tape_below(Tape *tape, uint32_t bound) {
     if (record->used == TAPE_RECORD_CHOICES) {
         return random_below(&record->overflow, bound);
     }
-    const uint8_t *choice = record->bytes + 2 * (size_t)record->used++;
+    const uint8_t *choice = record->bytes + TAPE_CHOICE_BYTES * (size_t)record->used++;
     return (choice[0] | (uint32_t)choice[1] << 8) % bound;
 }
 

@@ -10,8 +10,12 @@
 
 enum {
     TAPE_RECORD_CHOICES = 32,
-    TAPE_RECORD_BYTES = 2 * TAPE_RECORD_CHOICES, // a choice is 16 bits, low byte first
+    TAPE_CHOICE_BYTES = 2, // low byte first
+    TAPE_RECORD_BYTES = TAPE_CHOICE_BYTES * TAPE_RECORD_CHOICES,
     TAPE_PLAN_RECORDS = 4,
+    TAPE_PLAN_BYTES = TAPE_PLAN_RECORDS * TAPE_RECORD_BYTES,
+    TAPE_OPS_RECORD = 2,
+    TAPE_MAX_BYTES = 4096 * TAPE_RECORD_BYTES, // more than the largest program reads
 };
 
 typedef struct {
@@ -26,6 +30,8 @@ typedef struct {
     Record record; // may be copied, to come back to it after nested statements or to replay it
 } Tape;
 
+// A name for a tape: its hash.
+uint64_t tape_id(const Bytes *bytes);
 // The bytes must outlive the tape. A partial record at their end is ignored.
 Tape tape_open(const uint8_t *bytes, size_t size);
 // Moves to the next record. Past the end it gives false, and the record is all zeros.

@@ -1,6 +1,7 @@
 #include "base/process.h"
 #include "campaign/commands/commands.h"
 #include "campaign/commands/fuzz_output.h"
+#include "campaign/guidance/engine.h"
 #include "cli/case_flags.h"
 #include "cli/route_flags.h"
 
@@ -8,7 +9,6 @@
 #include <sys/resource.h>
 
 enum {
-    MAX_JOBS = 1024,
     DEFAULT_REDUCE_SECONDS = 120,
 };
 
@@ -19,6 +19,7 @@ typedef struct {
     const char *against;
     const char *junit;
     bool guided;
+    char *engine;
     bool coverage;
     bool json;
 } FuzzFlags;
@@ -29,7 +30,7 @@ static bool parse_programs(const char *text, void *programs, Error *error) {
 
 static bool parse_jobs(const char *text, void *jobs, Error *error) {
     uint64_t number = 0;
-    bool ok = cli_parse_number(text, 1, MAX_JOBS, &number, error);
+    bool ok = cli_parse_number(text, 1, CAMPAIGN_MAX_JOBS, &number, error);
     *(uint32_t *)jobs = (uint32_t)number;
     return ok;
 }
@@ -64,6 +65,8 @@ static bool parse_shard(const char *text, void *field, Error *error) {
 static const Flag RUN_FLAGS[] = {
     {"time", 0, "TIME", "stop after this long: 90, 10m, 8h, 2d", flag_duration, CAMPAIGN(seconds)},
     {"programs", 0, "N", "stop after this many programs", parse_programs, CAMPAIGN(programs)},
+    {"until-finding", 0, NULL, "stop at the first finding that is new to the folder", flag_true,
+     CAMPAIGN(until_finding)},
     {"seed", 0, "N", "which programs (default: the folder's last seed, else 0)", parse_seed,
      offsetof(FuzzFlags, campaign)},
     {"jobs", 'j', "N", "programs at a time (default: the cores)", parse_jobs, CAMPAIGN(jobs)},
@@ -82,7 +85,9 @@ static const Flag RUN_FLAGS[] = {
      CAMPAIGN(reduce_portability)},
     {"no-guided", 0, NULL, "draw each program at random (the default)", flag_false,
      offsetof(FuzzFlags, guided)},
-    {"guided", 0, NULL, "not available in this version", flag_true, offsetof(FuzzFlags, guided)},
+    {"guided", 0, NULL,
+     "let libFuzzer choose programs by what earlier ones reached, and keep a corpus", flag_true,
+     offsetof(FuzzFlags, guided)},
     {0},
 };
 
@@ -157,9 +162,11 @@ static bool check_against(const FuzzFlags *flags, Error *error) {
 }
 
 static bool prepare(FuzzFlags *flags, Outcome *outcome, Error *error) {
-    if (flags->guided) {
-        return FAIL(error, ERROR_INPUT, "--guided: this version has no libFuzzer guidance");
+    if (flags->guided && !(flags->engine = engine_find(error))) {
+        return false;
     }
+    flags->campaign.engine = flags->engine;
+    flags->campaign.count_features = flags->coverage;
     flags->campaign.backend = flags->routes.options;
     flags->campaign.routes_named = flags->routes.routes.count > 0;
     return (!flags->baseline || baseline_read(flags->baseline, &outcome->baseline, error)) &&
@@ -249,6 +256,7 @@ int command_fuzz(int argc, char **argv) {
     int status = fuzz(&flags, operands.items[0]);
     routes_free(&flags.campaign.routes);
     route_flags_free(&flags.routes);
+    free(flags.engine);
     free(command);
     return status;
 }

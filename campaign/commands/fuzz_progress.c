@@ -17,6 +17,7 @@ static void print_start(const CampaignOptions *options, const CampaignStatus *st
     }
     fprintf(stderr, "\nSeed %" PRIu64 ", %u job%s", status->seed, options->jobs,
             plural(options->jobs));
+    fputs(options->engine ? ", guided" : "", stderr);
     if (status->earlier_programs > 0) {
         fprintf(stderr, ", resuming after %" PRIu64 " program%s", status->earlier_programs,
                 plural(status->earlier_programs));
@@ -52,6 +53,12 @@ static char *status_line(const CampaignOptions *options, const CampaignStatus *s
     fprintf(line.file, " program%s (%.1f/s), %zu finding%s",
             plural(options->programs ? options->programs : status->programs),
             (double)status->programs / status->seconds, status->findings, plural(status->findings));
+    if (options->engine) {
+        fprintf(line.file, ", %" PRIu64 " features", status->reached.features);
+    }
+    if (status->reached.edges > 0) {
+        fprintf(line.file, ", %" PRIu64 " edges", status->reached.edges);
+    }
     if (status->starters_left > 0 && !status->ending) {
         fprintf(line.file, ", %zu starter cases to go", status->starters_left);
     }

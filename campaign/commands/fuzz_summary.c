@@ -37,6 +37,28 @@ static void print_routes(const RouteTallies *tallies) {
     }
 }
 
+static void print_reached(const RouteTallies *tallies) {
+    const char *gap = "\n";
+    FOR_EACH (tally, tallies) {
+        const Reached *reached = &tally->reached;
+        if (!reached->counted) {
+            continue;
+        }
+        cli_print(stdout, "%s%s has reached %" PRIu64 " feature%s", gap, tally->route,
+                  reached->features, plural(reached->features));
+        if (reached->instrumented_edges > 0) {
+            printf(" and %" PRIu64 " of %" PRIu64 " edges", reached->edges,
+                   reached->instrumented_edges);
+        }
+        if (reached->corpus > 0) {
+            printf(", with a corpus of %" PRIu64 " tape%s", reached->corpus,
+                   plural(reached->corpus));
+        }
+        puts(".");
+        gap = "";
+    }
+}
+
 static void print_standing(const Outcome *outcome, OutcomeCounts counts) {
     size_t total = outcome->findings.count;
     printf("\n%zu finding%s", total, plural(total));
@@ -110,6 +132,7 @@ void print_summary(const Outcome *outcome) {
                100 * tally_divergent_share(total), 100 * tally_exact_share(total));
     }
     print_routes(&run->routes);
+    print_reached(&run->routes);
     if (outcome->findings.count > 0) {
         print_standing(outcome, counts);
     } else {

@@ -1,19 +1,26 @@
 #include "cli/case_flags.h"
+#include "cli/generator_flags.h"
 #include "cli/route_flags.h"
+#include "program/source.h"
 #include "triage/commands/commands.h"
 #include "triage/commands/reduce_progress.h"
 #include "triage/listing.h"
 
+#include <fnmatch.h>
+
 typedef struct {
     CaseFlags shader;
     RouteFlags routes;
+    GeneratorSettings generator;
     TriageOptions triage;
     const char *test_command;
+    bool is_tape;
     bool json;
 
     const char *directory;
     const char *path;
-    Case test;
+    Case test; // of a tape: for the route in hand
+    Bytes tape;
     ReduceWatch watch;
     Store *store; // opened at the first failure, so that a slip leaves no folder behind
     Findings added;
@@ -25,6 +32,10 @@ static const Flag FLAGS[] = {
      "in place of a route: a command that gets a SPIR-V file for {in}, or else as its last "
      "argument, and exits with 0 if the bug shows",
      flag_text, offsetof(Addition, test_command)},
+    {"tape", 0, NULL,
+     "FILE is an input of wavefuzz-libfuzzer, and the flags under Programs apply; a crash file is "
+     "known by its name",
+     flag_true, offsetof(Addition, is_tape)},
     {"no-reduce", 0, NULL, "store it as it is, for `triage reduce`", flag_true,
      offsetof(Addition, triage.no_reduce)},
     {"time", 0, "TIME", "stop reducing after this long: 90, 10m, 8h", flag_duration,
@@ -39,7 +50,8 @@ static const Usage USAGE = {
     .description =
         "Runs your own shader (SPIR-V, its assembly, GLSL or HLSL) and, if it fails, reduces it\n"
         "and makes it a finding in DIR, which need not exist. Ctrl-C keeps the best result.\n"
-        "As `wavefuzz run`, it exits with 1 if the shader fails and with 0 if it does not.\n",
+        "As `wavefuzz run`, it exits with 1 if the shader fails and with 0 if it does not.\n"
+        "For a crash file of wavefuzz-libfuzzer, give the route and the flags that it ran with.\n",
     .examples = "triage add bugs scan.comp -b vulkan:0 --buffer 0=zero:64 --buffer 1=iota:64\n"
                 "triage add bugs lighting.frag --test './crashes.sh {in}' --time 10m\n",
     .min_operands = 2,
@@ -104,10 +116,22 @@ static bool add_failure(Addition *addition, Backend *backend, const Judgement *j
     return ok && announce(addition, &triaged, error);
 }
 
+// A tape gives another program for each route.
+static bool fit_tape(Addition *addition, const Backend *backend, Error *error) {
+    Target target = *backend_target(backend);
+    if (!generator_narrow(&addition->generator, &target, error)) {
+        return false;
+    }
+    case_free(&addition->test);
+    addition->test = generate_from_tape(&addition->tape, &target, &addition->generator.options);
+    return true;
+}
+
 static bool add_by_route(Addition *addition, const Route *route, Error *error) {
     Backend *backend = backend_open(route, &addition->triage.backend, error);
     Judgement judgement;
-    if (!backend || !judge(backend, &addition->test, NULL, &judgement, error)) {
+    if (!backend || (addition->is_tape && !fit_tape(addition, backend, error)) ||
+        !judge(backend, &addition->test, NULL, &judgement, error)) {
         backend_close(backend);
         return false;
     }
@@ -140,12 +164,45 @@ static bool add_by_routes(Addition *addition, Error *error) {
                   FAIL(error, ERROR_MACHINE, "no route could run %s", addition->path));
 }
 
+// libFuzzer ends the names of its files with a SHA-1. Those of other targets may hold shaders.
+static bool is_crash_file(const char *path) {
+    enum {
+        SHA1_DIGITS = 40
+    };
+    const char *name = basename(path);
+    const char *dash = strrchr(name, '-');
+    bool is_named_so = fnmatch("clusterfuzz-testcase-*", name, 0) == 0 ||
+                       (dash && strspn(dash + 1, "0123456789abcdef") == SHA1_DIGITS);
+    Words spirv = {0};
+    bool is_tape = is_named_so && !source_load(path, NULL, &spirv, &(Error){0});
+    VEC_FREE(&spirv);
+    return is_tape;
+}
+
+// The route's settings are as in a campaign, or the tape would give another program.
+static bool load_tape(Addition *addition, Error *error) {
+    if (addition->routes.routes.count == 0) {
+        return FAIL(error, ERROR_INPUT, "%s is a tape, which needs -b ROUTE to become a program",
+                    addition->path);
+    }
+    addition->routes.settings.subgroup_size = addition->shader.subgroup.size;
+    return file_read(addition->path, TAPE_MAX_BYTES, &addition->tape, error) &&
+           (addition->tape.count >= TAPE_PLAN_BYTES ||
+            FAIL(error, ERROR_INPUT, "%s is too short for a tape", addition->path));
+}
+
+static bool load_shader(Addition *addition, Error *error) {
+    addition->routes.settings.stages.disabled_quirks |= QUIRKS_HIDING_WRONG_RESULTS;
+    return case_from_flags(addition->path, &addition->shader, &addition->test, error);
+}
+
 static int add(Addition *addition) {
     if (addition->test_command && addition->routes.routes.count > 0) {
         return cli_usage_error("give either -b or --test, not both");
     }
     Error error;
-    if (!case_from_flags(addition->path, &addition->shader, &addition->test, &error)) {
+    addition->is_tape |= is_crash_file(addition->path);
+    if (!(addition->is_tape ? load_tape : load_shader)(addition, &error)) {
         return cli_fail(&error);
     }
     addition->triage.backend = addition->routes.options;
@@ -164,17 +221,18 @@ static int add(Addition *addition) {
 
 int command_add(int argc, char **argv) {
     Addition addition = {
-        .routes.settings.stages.disabled_quirks = QUIRKS_HIDING_WRONG_RESULTS,
+        .generator = generator_settings_defaults(),
         .triage.no_guessing = true,
     };
     Operands operands =
         cli_parse(argc, argv, &USAGE,
                   FLAG_GROUPS({"Options", FLAGS, &addition}, route_flags(&addition.routes),
-                              case_flags(&addition.shader)));
+                              case_flags(&addition.shader), generator_flags(&addition.generator)));
     addition.directory = operands.items[0];
     addition.path = operands.items[1];
     addition.routes.options.gpu = reduce_watch_gpu(operands.items[0]);
     int status = add(&addition);
+    VEC_FREE(&addition.tape);
     findings_free(&addition.added);
     store_close(addition.store);
     route_flags_free(&addition.routes);

@@ -1,0 +1,29 @@
+// Chooses a campaign's tapes by what earlier ones reached. Each route has a corpus, since a tape
+// gives another program for another target; each job has an engine for each route.
+#pragma once
+
+#include "campaign/campaign.h"
+#include "campaign/guidance/feedback.h"
+#include "campaign/recipe.h"
+
+// Threads may share it, each with a `job` of its own.
+typedef struct Guidance Guidance;
+
+// Without CampaignOptions.engine it only counts what programs reach, and stores nothing.
+Guidance *guidance_new(Store *store, const CampaignOptions *options,
+                       const volatile sig_atomic_t *interrupted);
+// NULL is fine.
+void guidance_free(Guidance *guidance);
+// Reads the route's corpus. `instrumented` is as in Edges, once the backend is open.
+bool guidance_open_route(Guidance *guidance, size_t route, const Backend *backend,
+                         uint64_t instrumented, Error *error);
+
+// Gives the recipe a tape: a stored one whose features are out of date, or else a new one.
+bool guidance_choose(Guidance *guidance, size_t job, size_t route, Recipe *recipe, Error *error);
+// Tells what the chosen tape reached, if it ran.
+void guidance_learn(Guidance *guidance, size_t job, size_t route, const Bytes *tape,
+                    const Feedback *feedback);
+
+// Brings the stored corpus up to date. One thread at a time may call it.
+bool guidance_save(Guidance *guidance, Error *error);
+Reached guidance_reached(Guidance *guidance, size_t route);

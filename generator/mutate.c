@@ -1,0 +1,158 @@
+// Compiling a program costs the same however little it differs from its parent, so these changes
+// are bold by a fuzzer's standards. Each keeps something that may have made the parent rare.
+#include "generator/mutate.h"
+
+enum {
+    LONGEST_RUN = 8, // records
+    MOST_CHANGES = 3,
+};
+
+// Statements that follow one another.
+typedef struct {
+    size_t first; // a record's index
+    size_t count;
+} Run;
+
+static size_t count_records(const Bytes *tape) {
+    return tape->count / TAPE_RECORD_BYTES;
+}
+
+static uint8_t *record_at(const Bytes *tape, size_t index) {
+    return tape->items + index * TAPE_RECORD_BYTES;
+}
+
+static size_t draw_below(Random *random, size_t bound) {
+    return random_below(random, (uint32_t)bound);
+}
+
+static void draw_bytes(uint8_t *bytes, size_t size, Random *random) {
+    for (size_t i = 0; i < size; i++) {
+        bytes[i] = (uint8_t)random_next(random);
+    }
+}
+
+// Drops a partial record, and adds random ones until there are that many.
+static void fill_up(Bytes *tape, size_t records, Random *random) {
+    tape->count = count_records(tape) * TAPE_RECORD_BYTES;
+    while (count_records(tape) < records) {
+        uint8_t record[TAPE_RECORD_BYTES];
+        draw_bytes(record, sizeof record, random);
+        VEC_APPEND(tape, record, sizeof record);
+    }
+}
+
+// The tape has a statement.
+static Run choose_run(const Bytes *tape, Random *random) {
+    size_t first = TAPE_PLAN_RECORDS + draw_below(random, count_records(tape) - TAPE_PLAN_RECORDS);
+    size_t longest = MIN(count_records(tape) - first, (size_t)LONGEST_RUN);
+    return (Run){first, 1 + draw_below(random, longest)};
+}
+
+// Puts `source`'s run in the place of the tape's. They may be the same tape.
+static void replace_run(Bytes *tape, Run old, const Bytes *source, Run taken) {
+    size_t rest = old.first + old.count;
+    Bytes result = {0};
+    VEC_APPEND(&result, tape->items, old.first * TAPE_RECORD_BYTES);
+    VEC_APPEND(&result, record_at(source, taken.first), taken.count * TAPE_RECORD_BYTES);
+    VEC_APPEND(&result, record_at(tape, rest), (count_records(tape) - rest) * TAPE_RECORD_BYTES);
+    VEC_FREE(tape);
+    *tape = result;
+}
+
+static void insert_run(Bytes *tape, const Bytes *source, Random *random) {
+    Run place = {choose_run(tape, random).first, 0};
+    replace_run(tape, place, source, choose_run(source, random));
+}
+
+static void start_afresh(Bytes *tape, Random *random) {
+    tape->count = 0;
+    fill_up(tape, TAPE_PLAN_RECORDS, random);
+}
+
+// The same plan, for other statements.
+static void drop_tail(Bytes *tape, Random *random) {
+    tape->count = choose_run(tape, random).first * TAPE_RECORD_BYTES;
+}
+
+// Other ops and types in much the same control flow.
+static void redraw_ops(Bytes *tape, Random *random) {
+    draw_bytes(record_at(tape, TAPE_OPS_RECORD), TAPE_RECORD_BYTES, random);
+}
+
+static void redraw_plan_record(Bytes *tape, Random *random) {
+    draw_bytes(record_at(tape, draw_below(random, TAPE_PLAN_RECORDS)), TAPE_RECORD_BYTES, random);
+}
+
+// Half of the statements keep only their kind.
+static void redraw_operands(Bytes *tape, Random *random) {
+    for (size_t index = TAPE_PLAN_RECORDS; index < count_records(tape); index++) {
+        if (draw_below(random, 2)) {
+            draw_bytes(record_at(tape, index) + TAPE_CHOICE_BYTES,
+                       TAPE_RECORD_BYTES - TAPE_CHOICE_BYTES, random);
+        }
+    }
+}
+
+// Statements use their early choices most.
+static void redraw_choice(Bytes *tape, Random *random) {
+    size_t choice = draw_below(random, 1 + draw_below(random, TAPE_RECORD_CHOICES));
+    uint8_t *record = record_at(tape, draw_below(random, count_records(tape)));
+    draw_bytes(record + choice * TAPE_CHOICE_BYTES, TAPE_CHOICE_BYTES, random);
+}
+
+static void insert_statements(Bytes *tape, Random *random) {
+    Bytes fresh = {0};
+    fill_up(&fresh, TAPE_PLAN_RECORDS + LONGEST_RUN, random);
+    insert_run(tape, &fresh, random);
+    VEC_FREE(&fresh);
+}
+
+static void repeat_statements(Bytes *tape, Random *random) {
+    insert_run(tape, tape, random);
+}
+
+static void drop_statements(Bytes *tape, Random *random) {
+    replace_run(tape, choose_run(tape, random), tape, (Run){0});
+}
+
+// Each is as likely as it is often listed.
+static void (*const CHANGES[])(Bytes *tape, Random *random) = {
+    start_afresh,       drop_tail,       redraw_ops,        redraw_ops,
+    redraw_plan_record, redraw_operands, redraw_operands,   redraw_operands,
+    redraw_choice,      drop_statements, insert_statements, repeat_statements,
+};
+
+static void mutate(Bytes *tape, Random *random) {
+    for (size_t left = 1 + draw_below(random, MOST_CHANGES); left > 0; left--) {
+        fill_up(tape, TAPE_PLAN_RECORDS + 1, random);
+        CHANGES[draw_below(random, COUNT_OF(CHANGES))](tape, random);
+    }
+}
+
+// Each record of the plan is one parent's. The other gives a run of statements, or the ending.
+static void cross(Bytes *tape, const Bytes *other, Random *random) {
+    for (size_t index = 0; index < TAPE_PLAN_RECORDS; index++) {
+        if (draw_below(random, 2)) {
+            memcpy(record_at(tape, index), record_at(other, index), TAPE_RECORD_BYTES);
+        }
+    }
+    if (draw_below(random, 2)) {
+        insert_run(tape, other, random);
+        return;
+    }
+    size_t own = choose_run(tape, random).first;
+    size_t taken = choose_run(other, random).first;
+    replace_run(tape, (Run){own, count_records(tape) - own}, other,
+                (Run){taken, count_records(other) - taken});
+}
+
+void tape_vary(Bytes *tape, const Bytes *other, Mutator *mutator) {
+    if (other && MIN(count_records(tape), count_records(other)) > TAPE_PLAN_RECORDS) {
+        cross(tape, other, &mutator->random);
+    } else {
+        mutate(tape, &mutator->random);
+    }
+    fill_up(tape, generator_tape_records(mutator->options), &mutator->random);
+    tape->count = MIN(tape->count, mutator->max_bytes);
+    generator_trim(tape, mutator->target, mutator->options);
+}

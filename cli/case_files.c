@@ -1,5 +1,7 @@
 #include "cli/case_files.h"
 
+#include "program/source.h"
+
 #include <unistd.h>
 
 enum {
@@ -46,8 +48,13 @@ char *case_files_find(const char *shader_path) {
 }
 
 bool case_files_read(const char *json_path, Case *test, Error *error) {
+    char *text = source_read_text(json_path, error);
+    if (!text) {
+        return false;
+    }
     json_error_t problem;
-    json_t *description = json_load_file(json_path, 0, &problem);
+    json_t *description = json_loads(text, 0, &problem);
+    free(text);
     if (!description) {
         return FAIL(error, ERROR_INPUT, "%s:%d: %s", json_path, MAX(problem.line, 0), problem.text);
     }

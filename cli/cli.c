@@ -129,6 +129,7 @@ static int dispatch(const Program *program, int argc, char **argv) {
 
 int cli_main(const Program *program, int argc, char **argv) {
     snprintf(invocation, sizeof invocation, "%s", program->name);
+    signal(SIGXFSZ, SIG_IGN); // so that a write past `ulimit -f` fails, and gets its message
     int status = dispatch(program, argc, argv);
     if (fflush(stdout) != 0) {
         Error error;

@@ -40,7 +40,7 @@ FlagParser flag_texts;    // Texts, for a flag that may be repeated; the command
 FlagParser flag_u32;      // uint32_t
 FlagParser flag_count;    // uint32_t, from 1
 FlagParser flag_u64;      // uint64_t
-FlagParser flag_duration; // double, in seconds
+FlagParser flag_duration; // double: more than 0 seconds, as in "90", "1.5s", "10m", "8h", "2d"
 
 // Flags that belong together, and where their values go. Commands compose them.
 typedef struct {
@@ -74,8 +74,6 @@ Operands cli_parse(int argc, char **argv, const Usage *usage, const FlagGroup *g
 // Decimal or 0x hexadecimal, from `least` to `most`, with no sign and nothing around it.
 bool cli_parse_number(const char *text, uint64_t least, uint64_t most, uint64_t *number,
                       Error *error);
-// More than 0 seconds: "90", "1.5s", "10m", "8h", "2d".
-bool cli_parse_duration(const char *text, double *seconds, Error *error);
 // The name that `typed` is probably a slip for, or NULL.
 const char *cli_nearest(const char *typed, const char *const *names, size_t count);
 

@@ -4,6 +4,7 @@
 #include "program/source.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <math.h>
 
 #define SEPARATORS ",; \t\n"
@@ -194,16 +195,22 @@ static bool append_items(List *list, const char *text, Error *error) {
     return ok;
 }
 
+// Where semicolons separate values, a comma is a decimal mark and a space sets off thousands:
+// neither 1,5;2,5 nor 1 200;2 400 is four values.
+static bool check_cells(const char *line, Error *error) {
+    bool splits = strchr(line, ',') || fnmatch("*[0-9] [0-9]*", line, 0) == 0;
+    return !splits || !strchr(line, ';') ||
+           FAIL(error, ERROR_INPUT,
+                "it has ';', and also ',' or a space between digits: write 1200.5, not 1 200,5");
+}
+
 static bool append_text_file(List *list, const char *path, Error *error) {
     char *text = source_read_text(path, error);
     bool ok = text != NULL;
     char *rest = text;
     for (size_t number = 1; ok && rest; number++) {
         const char *line = strsep(&rest, "\n");
-        // Where semicolons separate values, a comma is a decimal mark: 1,5;2,5 is not four values.
-        ok = strchr(line, ';') && strchr(line, ',')
-                 ? FAIL(error, ERROR_INPUT, "it has both ',' and ';': write decimals with a point")
-                 : append_items(list, line, error);
+        ok = check_cells(line, error) && append_items(list, line, error);
         if (!ok) {
             error_prefix(error, "%s:%zu", path, number);
         }

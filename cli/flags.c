@@ -25,7 +25,7 @@ bool cli_parse_number(const char *text, uint64_t least, uint64_t most, uint64_t 
     return true;
 }
 
-bool cli_parse_duration(const char *text, double *seconds, Error *error) {
+bool flag_duration(const char *text, void *field, Error *error) {
     static const struct {
         const char *suffix;
         double seconds;
@@ -37,7 +37,7 @@ bool cli_parse_duration(const char *text, double *seconds, Error *error) {
         double value = number * UNITS[i].seconds;
         if (end == suffix && strcmp(suffix, UNITS[i].suffix) == 0 && value > 0 &&
             value <= MAX_DURATION_DAYS * 86400.0) {
-            *seconds = value;
+            *(double *)field = value;
             return true;
         }
     }
@@ -87,10 +87,6 @@ bool flag_count(const char *text, void *field, Error *error) {
 
 bool flag_u64(const char *text, void *field, Error *error) {
     return cli_parse_number(text, 0, UINT64_MAX, field, error);
-}
-
-bool flag_duration(const char *text, void *field, Error *error) {
-    return cli_parse_duration(text, field, error);
 }
 
 typedef struct {

@@ -9,7 +9,7 @@ endif()
 set(manuals ${PROJECT_BINARY_DIR}/man)
 add_custom_command(OUTPUT ${manuals}/wavefuzz.1
   COMMAND ${PROJECT_SOURCE_DIR}/packaging/write-manuals ${PROJECT_BINARY_DIR}/bin ${manuals}
-  DEPENDS ${programs} packaging/write-manuals
+  DEPENDS ${programs} packaging/write-manuals packaging/wavefuzz-slurm
   COMMENT "Writing man pages" VERBATIM)
 
 # Builds all that is installed, and nothing else.
@@ -27,6 +27,8 @@ foreach(program ${programs})
     set(to_private [[${to_private}]])
     include([[${CMAKE_CURRENT_LIST_DIR}/install_libraries.cmake]])")
 endforeach()
+
+install(PROGRAMS packaging/wavefuzz-slurm TYPE BIN)
 
 install(DIRECTORY ${manuals}/ DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 foreach(name wavefuzz triage)

@@ -101,7 +101,7 @@ static char *member_name(const Module *module, Id structure, uint32_t member) {
 // Those among the members of a block and of the structures in it.
 static void find_pointers(const Reader *reader, const Inst *structure, uint32_t base,
                           Resource *resource, uint32_t *budget) {
-    for (uint32_t member = 0; member<structure->count && * budget> 0; member++) {
+    for (uint32_t member = 0; *budget > 0 && member < structure->count; member++) {
         const Inst *type = module_def(reader->module, inst_word(structure, member));
         if (type->op != SpvOpTypePointer && type->op != SpvOpTypeStruct) {
             continue;

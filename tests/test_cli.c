@@ -28,13 +28,13 @@ static void durations_take_units(void **state) {
     double seconds = 0;
     Error error;
     for (size_t i = 0; i < COUNT_OF(good); i++) {
-        assert_true(cli_parse_duration(good[i].text, &seconds, &error));
+        assert_true(flag_duration(good[i].text, &seconds, &error));
         assert_true(seconds == good[i].seconds);
     }
     const char *const bad[] = {"",    "0",   "-5",  "m",     "5x",   "1h30m",
                                "1e3", "nan", "inf", "1.2.3", "9999d"};
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
-        assert_false(cli_parse_duration(bad[i], &seconds, &error));
+        assert_false(flag_duration(bad[i], &seconds, &error));
     }
 }
 

@@ -53,6 +53,8 @@ static void files_are_raw_or_text(void **state) {
     check_bytes(raw, "abc", 3);
     CHECK_WORDS(table, 0xffff0001, 0x00030002);
     check_refused(commas, "commas.csv:2");
+    check_refused(keep_text(text_format("u32:@%s", scratch_file("spaces.csv", "1 200; 7\n"))),
+                  "a space between digits");
     free(raw);
     free(table);
     free(commas);

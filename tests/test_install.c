@@ -42,15 +42,16 @@ static void programs_need_nothing_of_the_build(void **state) {
 
 // Each flag that the command's --help lists has an entry in its page.
 static void check_page(const char *path) {
-    char program[32];
-    char command[32] = "--help";
-    REQUIRE(sscanf(strrchr(path, '/'), "/%31[a-z]-%31[a-z]", program, command) >= 1);
     Ran page = RUN("groff", "-man", "-ww", "-Tutf8", "-P-cbou", path);
     assert_string_equal(page.err, "");
-    assert_contains(page.out, "\nEXAMPLES\n");
-    Ran help = strcmp(command, "libfuzzer") == 0
-                   ? RUN(installed("bin/wavefuzz-libfuzzer"), "--help")
-                   : RUN(program, command, *command == '-' ? NULL : "--help");
+    assert_contains(page.out, "\nSEE ALSO\n");
+    const char *file = strrchr(path, '/') + 1;
+    char *name = text_format("%.*s", (int)strcspn(file, "."), file);
+    const char *own = installed(keep_text(text_format("bin/%s", name)));
+    char *command = name;
+    const char *program = strsep(&command, "-");
+    Ran help = access(own, X_OK) == 0 ? RUN(own, "--help") : RUN(program, command, "--help");
+    free(name);
     assert_int_equal(help.status, 0);
     char flag[64];
     for (const char *at = help.out; (at = strstr(at + 1, "\n      --"));) {

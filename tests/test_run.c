@@ -246,6 +246,10 @@ static void a_written_case_runs_with_its_inputs(void **state) {
     Simulation simulation;
     REQUIRE_OK(case_files_write(scratch_path("generated"), &test, &error), error);
     REQUIRE_OK(simulate(&test, NULL, &simulation, &error), error);
+    char *inputs = source_read_text(scratch_path("generated.case.json"), &error);
+    REQUIRE_OK(inputs, error);
+    scratch_file("generated.case.json", keep_text(text_format("\xef\xbb\xbf%s", inputs)));
+    free(inputs);
     json_t *json = run_json(0, "'%s' -b sim", scratch_path("generated.spv"));
     for (size_t index = 0; index < test.buffers.count; index++) {
         const Buffer *buffer = &simulation.buffers.items[index];

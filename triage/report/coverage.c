@@ -3,8 +3,7 @@
 
 static void write_shares(FILE *page, const Coverage *coverage) {
     fputs("<p class=quiet>Of the subgroup ops executed, the share that had inactive lanes / the "
-          "share "
-          "whose results were checked exactly.</p>\n<table class=list><tr><th>Reconvergence",
+          "share whose results were checked exactly.</p>\n<table class=list><tr><th>Reconvergence",
           page);
     for (OpContext context = 0; context < CONTEXT_COUNT; context++) {
         fprintf(page, "<th>%s", op_context_name(context));

@@ -33,38 +33,6 @@ bool scalar_is_signed(Scalar scalar) {
     return SCALARS[scalar].name[0] == 'i';
 }
 
-// Half floats are converted here since Debian 12's clang has no _Float16 on x86.
-enum {
-    HALF_SIGN = 0x8000,
-    HALF_INFINITY = 0x7c00,
-    HALF_NAN = 0x7e00,
-    HALF_FRACTION_BITS = 10,
-    HALF_LEAST_EXPONENT = -24, // of the smallest denormal
-};
-
-static double half_value(uint64_t half) {
-    int exponent = (int)((half & HALF_INFINITY) >> HALF_FRACTION_BITS);
-    uint64_t fraction = half & bits_mask(HALF_FRACTION_BITS);
-    double size = fraction ? NAN : INFINITY;
-    if ((half & HALF_INFINITY) != HALF_INFINITY) {
-        uint64_t significand = exponent ? fraction | 1U << HALF_FRACTION_BITS : fraction;
-        size = ldexp((double)significand, MAX(exponent, 1) - 1 + HALF_LEAST_EXPONENT);
-    }
-    return half & HALF_SIGN ? -size : size;
-}
-
-static uint64_t half_bits(double value) {
-    uint64_t sign = signbit(value) ? HALF_SIGN : 0;
-    if (!isfinite(value) || value == 0) {
-        return sign | (isnan(value) ? HALF_NAN : value == 0 ? 0 : HALF_INFINITY);
-    }
-    int unit = MAX(ilogb(value) - HALF_FRACTION_BITS, HALF_LEAST_EXPONENT);
-    // The leading bit adds 1 to the exponent field, as does a carry out of rounding.
-    uint64_t half = ((uint64_t)(unit - HALF_LEAST_EXPONENT) << HALF_FRACTION_BITS) +
-                    (uint64_t)nearbyint(ldexp(fabs(value), -unit));
-    return sign | MIN(half, HALF_INFINITY);
-}
-
 typedef union {
     uint32_t bits;
     float value;
@@ -74,6 +42,47 @@ typedef union {
     uint64_t bits;
     double value;
 } Double;
+
+// Half floats are converted here since Debian 12's clang has no _Float16 on x86.
+enum {
+    HALF_SIGN = 0x8000,
+    HALF_INFINITY = 0x7c00,
+    HALF_NAN = 0x7e00,
+    HALF_FRACTION_BITS = 10,
+    HALF_LEAST_EXPONENT = -24, // of the smallest denormal
+    DOUBLE_FRACTION_BITS = 52,
+    DOUBLE_BIAS = 1023,
+};
+
+static double power_of_two(int exponent) {
+    return (Double){.bits = (uint64_t)(exponent + DOUBLE_BIAS) << DOUBLE_FRACTION_BITS}.value;
+}
+
+static double half_value(uint64_t half) {
+    int exponent = (int)((half & HALF_INFINITY) >> HALF_FRACTION_BITS);
+    int fraction = (int)(half & bits_mask(HALF_FRACTION_BITS));
+    int significand = fraction | (exponent != 0) << HALF_FRACTION_BITS;
+    Double size = {.value = significand * power_of_two(MAX(exponent, 1) - 1 + HALF_LEAST_EXPONENT)};
+    if ((half & HALF_INFINITY) == HALF_INFINITY) {
+        size.value = fraction ? NAN : INFINITY;
+    }
+    size.bits |= (half & HALF_SIGN) << (64 - 16);
+    return size.value;
+}
+
+static uint64_t half_bits(double value) {
+    uint64_t sign = (Double){.value = value}.bits >> (64 - 16) & HALF_SIGN;
+    Double size = {.value = fabs(value)};
+    if (!isfinite(value)) {
+        return sign | (isnan(value) ? HALF_NAN : HALF_INFINITY);
+    }
+    int exponent = (int)(size.bits >> DOUBLE_FRACTION_BITS) - DOUBLE_BIAS;
+    int unit = MAX(exponent - HALF_FRACTION_BITS, HALF_LEAST_EXPONENT);
+    // The leading bit adds 1 to the exponent field, as does a carry out of rounding.
+    uint64_t half = ((uint64_t)(unit - HALF_LEAST_EXPONENT) << HALF_FRACTION_BITS) +
+                    (uint64_t)lrint(size.value * power_of_two(-unit));
+    return sign | MIN(half, HALF_INFINITY);
+}
 
 double float_from_bits(uint64_t value, uint32_t bits) {
     if (bits == 16) {

@@ -10,7 +10,7 @@ typedef struct {
 
 static Update update_float(Machine *machine, const Op *op, const Location *location,
                            uint32_t lane) {
-    FloatUse use = {machine, op, lane, op->leaves[0].bits, false};
+    FloatUse use = float_use(machine, op, lane, op->leaves[0].bits, false);
     Real real = op->code == ATOMIC_FLOAT_ADD
                     ? real_add(&use, real_read(&use, op->result), real_read(&use, op->b))
                     : real_as_stored(&use, op->code == ATOMIC_LOAD ? op->result : op->b);

@@ -3,28 +3,39 @@
 #include "oracle/machine/subgroup.h"
 #include "oracle/machine/tangles.h"
 
-enum {
-    BALLOT_WORDS = 4
-};
-
-LaneSet read_ballot(const GroupRun *run, const Slot *slots, uint32_t lane, State *state) {
-    LaneSet set = 0;
-    *state = 0;
-    for (uint32_t word = 0; word < BALLOT_WORDS; word++) {
-        State own = states_of(run->machine, slots[word])[lane];
-        bool counts = word * 32 < run->machine->size;
-        set |= (LaneSet)(uint32_t)values_of(run->machine, slots[word])[lane] << word * 32;
-        *state = state_join(*state, counts || own >= STATE_RISKY ? own : 0);
-    }
-    return set & lanes_before(run->machine->size);
+// The words past the subgroup are 0 whichever lanes take part, so only poison shows in them.
+static State word_state(const GroupRun *run, uint32_t word, State state) {
+    return word * 32 < run->machine->size || state >= STATE_RISKY ? state : 0;
 }
 
-// The words past the subgroup are 0 whichever lanes take part.
-static void write_ballot(const GroupRun *run, uint32_t lane, LaneSet set, State state) {
+void read_ballots(const GroupRun *run, const Slot *slots, LaneSet *sets, State *states) {
+    Row words[BALLOT_WORDS];
     for (uint32_t word = 0; word < BALLOT_WORDS; word++) {
-        bool counts = word * 32 < run->machine->size;
-        set_result(run, word, lane, (uint32_t)(set >> word * 32),
-                   counts || state >= STATE_RISKY ? state : 0);
+        words[word] = *run->machine->rows[slots[word]];
+    }
+    LaneSet existing = lanes_before(run->machine->size);
+    uint32_t base = run->tangle.base;
+    FOR_EACH_LANE (lane, &run->tangle) {
+        LaneSet set = 0;
+        State state = 0;
+        for (uint32_t word = 0; word < BALLOT_WORDS; word++) {
+            set |= (LaneSet)(uint32_t)words[word].values[lane] << word * 32;
+            state = state_join(state, word_state(run, word, words[word].states[lane]));
+        }
+        sets[lane - base] = set & existing;
+        states[lane - base] = state;
+    }
+}
+
+INLINED void write_ballot(const GroupRun *run, const Tangle *lanes, LaneSet set, State state) {
+    Row words[BALLOT_WORDS];
+    for (uint32_t word = 0; word < BALLOT_WORDS; word++) {
+        words[word] = result_row(run, word);
+    }
+    FOR_EACH_LANE (lane, lanes) {
+        for (uint32_t word = 0; word < BALLOT_WORDS; word++) {
+            set_lane(words[word], lane, (uint32_t)(set >> word * 32), word_state(run, word, state));
+        }
     }
 }
 
@@ -37,13 +48,20 @@ void run_ballot(const GroupRun *run) {
         set |= (LaneSet)(votes[lane] & 1) << (lane - run->tangle.base);
         state = state_join(state, states[lane]);
     }
-    FOR_EACH_LANE (lane, &run->tangle) {
-        write_ballot(run, lane, set, state);
-    }
+    write_ballot(run, &run->tangle, set, state);
+}
+
+static bool floats_equal(const GroupRun *run, Slot slot, uint32_t a, uint32_t b, State *state) {
+    uint32_t bits = info_of(run->machine, slot)->bits;
+    FloatUse first = float_use(run->machine, run->op, a, bits, true);
+    FloatUse second = first;
+    second.lane = b;
+    return real_order(&first, real_read(&first, slot), real_read(&second, slot), state) ==
+           ORDER_EQUAL;
 }
 
 // Whether two lanes hold equal values. How sure that is joins `state`.
-static bool lanes_equal(const GroupRun *run, uint32_t a, uint32_t b, State *state) {
+INLINED bool lanes_equal(const GroupRun *run, uint32_t a, uint32_t b, State *state) {
     Machine *machine = run->machine;
     Scalar scalar = run->op->site->call.type.scalar;
     bool equal = true;
@@ -51,10 +69,7 @@ static bool lanes_equal(const GroupRun *run, uint32_t a, uint32_t b, State *stat
         Slot slot = run->op->values[i];
         State own = state_join(states_of(machine, slot)[a], states_of(machine, slot)[b]);
         if (scalar_is_float(scalar)) {
-            FloatUse first = {machine, run->op, a, scalar_bits(scalar), true};
-            FloatUse second = {machine, run->op, b, scalar_bits(scalar), true};
-            equal &= real_order(&first, real_read(&first, slot), real_read(&second, slot), &own) ==
-                     ORDER_EQUAL;
+            equal &= floats_equal(run, slot, a, b, &own);
         } else {
             equal &= values_of(machine, slot)[a] == values_of(machine, slot)[b];
         }
@@ -69,29 +84,31 @@ void run_all_equal(const GroupRun *run) {
     FOR_EACH_LANE (lane, &run->tangle) {
         equal &= lanes_equal(run, run->tangle.lanes[0], lane, &state);
     }
-    FOR_EACH_LANE (lane, &run->tangle) {
-        set_result(run, 0, lane, equal, state);
-    }
+    set_lanes(result_row(run, 0), &run->tangle, equal, state);
 }
 
 void run_partition(const GroupRun *run) {
     uint32_t base = run->tangle.base;
-    LaneSet sets[MAX_SUBGROUP_SIZE] = {0};
-    uint32_t leaders[MAX_SUBGROUP_SIZE]; // by lane id: the first lane with its value
+    uint32_t leaders[MAX_SUBGROUP_SIZE]; // by part: its first lane
+    LaneSet sets[MAX_SUBGROUP_SIZE];     // by part
+    uint32_t parts[MAX_SUBGROUP_SIZE];   // by lane id
+    uint32_t count = 0;
     State state = run->open;
     FOR_EACH_LANE (lane, &run->tangle) {
-        uint32_t leader = lane;
         lanes_equal(run, lane, lane, &state);
-        for (const uint32_t *other = run->tangle.lanes; *other < lane && leader == lane; other++) {
-            if (sets[*other - base] && lanes_equal(run, *other, lane, &state)) {
-                leader = *other;
-            }
+        uint32_t part = 0;
+        while (part < count && !lanes_equal(run, leaders[part], lane, &state)) {
+            part++;
         }
-        leaders[lane - base] = leader;
-        sets[leader - base] |= lane_bit(lane - base);
+        if (part == count) {
+            leaders[count] = lane;
+            sets[count++] = 0;
+        }
+        parts[lane - base] = part;
+        sets[part] |= lane_bit(lane - base);
     }
     FOR_EACH_LANE (lane, &run->tangle) {
-        write_ballot(run, lane, sets[leaders[lane - base] - base], state);
+        write_ballot(run, &(Tangle){&lane, .count = 1}, sets[parts[lane - base]], state);
     }
 }
 
@@ -100,13 +117,9 @@ static uint32_t count_lanes(LaneSet set) {
                       __builtin_popcountll((uint64_t)(set >> 64)));
 }
 
-static uint32_t lowest_lane(LaneSet set) {
-    return count_lanes((set & -set) - 1);
-}
-
 static uint32_t highest_lane(LaneSet set) {
     return (uint32_t)(set >> 64 ? 127 - __builtin_clzll((uint64_t)(set >> 64))
-                                : 63 - __builtin_clzll((uint64_t)set | 1));
+                                : 63 - __builtin_clzll((uint64_t)set));
 }
 
 // Counts and finds consider "the bits required to represent" the tangle in SPIR-V, and those
@@ -138,24 +151,28 @@ static uint64_t count_or_find(const GroupRun *run, uint32_t lane, LaneSet set, S
     }
     if (!set) {
         *state = run_blame(run, LEVEL_POISON, NOTE_BAD_OPERAND, lane);
+        return call->op == GROUP_FIND_LSB ? MAX_SUBGROUP_SIZE : 0;
     }
     return call->op == GROUP_FIND_LSB ? lowest_lane(set) : highest_lane(set);
 }
 
-static uint64_t extract_bit(const GroupRun *run, uint32_t lane, LaneSet set, State *state) {
-    const Machine *machine = run->machine;
-    uint64_t index = values_of(machine, run->op->a)[lane];
-    State index_state = states_of(machine, run->op->a)[lane];
-    if (state_level(index_state) == LEVEL_OPEN &&
-        info_of(machine, run->op->a)->high >= machine->size) {
-        index_state = state_at(index_state, LEVEL_RISKY);
+static void extract_bits(const GroupRun *run, const LaneSet *sets, const State *states) {
+    uint32_t size = run->machine->size;
+    uint32_t base = run->tangle.base;
+    bool forced = info_of(run->machine, run->op->a)->high < size;
+    Row indices = *run->machine->rows[run->op->a];
+    Row result = result_row(run, 0);
+    FOR_EACH_LANE (lane, &run->tangle) {
+        uint64_t index = indices.values[lane];
+        State state = indices.states[lane];
+        if (index >= size) {
+            set_lane(result, lane, 0, run_blame(run, LEVEL_POISON, NOTE_BAD_OPERAND, lane));
+            continue;
+        }
+        state = state_level(state) == LEVEL_OPEN && !forced ? state_at(state, LEVEL_RISKY) : state;
+        set_lane(result, lane, sets[lane - base] >> index & 1,
+                 state_join(states[lane - base], state));
     }
-    *state = state_join(*state, index_state);
-    if (index >= machine->size) {
-        *state = run_blame(run, LEVEL_POISON, NOTE_BAD_OPERAND, lane);
-        return 0;
-    }
-    return set >> index & 1;
 }
 
 void run_ballot_query(const GroupRun *run) {
@@ -163,16 +180,22 @@ void run_ballot_query(const GroupRun *run) {
     for (uint32_t word = 0; shape == SHAPE_INVERSE_BALLOT && word < BALLOT_WORDS; word++) {
         require_uniform(run, run->op->values[word], run->machine->size);
     }
+    LaneSet sets[MAX_SUBGROUP_SIZE];
+    State states[MAX_SUBGROUP_SIZE];
+    read_ballots(run, run->op->values, sets, states);
+    if (shape == SHAPE_BIT_EXTRACT) {
+        extract_bits(run, sets, states);
+        return;
+    }
+    Row result = result_row(run, 0);
     FOR_EACH_LANE (lane, &run->tangle) {
-        State state = 0;
-        LaneSet set = read_ballot(run, run->op->values, lane, &state);
+        uint32_t id = lane - run->tangle.base;
+        State state = states[id];
         if (shape == SHAPE_BIT_FIND && state_level(state) == LEVEL_OPEN) {
             state = state_at(state, LEVEL_RISKY); // it might be empty
         }
-        uint64_t value = shape == SHAPE_INVERSE_BALLOT
-                             ? (uint64_t)(set >> (lane - run->tangle.base) & 1)
-                         : shape == SHAPE_BIT_EXTRACT ? extract_bit(run, lane, set, &state)
-                                                      : count_or_find(run, lane, set, &state);
-        set_result(run, 0, lane, value, state);
+        uint64_t value = shape == SHAPE_INVERSE_BALLOT ? (uint64_t)(sets[id] >> id & 1)
+                                                       : count_or_find(run, lane, sets[id], &state);
+        set_lane(result, lane, value, state);
     }
 }

@@ -67,35 +67,61 @@ static uint32_t builtin_value(const Geometry *geometry, const Invocation *who, S
     }
 }
 
-static void load_workgroup(Machine *machine, uint32_t index) {
+// One component, for all of the workgroup that `who` is in.
+static void load_builtin(Machine *machine, Invocation who, const BuiltinInput *input,
+                         uint32_t axis) {
     const Geometry *geometry = &machine->code->geometry;
+    uint32_t lanes = machine->workgroup_lanes;
+    size_t first = (size_t)(who.workgroup - machine->first_workgroup) * lanes;
+    uint64_t *values = values_of(machine, input->first + axis) + first;
+    if (input->builtin == SpvBuiltInWorkgroupId) {
+        uint32_t value = builtin_value(geometry, &who, input->builtin, axis);
+        for (uint32_t lane = 0; lane < lanes; lane++) {
+            values[lane] = value;
+        }
+        return;
+    }
+    for (uint32_t subgroup = 0, lane = 0; subgroup < geometry->subgroups; subgroup++) {
+        for (uint32_t id = 0; id < machine->size; id++, lane++) {
+            who.invocation = machine->invocations[first + lane];
+            who.place = (Place){id, machine->size, subgroup};
+            values[lane] = builtin_value(geometry, &who, input->builtin, axis);
+        }
+    }
+}
+
+// `settled`: the last batch left the same places, and all that follows from them alone.
+static void load_workgroup(Machine *machine, uint32_t index, bool settled) {
+    const Geometry *geometry = &machine->code->geometry;
+    uint32_t first = index * machine->workgroup_lanes;
     Invocation who = {.workgroup = machine->first_workgroup + index};
-    for (uint32_t i = 0; i < geometry->invocations; i++) {
+    for (uint32_t i = 0; !settled && i < geometry->invocations; i++) {
         Place place = layout_place(machine->layout, who.workgroup, i);
+        uint32_t lane = first + place.subgroup * machine->size + place.lane;
+        machine->present[lane] = -1;
+        machine->populations[index * geometry->subgroups + place.subgroup]++;
+        machine->invocations[lane] = i;
         who.subgroups = MAX(who.subgroups, place.subgroup + 1);
     }
-    for (; who.invocation < geometry->invocations; who.invocation++) {
-        who.place = layout_place(machine->layout, who.workgroup, who.invocation);
-        uint32_t subgroup = index * geometry->subgroups + who.place.subgroup;
-        uint32_t lane = subgroup * machine->size + who.place.lane;
-        machine->present[lane] = -1;
-        machine->populations[subgroup]++;
-        machine->invocations[lane] = who.invocation;
-        FOR_EACH (input, &machine->code->builtins) {
-            for (uint32_t axis = 0; axis < input->count; axis++) {
-                values_of(machine, input->first + axis)[lane] =
-                    builtin_value(geometry, &who, input->builtin, axis);
-            }
+    FOR_EACH (input, &machine->code->builtins) {
+        bool moves = input->builtin == SpvBuiltInWorkgroupId ||
+                     input->builtin == SpvBuiltInGlobalInvocationId;
+        for (uint32_t axis = 0; (moves || !settled) && axis < input->count; axis++) {
+            load_builtin(machine, who, input, axis);
         }
     }
 }
 
 void batch_load(Machine *machine) {
-    memset(machine->present, 0, machine->lanes);
-    memset(machine->populations, 0, machine->subgroups * sizeof *machine->populations);
     uint64_t left = case_workgroups(machine->test) - machine->first_workgroup;
+    bool settled = machine->first_workgroup > 0 && left >= machine->workgroups &&
+                   machine->layout->places.count == machine->layout->invocations;
+    if (!settled) {
+        memset(machine->present, 0, machine->lanes);
+        memset(machine->populations, 0, machine->subgroups * sizeof *machine->populations);
+    }
     for (uint32_t index = 0; index < MIN(machine->workgroups, left); index++) {
-        load_workgroup(machine, index);
+        load_workgroup(machine, index, settled);
     }
     machine_activate(machine, machine->present);
 }

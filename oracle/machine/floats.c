@@ -56,7 +56,7 @@ static Real unsure(const FloatUse *use, double value, Level level, NoteKind kind
 static double own_error(const FloatUse *use, const FloatFunction *function, double x, double y) {
     bool half = use_is_half(use);
     double units = function->units + (function->kind == KIND_EXPONENTIAL ? 2 * fabs(x) : 0);
-    double error = (units + 1) * use_epsilon(use) * fabs(y);
+    double error = (units + 1) * use->format.epsilon * fabs(y);
     if (function->kind == KIND_PERIODIC) {
         error += half ? 0x1p-7 : 0x1p-11;
     } else if (function->kind == KIND_LOGARITHM) {
@@ -111,7 +111,8 @@ static Real arc_tangent(const FloatUse *use, Real y, Real x) {
         return unsure(use, angle, LEVEL_RISKY, NOTE_ROUNDING); // the origin, or the jump at pi
     }
     double units = use_is_half(use) ? 5 : 4096;
-    return real_leaf(use, angle, 2 * reach / radius + (units + 1) * use_epsilon(use) * fabs(angle),
+    return real_leaf(use, angle,
+                     2 * reach / radius + (units + 1) * use->format.epsilon * fabs(angle),
                      STATE_BOUNDED);
 }
 
@@ -120,7 +121,7 @@ static Real from_integer(const FloatUse *use, bool is_signed) {
     uint64_t value = values_of(use->machine, use->op->a)[use->lane];
     long double whole = is_signed ? (long double)bits_signed(value, bits) : (long double)value;
     double nearest = (double)whole;
-    return real_leaf(use, nearest, whole == nearest ? 0 : fabs(nearest) * use_epsilon(use),
+    return real_leaf(use, nearest, whole == nearest ? 0 : fabs(nearest) * use->format.epsilon,
                      states_of(use->machine, use->op->a)[use->lane]);
 }
 
@@ -177,7 +178,7 @@ static Real compute(const FloatUse *use, const FloatUse *source) {
         return apply(use, function, a);
     default: // FLOAT_RESIZE
         return real_leaf(use, a.value, a.rounding.error,
-                         use_preserves(source) ? a.state : state_join(a.state, STATE_BOUNDED));
+                         source->preserves ? a.state : state_join(a.state, STATE_BOUNDED));
     }
 }
 
@@ -189,7 +190,7 @@ typedef struct {
 // SPV 3.3.11: a value that the integer cannot hold is undefined behaviour.
 static Whole to_integer(const FloatUse *use, Real x, bool is_signed) {
     uint32_t bits = info_of(use->machine, use->op->result)->bits;
-    double end = ldexp(1, (int)bits - is_signed);
+    double end = (double)((uint64_t)1 << (bits - 1)) * (is_signed ? 1 : 2);
     double least = is_signed ? -end : 0;
     double whole = trunc(x.value);
     double low = trunc(x.value - x.rounding.error);
@@ -254,22 +255,20 @@ static bool is_preservable(FloatOp code) {
            code == FLOAT_IS_INFINITE;
 }
 
-void run_float(Machine *machine, const Op *op) {
+void evaluate_float(Machine *machine, const Op *op, uint32_t lane) {
     uint32_t bits = info_of(machine, op->result)->bits;
     bool preservable = is_preservable(op->code);
-    FOR_EACH_LANE (lane, &machine->active) {
-        FloatUse source = {machine, op, lane, info_of(machine, op->a)->bits, preservable};
-        if (op->code >= FLOAT_TO_SIGNED) {
-            Whole result = observe(&source);
-            values_of(machine, op->result)[lane] = result.value & bits_mask(bits);
-            states_of(machine, op->result)[lane] = result.state;
-            continue;
-        }
-        FloatUse use = {machine, op, lane, bits, preservable};
-        Real result = compute(&use, &source);
-        if (result.value == 0 && !preservable) {
-            result.state = state_join(result.state, STATE_BOUNDED);
-        }
-        real_write(&use, op->result, result);
+    FloatUse source = float_use(machine, op, lane, info_of(machine, op->a)->bits, preservable);
+    if (op->code >= FLOAT_TO_SIGNED) {
+        Whole result = observe(&source);
+        values_of(machine, op->result)[lane] = result.value & bits_mask(bits);
+        states_of(machine, op->result)[lane] = result.state;
+        return;
     }
+    FloatUse use = float_use(machine, op, lane, bits, preservable);
+    Real result = compute(&use, &source);
+    if (result.value == 0 && !preservable) {
+        result.state = state_join(result.state, STATE_BOUNDED);
+    }
+    real_write(&use, op->result, result);
 }

@@ -18,13 +18,15 @@ static Mask *waiting_at(const Flow *flow, const CodeBlock *block) {
 VECTORIZED static bool send_where(const Active *active, const uint64_t *condition, uint64_t wanted,
                                   Mask *restrict waiting) {
     const Mask *mask = active->mask;
-    Mask any = 0;
-    for (size_t lane = active->first, end = active->end; lane < end; lane++) {
-        Mask goes = (Mask)(mask[lane] & (Mask)(((condition[lane] ^ wanted) & 1) - 1));
-        waiting[lane] |= goes;
-        any |= goes;
+    Mask any_by_index[CHUNK_LANES] = {0};
+    FOR_EACH_CHUNK (first, active) {
+        FOR_CHUNK_LANES (i) {
+            Mask goes = (Mask)(mask[first + i] & (Mask)(((condition[first + i] ^ wanted) & 1) - 1));
+            waiting[first + i] |= goes;
+            any_by_index[i] |= goes;
+        }
     }
-    return any != 0;
+    return memcmp(any_by_index, (Mask[CHUNK_LANES]){0}, sizeof any_by_index) != 0;
 }
 
 static void send_lanes(Flow *flow, const CodeBlock *block) {
@@ -104,7 +106,8 @@ static void run_routine(Flow *flow, const Routine *routine) {
 
 void run_maximal(Machine *machine) {
     const Code *code = machine->code;
-    Flow flow = {machine, mem_zeroed(code->block_count, machine->lanes),
+    Flow flow = {machine,
+                 mem_zeroed((size_t)code->block_count * machine->lanes + CHUNK_LANES, sizeof(Mask)),
                  mem_zeroed(code->block_count, sizeof(bool)),
                  mem_zeroed(code->routines.count, machine->lanes)};
     run_routine(&flow, code->entry);

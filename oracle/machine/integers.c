@@ -1,32 +1,54 @@
-// The ops that make up most of a run. Each is one loop over the span of active lanes, without
+// The ops that make up most of a run. Each is one loop over the chunks of active lanes, without
 // branches, which the compiler turns into vector instructions.
 #include "oracle/machine/machine.h"
 
-// `taken` where the lane is active, else `kept`.
-#define BLEND(Type, mask, taken, kept) ((Type)((kept) ^ (((taken) ^ (kept)) & (Type)(mask))))
+INLINED Row chunk_of(Row row, size_t first) {
+    return (Row){row.values + (first & row.varying), .states = row.states + (first & row.varying)};
+}
 
-VECTORIZED static void join_states(const Machine *machine, const Op *op) {
-    const Mask *mask = machine->active.mask;
-    const State *a = states_of(machine, op->a);
-    const State *b = states_of(machine, op->b);
-    State *restrict out = states_of(machine, op->result);
-    for (size_t lane = machine->active.first, end = machine->active.end; lane < end; lane++) {
-        out[lane] = BLEND(State, mask[lane], state_join(a[lane], b[lane]), out[lane]);
+INLINED void run_chunks(const Machine *machine, const Op *op, IntegerOp code) {
+    Active active = machine->active;
+    Row left = *machine->rows[op->a];
+    Row right = *machine->rows[op->b];
+    Row result = *machine->rows[op->result];
+    uint32_t bits = info_of(machine, op->a)->bits;
+    uint64_t width = bits_mask(info_of(machine, op->result)->bits);
+    FOR_EACH_CHUNK (first, &active) {
+        Row a = chunk_of(left, first);
+        Row b = chunk_of(right, first);
+        uint64_t *values = result.values + first;
+        State *states = result.states + first;
+        FOR_CHUNK_LANES (i) {
+            uint64_t value = integer_evaluate(code, a.values[i], b.values[i], bits) & width;
+            values[i] = BLEND(uint64_t, active.value_mask[first + i], value, values[i]);
+        }
+        FOR_CHUNK_LANES (i) {
+            State state = state_join(a.states[i], b.states[i]);
+            states[i] = BLEND(State, active.state_mask[first + i], state, states[i]);
+        }
     }
 }
 
-#define X(name, value)                                                                             \
-    VECTORIZED static void run_##name(const Machine *machine, const Op *op) {                      \
-        const Mask *mask = machine->active.mask;                                                   \
-        const uint64_t *left = values_of(machine, op->a);                                          \
-        const uint64_t *right = values_of(machine, op->b);                                         \
-        uint64_t *restrict out = values_of(machine, op->result);                                   \
-        uint32_t bits = info_of(machine, op->a)->bits;                                             \
-        uint64_t width = bits_mask(info_of(machine, op->result)->bits);                            \
-        for (size_t lane = machine->active.first, end = machine->active.end; lane < end; lane++) { \
-            uint64_t result = integer_evaluate(INTEGER_##name, left[lane], right[lane], bits);     \
-            out[lane] = BLEND(uint64_t, mask[lane], result & width, out[lane]);                    \
-        }                                                                                          \
+// For the ops that no vector instruction does.
+INLINED void run_lanes(const Machine *machine, const Op *op, IntegerOp code) {
+    Row a = *machine->rows[op->a];
+    Row b = *machine->rows[op->b];
+    Row result = *machine->rows[op->result];
+    uint32_t bits = info_of(machine, op->a)->bits;
+    uint64_t width = bits_mask(info_of(machine, op->result)->bits);
+    FOR_EACH_LANE (lane, &machine->active) {
+        result.values[lane] = integer_evaluate(code, a.values[lane], b.values[lane], bits) & width;
+        result.states[lane] = state_join(a.states[lane], b.states[lane]);
+    }
+}
+
+#define X(name, value)                                                        \
+    VECTORIZED static void run_##name(const Machine *machine, const Op *op) { \
+        if (integer_is_slow(INTEGER_##name)) {                                \
+            run_lanes(machine, op, INTEGER_##name);                           \
+        } else {                                                              \
+            run_chunks(machine, op, INTEGER_##name);                          \
+        }                                                                     \
     }
 INTEGER_OPS(X)
 #undef X
@@ -40,59 +62,78 @@ void run_integer(Machine *machine, const Op *op) {
         INTEGER_OPS(X)
 #undef X
     }
-    join_states(machine, op);
+}
+
+// The result takes its Rounding from `chosen` or, where op->a is a false condition, from `other`.
+static void copy_roundings(Machine *machine, const Op *op, Slot chosen, Slot other) {
+    const State *states = states_of(machine, op->result);
+    const uint64_t *conditions = values_of(machine, op->a);
+    Rounding *roundings = roundings_of(machine, op->result);
+    const Rounding *sources[] = {roundings_of(machine, other), roundings_of(machine, chosen)};
+    FOR_EACH_LANE (lane, &machine->active) {
+        if (state_has_rounding(states[lane])) {
+            roundings[lane] = sources[conditions[lane] & 1][lane];
+        }
+    }
 }
 
 void run_move(Machine *machine, const Op *op) {
     if (op->a == op->result) {
         return;
     }
-    if (machine->roundings[op->a]) {
-        FOR_EACH_LANE (lane, &machine->active) {
-            copy_lane(machine, op->result, lane, op->a, lane);
-        }
-        return;
-    }
     run_ZERO_EXTEND(machine, op);
-    join_states(machine, op);
+    if (any_rounding(machine, op->a)) {
+        copy_roundings(machine, op, op->a, op->a);
+    }
 }
 
 // An open condition could have chosen the other operand too.
-static inline State selected_state(State condition, State chosen, State other) {
+INLINED State selected_state(State condition, State chosen, State other) {
     State either = state_join(condition, state_perhaps(other));
     return condition >= STATE_OPEN ? state_join(chosen, either) : chosen;
 }
 
-VECTORIZED static void select_lanes(const Machine *machine, const Op *op) {
-    const Mask *mask = machine->active.mask;
-    const uint64_t *condition = values_of(machine, op->a);
-    const uint64_t *b = values_of(machine, op->b);
-    const uint64_t *c = values_of(machine, op->c);
-    uint64_t *restrict out = values_of(machine, op->result);
-    const State *condition_states = states_of(machine, op->a);
-    const State *b_states = states_of(machine, op->b);
-    const State *c_states = states_of(machine, op->c);
-    State *restrict states = states_of(machine, op->result);
-    size_t first = machine->active.first;
-    size_t end = machine->active.end;
-    for (size_t lane = first; lane < end; lane++) {
-        uint64_t chosen = BLEND(uint64_t, -(condition[lane] & 1), b[lane], c[lane]);
-        out[lane] = BLEND(uint64_t, mask[lane], chosen, out[lane]);
+VECTORIZED static void select_values(const Machine *machine, const Op *op) {
+    Active active = machine->active;
+    Row conditions = *machine->rows[op->a];
+    Row if_true = *machine->rows[op->b];
+    Row if_false = *machine->rows[op->c];
+    uint64_t *result = values_of(machine, op->result);
+    FOR_EACH_CHUNK (first, &active) {
+        Row a = chunk_of(conditions, first);
+        Row b = chunk_of(if_true, first);
+        Row c = chunk_of(if_false, first);
+        uint64_t *values = result + first;
+        FOR_CHUNK_LANES (i) {
+            uint64_t chosen = BLEND(uint64_t, -(a.values[i] & 1), b.values[i], c.values[i]);
+            values[i] = BLEND(uint64_t, active.value_mask[first + i], chosen, values[i]);
+        }
     }
-    for (size_t lane = first; lane < end; lane++) {
-        State chosen = BLEND(State, -(condition[lane] & 1), b_states[lane], c_states[lane]);
-        State other = b_states[lane] ^ c_states[lane] ^ chosen;
-        State state = selected_state(condition_states[lane], chosen, other);
-        states[lane] = BLEND(State, mask[lane], state, states[lane]);
+}
+
+VECTORIZED static void select_states(const Machine *machine, const Op *op) {
+    Active active = machine->active;
+    Row conditions = *machine->rows[op->a];
+    Row if_true = *machine->rows[op->b];
+    Row if_false = *machine->rows[op->c];
+    State *result = states_of(machine, op->result);
+    FOR_EACH_CHUNK (first, &active) {
+        Row a = chunk_of(conditions, first);
+        Row b = chunk_of(if_true, first);
+        Row c = chunk_of(if_false, first);
+        State *states = result + first;
+        FOR_CHUNK_LANES (i) {
+            State chosen = BLEND(State, -(a.values[i] & 1), b.states[i], c.states[i]);
+            State state = selected_state(a.states[i], chosen, b.states[i] ^ c.states[i] ^ chosen);
+            states[i] = BLEND(State, active.state_mask[first + i], state, states[i]);
+        }
     }
 }
 
 void run_select(Machine *machine, const Op *op) {
-    select_lanes(machine, op);
-    if (machine->roundings[op->b] || machine->roundings[op->c]) {
-        FOR_EACH_LANE (lane, &machine->active) {
-            Slot chosen = values_of(machine, op->a)[lane] & 1 ? op->b : op->c;
-            roundings_of(machine, op->result)[lane] = roundings_of(machine, chosen)[lane];
-        }
+    select_values(machine, op);
+    select_states(machine, op);
+    if (any_rounding(machine, op->b) || any_rounding(machine, op->c)) {
+        copy_roundings(machine, op, op->b, op->c);
     }
 }

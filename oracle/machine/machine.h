@@ -12,17 +12,34 @@
 #define VECTORIZED
 #endif
 
+// For the parts of such loops, which must be compiled anew in each.
+#define INLINED static inline __attribute__((always_inline))
+
+enum {
+    CHUNK_LANES = 16 // that a vector loop takes at once; all arrays by lane have whole chunks
+};
+
 typedef int8_t Mask; // of one lane: 0, or all ones
 
 // The lanes that the next op runs on.
 typedef struct {
     Mask *mask;
-    uint32_t *lanes; // in order
+    uint64_t *value_mask; // the same, as wide as a value
+    State *state_mask;    // and as a state
+    uint32_t *lanes;      // in order
     uint32_t count;
     uint32_t *starts; // by subgroup, and one more: where its lanes begin in `lanes`
-    uint32_t first;   // they all lie in [first, end)
-    uint32_t end;
+    uint32_t *chunks; // the first lane of each chunk that has any
+    uint32_t chunk_count;
 } Active;
+
+// What a slot holds, by lane.
+typedef struct {
+    uint64_t *values;
+    State *states;
+    Rounding *roundings; // where the state has one; NULL until one is needed
+    size_t varying;      // all ones; 0 for a constant, whose first chunk serves for all
+} Row;
 
 typedef struct {
     VEC(Note *) causes; // by a State's index; 0 is none
@@ -33,6 +50,7 @@ typedef struct {
 typedef struct Memories Memories;
 typedef struct Tangles Tangles;
 typedef struct Reach Reach;
+typedef struct FloatResult FloatResult;
 
 typedef struct {
     const Code *code;
@@ -50,12 +68,10 @@ typedef struct {
     uint32_t workgroups;      // in a batch
     uint32_t subgroups;       // in a batch
     uint32_t lanes;           // in a batch
-    size_t stride;            // between slots
     uint32_t first_workgroup; // of this batch
 
-    uint64_t *values; // by slot and lane
-    State *states;
-    Rounding **roundings;  // by slot; NULL until one is needed
+    Row **rows;            // by slot
+    Pool storage;          // of these arrays by lane, and of the rows
     Mask *present;         // the lanes that are invocations
     uint32_t *populations; // how many there are in each subgroup
     uint32_t *invocations; // each lane's LocalInvocationIndex
@@ -63,6 +79,7 @@ typedef struct {
     Active active;
     Memories *memories;
     Tangles *tangles;
+    FloatResult *float_results; // NULL until needed
     Notes notes;
 
     // Something was called exact that a later step of the run showed not to be. What was learnt
@@ -76,11 +93,11 @@ typedef struct {
 } Machine;
 
 static inline uint64_t *values_of(const Machine *machine, Slot slot) {
-    return machine->values + slot * machine->stride;
+    return machine->rows[slot]->values;
 }
 
 static inline State *states_of(const Machine *machine, Slot slot) {
-    return machine->states + slot * machine->stride;
+    return machine->rows[slot]->states;
 }
 
 static inline const SlotInfo *info_of(const Machine *machine, Slot slot) {
@@ -92,10 +109,27 @@ static inline bool machine_running(const Machine *machine) {
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `lane` is a declarator.
-#define FOR_EACH_LANE(lane, set)                                       \
-    for (uint32_t lane##_index = 0, lane##_count = (set)->count, lane; \
-         lane##_index < lane##_count && (lane = (set)->lanes[lane##_index], true); lane##_index++)
+#define FOR_EACH_LANE(lane, set)                                  \
+    for (uint32_t lane, *lane##_next = (uint32_t *)(set)->lanes,  \
+                        *lane##_end = lane##_next + (set)->count; \
+         lane##_next < lane##_end && (lane = *lane##_next, true); lane##_next++)
+// `first` is the first lane of each chunk that has active lanes.
+#define FOR_EACH_CHUNK(first, active)                                         \
+    for (uint32_t first, *first##_next = (active)->chunks,                    \
+                         *first##_end = first##_next + (active)->chunk_count; \
+         first##_next < first##_end && (first = *first##_next, true); first##_next++)
 // NOLINTEND(bugprone-macro-parentheses)
+
+// For a loop over one chunk, which becomes a few vector instructions.
+#ifdef __clang__
+#define FOR_CHUNK_LANES(i) _Pragma("clang loop vectorize(assume_safety)") FOR_CHUNK_INDEX(i)
+#else
+#define FOR_CHUNK_LANES(i) _Pragma("GCC ivdep") _Pragma("GCC unroll 4") FOR_CHUNK_INDEX(i)
+#endif
+#define FOR_CHUNK_INDEX(i) for (size_t i = 0; i < CHUNK_LANES; i++)
+
+// `taken` where the mask is set, else `kept`.
+#define BLEND(Type, mask, taken, kept) ((Type)((kept) ^ (((taken) ^ (kept)) & (Type)(mask))))
 
 // The active lanes of one subgroup.
 typedef struct {
@@ -115,12 +149,23 @@ static inline Tangle active_in(const Machine *machine, uint32_t subgroup) {
 bool machine_start(Machine *machine, Error *error);
 // Runs the whole dispatch.
 void machine_run(Machine *machine, Coverage *coverage);
+void machine_free(Machine *machine);
+
+// lanes.c
+// The plan is the code's; `machine->lanes` is set.
+void lanes_start(Machine *machine, const RowPlan *plan);
 // Keeps only what tells the results.
 void machine_free_lanes(Machine *machine);
-void machine_free(Machine *machine);
+// Zeroed, with room for whole chunks, and aligned for vectors. It lasts as long as the rows.
+void *lane_array(Machine *machine, size_t item_size);
 void machine_activate(Machine *machine, const Mask *mask);
 Rounding *roundings_of(Machine *machine, Slot slot);
 void copy_lane(Machine *machine, Slot to, uint32_t to_lane, Slot from, uint32_t from_lane);
+void fill_active(Machine *machine, Slot slot, uint64_t value, State state);
+// The least certain state of a slot among the active lanes.
+State worst_state(const Machine *machine, Slot slot);
+// Whether it has a Rounding in any active lane.
+bool any_rounding(const Machine *machine, Slot slot);
 
 // batch.c: places the invocations of the workgroups from `first_workgroup` on.
 void batch_load(Machine *machine);
@@ -143,8 +188,6 @@ bool count_steps(Machine *machine, const CodeBlock *block);
 
 // step.c: runs any op but a call.
 void step(Machine *machine, const Op *op);
-// The least certain state of a slot among the active lanes.
-State worst_state(const Machine *machine, Slot slot);
 // Stops or doubts where the block's selector is poison. Says whether it is open in any lane.
 bool check_selector(Machine *machine, const CodeBlock *block);
 // The successor that a lane takes.
@@ -153,7 +196,7 @@ uint32_t chosen_edge(const Machine *machine, const CodeBlock *block, uint32_t la
 void run_integer(Machine *machine, const Op *op);     // integers.c
 void run_move(Machine *machine, const Op *op);        // integers.c
 void run_select(Machine *machine, const Op *op);      // integers.c
-void run_float(Machine *machine, const Op *op);       // floats.c
+void run_float(Machine *machine, const Op *op);       // float_cache.c
 void run_group_op(Machine *machine, const Op *op);    // subgroup.c
 void run_trace(Machine *machine, const Op *op);       // trace.c
 void note_situations(Machine *machine, const Op *op); // situations.c

@@ -129,7 +129,7 @@ void memories_start_batch(Machine *machine) {
             // It has no cause yet: the load that finds it will be blamed.
             State start = machine->code->objects.items[i].zeroed ? 0 : STATE_POISON;
             memset(memory->bytes, 0, memory->size * memory->instances);
-            for (size_t cell = 0; cell < memory_cells(memory); cell++) {
+            for (size_t cell = 0, cells = memory_cells(memory); cell < cells; cell++) {
                 memory->cells[cell] = (Cell){.state = start};
             }
             memory->worst = state_join(memory->worst, start);

@@ -81,6 +81,12 @@ typedef struct {
     State state;    // of the pointer
 } Location;
 
+static inline uint32_t word_at(const uint8_t *bytes) {
+    uint32_t word = 0;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
 // memory.c
 Memories *memories_new(const Machine *machine);
 void memories_free(Memories *memories);
@@ -108,10 +114,16 @@ void run_load(Machine *machine, const Op *op);
 void run_store(Machine *machine, const Op *op);
 void run_size(Machine *machine, const Op *op);
 
+// own_words.c: each gives how many of the active lanes, from the first on, it has dealt with.
+uint32_t load_own_words(Machine *machine, const Op *op);
+uint32_t store_own_words(Machine *machine, const Op *op);
+
 // atomics.c
 void run_atomic(Machine *machine, const Op *op);
 
 // races.c
+// What the lane does now.
+Access access_by(const Machine *machine, const Op *op, uint32_t lane);
 // Whether the access surely comes before whatever the lane does now.
 bool access_ordered(const Machine *machine, const Memory *memory, const Access *access,
                     uint32_t lane);

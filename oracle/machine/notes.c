@@ -81,7 +81,7 @@ bool count_steps(Machine *machine, const CodeBlock *block) {
     machine->steps += block->instructions;
     machine->lane_steps += (uint64_t)block->instructions * machine->active.count;
     if (machine->steps > machine->step_limit && machine_running(machine)) {
-        undefined(machine, NOTE_ENDLESS, block->terminator, machine->active.first, 0);
+        undefined(machine, NOTE_ENDLESS, block->terminator, machine->active.lanes[0], 0);
         machine->outcome = SIM_STEP_LIMIT;
     }
     return machine_running(machine);

@@ -33,24 +33,26 @@ bool access_ordered(const Machine *machine, const Memory *memory, const Access *
            (spread == SPREAD_SUBGROUP && MIN(own->at[kind], other->at[kind]) > access->clock);
 }
 
+Access access_by(const Machine *machine, const Op *op, uint32_t lane) {
+    return (Access){.who = batch_base(machine) + lane,
+                    .clock = machine->memories->clock,
+                    .position = op->inst->position & 0xfffffff,
+                    .atomic = op->kind == OP_ATOMIC};
+}
+
 void access_add(const Machine *machine, const Memory *memory, Access *access, const Op *op,
                 uint32_t lane) {
-    bool atomic = op->kind == OP_ATOMIC;
+    Access now = access_by(machine, op, lane);
     if (access_ordered(machine, memory, access, lane)) {
         // A lane's own earlier write may still be unordered for the others.
-        bool own = access->who == batch_base(machine) + lane;
-        *access = (Access){.who = batch_base(machine) + lane,
-                           .position = op->inst->position & 0xfffffff,
-                           .atomic = atomic,
-                           .changed = own && access->changed};
-    } else {
-        access->spread = spread_between(machine, access, lane) & 3;
-        access->atomic = access->atomic && atomic;
-        if (access->who != batch_base(machine) + lane) {
-            access->also = batch_base(machine) + lane;
-        }
+        now.changed = access->who == now.who && access->changed;
+        *access = now;
+        return;
     }
-    access->clock = machine->memories->clock;
+    access->spread = spread_between(machine, access, lane) & 3;
+    access->atomic = access->atomic && now.atomic;
+    access->also = access->who == now.who ? access->also : now.who;
+    access->clock = now.clock;
 }
 
 Hindsight *hindsight_at(Memory *memory, size_t offset) {

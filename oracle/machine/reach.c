@@ -165,7 +165,7 @@ void reach_count(const Reach *reach, const Machine *machine, Coverage *coverage)
     for (size_t buffer = 0; buffer < machine->test->buffers.count; buffer++) {
         const Memory *memory = &machine->memories->objects[buffer_object(buffer)];
         const NodeIndex *cells = reach->cells[buffer_object(buffer)];
-        for (size_t cell = 0; cells && cell < memory_cells(memory); cell++) {
+        for (size_t cell = 0, count = cells ? memory_cells(memory) : 0; cell < count; cell++) {
             if (cells[cell] && memory_state(memory, cell << memory->shift) < STATE_BOUNDED) {
                 seen[cells[cell]] = true;
             }

@@ -6,9 +6,6 @@
 static uint64_t source_id(const GroupRun *run, uint32_t id, uint64_t index, uint32_t cluster) {
     const uint64_t nowhere = MAX_SUBGROUP_SIZE;
     switch (run->op->site->call.op) {
-    case GROUP_BROADCAST_FIRST:
-    case GROUP_KHR_READ_FIRST:
-        return run->tangle.lanes[0] - run->tangle.base;
     case GROUP_SHUFFLE_XOR:
         return id ^ index;
     case GROUP_SHUFFLE_UP:
@@ -46,38 +43,71 @@ static bool any_index_is_safe(const GroupRun *run) {
            info_of(machine, run->op->a)->high < machine->size && any_operand(run) < STATE_RISKY;
 }
 
-void run_read(const GroupRun *run) {
+// Sets machine->sources, and by lane id what the choice of that source adds to a result's state.
+static void choose_sources(const GroupRun *run, uint32_t cluster, State *least) {
+    const Machine *machine = run->machine;
+    uint32_t size = machine->size;
+    uint32_t base = run->tangle.base;
+    const Mask *active = machine->active.mask + base;
+    Row indices = *machine->rows[run->op->a];
+    FOR_EACH_LANE (lane, &run->tangle) {
+        uint64_t id = source_id(run, lane - base, indices.values[lane], cluster);
+        bool present = id < size && active[id];
+        uint32_t source = present ? base + (uint32_t)id : lane;
+        State state = indices.states[lane];
+        if (state_level(state) == LEVEL_OPEN && !any_index_is_safe(run)) {
+            state = state_at(state, LEVEL_RISKY);
+        }
+        if (!present && state < STATE_POISON) {
+            state = run_blame(run, LEVEL_POISON, NOTE_ABSENT_LANE, lane);
+        } else if (run->open && !surely_together(machine, &run->tangle, lane, source)) {
+            state = state_join(state, state_at(run->open, LEVEL_RISKY));
+        }
+        machine->sources[lane] = source;
+        least[lane - base] = state;
+    }
+}
+
+static void gather(const GroupRun *run, uint32_t component, const State *least) {
     Machine *machine = run->machine;
-    const Op *op = run->op;
-    const GroupOpInfo *info = group_op_info(op->site->call.op);
+    const uint32_t *sources = machine->sources;
+    uint32_t base = run->tangle.base;
+    Row operand = *machine->rows[run->op->values[component]];
+    Row result = result_row(run, component);
+    FOR_EACH_LANE (lane, &run->tangle) {
+        uint32_t source = sources[lane];
+        State state = state_join(operand.states[source], least[lane - base]);
+        set_lane(result, lane, operand.values[source], state);
+        if (operand.roundings && state_has_rounding(state)) {
+            roundings_of(machine, run->op->result + component)[lane] = operand.roundings[source];
+        }
+    }
+}
+
+void run_read_first(const GroupRun *run) {
+    State least[MAX_SUBGROUP_SIZE];
+    Tangle tangle = run->tangle;
+    FOR_EACH_LANE (lane, &tangle) {
+        run->machine->sources[lane] = tangle.lanes[0];
+        least[lane - tangle.base] = run->open;
+    }
+    for (uint32_t i = 0; i < run->op->value_count; i++) {
+        gather(run, i, least);
+    }
+}
+
+void run_read(const GroupRun *run) {
+    GroupOp op = run->op->site->call.op;
     uint32_t cluster = cluster_size(run);
     if (cluster == 0) {
         return;
     }
-    if (info->index > INDEX_ANY) {
-        require_uniform(run, op->a, op->site->call.op == GROUP_QUAD_BROADCAST ? 4 : machine->size);
+    if (group_op_info(op)->index > INDEX_ANY) {
+        require_uniform(run, run->op->a, op == GROUP_QUAD_BROADCAST ? 4 : run->machine->size);
     }
-    FOR_EACH_LANE (lane, &run->tangle) {
-        uint32_t base = run->tangle.base;
-        uint64_t id = source_id(run, lane - base, values_of(machine, op->a)[lane], cluster);
-        bool present = id < machine->size && machine->active.mask[base + id];
-        uint32_t source = present ? base + (uint32_t)id : lane;
-        State least = states_of(machine, op->a)[lane];
-        if (state_level(least) == LEVEL_OPEN && !any_index_is_safe(run)) {
-            least = state_at(least, LEVEL_RISKY);
-        }
-        if (info->shape == SHAPE_READ_FIRST) {
-            least = run->open;
-        } else if (!present && least < STATE_POISON) {
-            least = run_blame(run, LEVEL_POISON, NOTE_ABSENT_LANE, lane);
-        } else if (run->open && !surely_together(machine, &run->tangle, lane, source)) {
-            least = state_join(least, state_at(run->open, LEVEL_RISKY));
-        }
-        machine->sources[lane] = source;
-        for (uint32_t i = 0; i < op->value_count; i++) {
-            State *state = &states_of(machine, op->result + i)[lane];
-            copy_lane(machine, op->result + i, lane, op->values[i], source);
-            *state = state_join(*state, least);
-        }
+    State least[MAX_SUBGROUP_SIZE];
+    choose_sources(run, cluster, least);
+    for (uint32_t i = 0; i < run->op->value_count; i++) {
+        gather(run, i, least);
     }
 }

@@ -4,40 +4,35 @@
 #include <float.h>
 #include <math.h>
 
-typedef struct {
-    double epsilon; // 2^(1 - significand bits)
-    double least;   // normal
-    double most;
-} Format;
-
 // Doubles are promised no more precision than floats have.
-static Format format_of(const FloatUse *use) {
+static FloatFormat format_of(const FloatUse *use) {
     if (use_is_half(use)) {
-        return (Format){0x1p-10, 0x1p-14, use->bits == 16 ? 65504 : 0x1p14};
+        return (FloatFormat){0x1p-10, 0x1p-14, use->bits == 16 ? 65504 : 0x1p14};
     }
-    return use->bits == 32 ? (Format){FLT_EPSILON, FLT_MIN, FLT_MAX}
-                           : (Format){FLT_EPSILON, DBL_MIN, DBL_MAX};
+    return use->bits == 32 ? (FloatFormat){FLT_EPSILON, FLT_MIN, FLT_MAX}
+                           : (FloatFormat){FLT_EPSILON, DBL_MIN, DBL_MAX};
 }
 
-double use_epsilon(const FloatUse *use) {
-    return format_of(use).epsilon;
-}
-
-bool use_preserves(const FloatUse *use) {
-    Scalar scalar = scalar_float_of(use->bits);
-    return use->preservable && (use->machine->code->preserved_floats & SCALAR_BIT(scalar)) != 0;
+FloatUse float_use(Machine *machine, const Op *op, uint32_t lane, uint32_t bits, bool preservable) {
+    bool preserved = (machine->code->preserved_floats & SCALAR_BIT(scalar_float_of(bits))) != 0;
+    FloatUse use = {machine, op, lane, bits, .preserves = preservable && preserved};
+    use.format = format_of(&use);
+    return use;
 }
 
 State use_blame(const FloatUse *use, Level level, NoteKind kind) {
     return blame(use->machine, level, kind, use->op->inst->position, use->lane);
 }
 
-static double rounded(const FloatUse *use, double value) {
+INLINED double rounded(const FloatUse *use, double value) {
+    if (use->bits != 16) {
+        return use->bits == 32 ? (float)value : value;
+    }
     return float_from_bits(float_to_bits(value, use->bits), use->bits);
 }
 
 // The largest power of two that divides it.
-static double quantum_of(double value) {
+INLINED double quantum_of(double value) {
     if (value == 0 || !isfinite(value)) {
         return INFINITY;
     }
@@ -51,24 +46,24 @@ static double quantum_of(double value) {
 }
 
 // An open float could be anything, infinity included.
-static State checked(const FloatUse *use, double value, State state) {
+INLINED State checked(const FloatUse *use, double value, State state) {
     if (state >= STATE_POISON) {
         return state;
     }
-    if (!isfinite(value) && !use_preserves(use)) {
+    if (!isfinite(value) && !use->preserves) {
         return use_blame(use, LEVEL_POISON, NOTE_NOT_FINITE);
     }
     return state >= STATE_OPEN ? state_at(state, LEVEL_RISKY) : state;
 }
 
 // Gives a result its state, from `real.state`, which is that of its operands.
-static Real settle(const FloatUse *use, Real real) {
+INLINED Real settle(const FloatUse *use, Real real) {
     real.state = checked(use, real.value, real.state);
     if (real.state >= STATE_OPEN) {
         return real;
     }
     const Rounding *rounding = &real.rounding;
-    if (isfinite(real.value) && !(rounding->magnitude + rounding->error <= format_of(use).most)) {
+    if (isfinite(real.value) && !(rounding->magnitude + rounding->error <= use->format.most)) {
         real.state = use_blame(use, LEVEL_RISKY, NOTE_ROUNDING); // another order may overflow
         return real;
     }
@@ -78,25 +73,28 @@ static Real settle(const FloatUse *use, Real real) {
     return real;
 }
 
-static Rounding single_term(double value, double error) {
+INLINED Rounding single_term(double value, double error) {
     double size = isfinite(value) ? fabs(value) : 0;
     return (Rounding){size, error > 0 ? 0 : quantum_of(value), 0, error, error};
 }
 
 Real real_leaf(const FloatUse *use, double value, double error, State state) {
     double held = rounded(use, value);
-    if (isfinite(value) && !isfinite(held) && use_preserves(use)) {
+    if (isfinite(value) && !isfinite(held) && use->preserves) {
         state = state_join(state, use_blame(use, LEVEL_RISKY, NOTE_ROUNDING));
-    } else if (isfinite(value) && value != 0 && fabs(value) - error < format_of(use).least) {
-        error += format_of(use).least;
+    } else if (isfinite(value) && value != 0 && fabs(value) - error < use->format.least) {
+        error += use->format.least;
     }
     if (isfinite(held) && (held != value || use->op->relaxed)) {
-        error += fabs(value) * use_epsilon(use);
+        error += fabs(value) * use->format.epsilon;
     }
-    return settle(use, (Real){held, state, single_term(held, error)});
+    Real real = settle(use, (Real){held, state, single_term(held, error)});
+    // It is its own single term, which is what an exact float is taken for.
+    real.state = real.state == STATE_DERIVED ? 0 : real.state;
+    return real;
 }
 
-static Real read_unflushed(const FloatUse *use, Slot slot) {
+INLINED Real read_unflushed(const FloatUse *use, Slot slot) {
     Real real = {float_from_bits(values_of(use->machine, slot)[use->lane], use->bits),
                  .state = states_of(use->machine, slot)[use->lane]};
     real.rounding = state_has_rounding(real.state) ? roundings_of(use->machine, slot)[use->lane]
@@ -107,7 +105,7 @@ static Real read_unflushed(const FloatUse *use, Slot slot) {
 
 Real real_read(const FloatUse *use, Slot slot) {
     Real real = read_unflushed(use, slot);
-    if (real.value != 0 && fabs(real.value) < format_of(use).least && real.state < STATE_BOUNDED) {
+    if (real.value != 0 && fabs(real.value) < use->format.least && real.state < STATE_BOUNDED) {
         real.rounding = single_term(real.value, fabs(real.value));
         real.state = STATE_BOUNDED;
     }
@@ -116,7 +114,7 @@ Real real_read(const FloatUse *use, Slot slot) {
 
 Real real_as_stored(const FloatUse *use, Slot slot) {
     Real real = read_unflushed(use, slot);
-    if (isnan(real.value) || (real.value == 0 && !use_preserves(use))) {
+    if (isnan(real.value) || (real.value == 0 && !use->preserves)) {
         real.state = state_join(real.state, STATE_BOUNDED);
     }
     return real;
@@ -125,22 +123,25 @@ Real real_as_stored(const FloatUse *use, Slot slot) {
 void real_write(const FloatUse *use, Slot slot, Real real) {
     values_of(use->machine, slot)[use->lane] = float_to_bits(real.value, use->bits);
     states_of(use->machine, slot)[use->lane] = real.state;
-    roundings_of(use->machine, slot)[use->lane] = real.rounding;
+    if (state_has_rounding(real.state)) {
+        roundings_of(use->machine, slot)[use->lane] = real.rounding;
+    }
 }
 
 // Finishes a sum or product, whose terms `rounding` describes.
-static Real combine(const FloatUse *use, Real a, Real b, double value, Rounding rounding) {
+INLINED Real combine(const FloatUse *use, Real a, Real b, double value, Rounding rounding) {
     State state = state_join(a.state, b.state);
-    if (!isfinite(a.value) || !isfinite(b.value) || !isfinite(rounded(use, value))) {
+    double held = rounded(use, value);
+    if (!isfinite(a.value) || !isfinite(b.value) || !isfinite(held)) {
         // Overflow may round down to a finite number, and an inexact operand may be 0.
         bool sure =
             a.rounding.error + b.rounding.error == 0 && !(isfinite(a.value) && isfinite(b.value));
-        if (!sure && use_preserves(use)) {
+        if (!sure && use->preserves) {
             state = state_join(state, use_blame(use, LEVEL_RISKY, NOTE_ROUNDING));
         }
-        return real_leaf(use, rounded(use, value), 0, state);
+        return real_leaf(use, held, 0, state);
     }
-    Format format = format_of(use);
+    FloatFormat format = use->format;
     rounding.roundings = a.rounding.roundings + b.rounding.roundings + 1;
     rounding.quantum = rounding.magnitude == 0 ? INFINITY : rounding.quantum;
     rounding.error = rounding.slack;
@@ -156,13 +157,13 @@ static Real combine(const FloatUse *use, Real a, Real b, double value, Rounding 
     if (use->op->relaxed) {
         rounding = single_term(value, rounding.error);
     }
-    return settle(use, (Real){rounded(use, value), state, rounding});
+    return settle(use, (Real){held, state, rounding});
 }
 
 Real real_add(const FloatUse *use, Real a, Real b) {
     return combine(use, a, b, a.value + b.value,
                    (Rounding){.magnitude = a.rounding.magnitude + b.rounding.magnitude,
-                              .quantum = fmin(a.rounding.quantum, b.rounding.quantum),
+                              .quantum = MIN(a.rounding.quantum, b.rounding.quantum),
                               .slack = a.rounding.slack + b.rounding.slack});
 }
 
@@ -180,7 +181,7 @@ Real real_extreme(const FloatUse *use, Real a, Real b, bool largest) {
     bool takes_b = isnan(a.value) || (largest ? b.value > a.value : b.value < a.value);
     Real chosen = takes_b ? b : a;
     State state = state_join(a.state, b.state);
-    double error = fmax(a.rounding.error, b.rounding.error);
+    double error = MAX(a.rounding.error, b.rounding.error);
     if (state >= STATE_OPEN) {
         chosen.state = state;
     } else if (error > 0 && fabs(a.value - b.value) <= 2 * error) {

@@ -9,26 +9,37 @@ typedef struct {
     Rounding rounding;
 } Real;
 
+// What a float op is promised.
+typedef struct {
+    double epsilon; // one unit in the last place, relative to the value, at most
+    double least;   // normal
+    double most;
+} FloatFormat;
+
 // One lane's use of floats in one op.
 typedef struct {
     Machine *machine;
     const Op *op;
     uint32_t lane;
     uint32_t bits;
-    bool preservable; // SignedZeroInfNanPreserve, where the module has it, covers this op
+    bool preserves; // NaN, infinities and the sign of zero count
+    FloatFormat format;
 } FloatUse;
+
+// `preservable`: SignedZeroInfNanPreserve, where the module has it, covers this op.
+FloatUse float_use(Machine *machine, const Op *op, uint32_t lane, uint32_t bits, bool preservable);
 
 // Whether it is promised only the precision of a half float.
 static inline bool use_is_half(const FloatUse *use) {
     return use->bits == 16 || use->op->relaxed;
 }
 
-// Whether NaN, infinities and the sign of zero count.
-bool use_preserves(const FloatUse *use);
 State use_blame(const FloatUse *use, Level level, NoteKind kind);
-// One unit in the last place, relative to the value, at most.
-double use_epsilon(const FloatUse *use);
 
+// floats.c: runs an OP_FLOAT in one lane.
+void evaluate_float(Machine *machine, const Op *op, uint32_t lane);
+
+// real.c
 // A value that is not a sum of terms, and may be off by `error`.
 Real real_leaf(const FloatUse *use, double value, double error, State state);
 // As an operand of arithmetic, which may flush denormals.

@@ -2,20 +2,6 @@
 #include "oracle/machine/memory.h"
 #include "oracle/machine/tangles.h"
 
-VECTORIZED static State worst_among(const State *states, const Mask *mask, size_t first,
-                                    size_t end) {
-    State worst = 0;
-    for (size_t lane = first; lane < end; lane++) {
-        worst = state_join(worst, states[lane] & (State)mask[lane]);
-    }
-    return worst;
-}
-
-State worst_state(const Machine *machine, Slot slot) {
-    const Active *active = &machine->active;
-    return worst_among(states_of(machine, slot), active->mask, active->first, active->end);
-}
-
 static void run_guard(Machine *machine, const Op *op) {
     run_move(machine, &(Op){.result = op->result, .a = op->a});
     const uint64_t *holds = values_of(machine, op->b);
@@ -48,14 +34,9 @@ static void run_require(Machine *machine, const Op *op) {
 static void run_unset(Machine *machine, const Op *op) {
     const Active *active = &machine->active;
     State unset =
-        blame(machine, LEVEL_POISON, NOTE_UNINITIALIZED, op->inst->position, active->first);
+        blame(machine, LEVEL_POISON, NOTE_UNINITIALIZED, op->inst->position, active->lanes[0]);
     for (Slot slot = op->result; slot < op->result + op->result_count; slot++) {
-        uint64_t *values = values_of(machine, slot);
-        State *states = states_of(machine, slot);
-        FOR_EACH_LANE (lane, active) {
-            values[lane] = 0;
-            states[lane] = unset;
-        }
+        fill_active(machine, slot, 0, unset);
     }
 }
 
@@ -104,10 +85,10 @@ void step(Machine *machine, const Op *op) {
 bool check_selector(Machine *machine, const CodeBlock *block) {
     State worst = block->selector ? worst_state(machine, block->selector) : 0;
     if (block->terminator->op == SpvOpUnreachable) {
-        undefined(machine, NOTE_UNREACHABLE, block->terminator, machine->active.first, 0);
+        undefined(machine, NOTE_UNREACHABLE, block->terminator, machine->active.lanes[0], 0);
     }
     if (worst >= STATE_RISKY) {
-        uint32_t lane = machine->active.first;
+        uint32_t lane = machine->active.lanes[0];
         while (!machine->active.mask[lane] || states_of(machine, block->selector)[lane] != worst) {
             lane++;
         }

@@ -10,6 +10,9 @@ State run_blame(const GroupRun *run, Level level, NoteKind kind, uint32_t lane) 
 
 void require_uniform(const GroupRun *run, Slot slot, uint32_t width) {
     Machine *machine = run->machine;
+    if (info_of(machine, slot)->constant) {
+        return;
+    }
     const uint64_t *values = values_of(machine, slot);
     const State *states = states_of(machine, slot);
     uint32_t first = run->tangle.lanes[0];
@@ -37,9 +40,9 @@ uint32_t cluster_size(const GroupRun *run) {
 }
 
 static void run_elect(const GroupRun *run) {
-    FOR_EACH_LANE (lane, &run->tangle) {
-        set_result(run, 0, lane, lane == run->tangle.lanes[0], run->open);
-    }
+    Row result = result_row(run, 0);
+    set_lanes(result, &run->tangle, false, run->open);
+    result.values[run->tangle.lanes[0]] = true;
 }
 
 static void run_vote(const GroupRun *run) {
@@ -48,17 +51,15 @@ static void run_vote(const GroupRun *run) {
     uint32_t width = op == GROUP_QUAD_ALL || op == GROUP_QUAD_ANY ? 4 : run->machine->size;
     const uint64_t *votes = values_of(run->machine, run->op->values[0]);
     const State *states = states_of(run->machine, run->op->values[0]);
-    const uint32_t *lanes = run->tangle.lanes;
-    for (uint32_t begin = 0, end = 0; begin < run->tangle.count; begin = end) {
+    for (Tangle rest = run->tangle; rest.count > 0;) {
+        Tangle voters = take_cluster(&rest, width);
         bool dissent = false;
         State state = run->open;
-        for (; end < run->tangle.count && (lanes[end] ^ lanes[begin]) < width; end++) {
-            dissent |= (votes[lanes[end]] != 0) != all;
-            state = state_join(state, states[lanes[end]]);
+        FOR_EACH_LANE (lane, &voters) {
+            dissent |= (votes[lane] != 0) != all;
+            state = state_join(state, states[lane]);
         }
-        for (uint32_t i = begin; i < end; i++) {
-            set_result(run, 0, lanes[i], all != dissent, state);
-        }
+        set_lanes(result_row(run, 0), &voters, all != dissent, state);
     }
 }
 
@@ -78,7 +79,7 @@ void run_group_op(Machine *machine, const Op *op) {
         [SHAPE_BIT_EXTRACT] = run_ballot_query,
         [SHAPE_BIT_COUNT] = run_ballot_query,
         [SHAPE_BIT_FIND] = run_ballot_query,
-        [SHAPE_READ_FIRST] = run_read,
+        [SHAPE_READ_FIRST] = run_read_first,
         [SHAPE_READ] = run_read,
         [SHAPE_ARITHMETIC] = run_arithmetic,
         [SHAPE_PARTITION] = run_partition,

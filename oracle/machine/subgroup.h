@@ -10,6 +10,10 @@ typedef struct {
     State open; // what the tangle brings to the results: 0 where it is exact
 } GroupRun;
 
+enum {
+    BALLOT_WORDS = 4
+};
+
 // A bit for each lane id.
 typedef __uint128_t LaneSet;
 
@@ -22,10 +26,39 @@ static inline LaneSet lanes_before(uint32_t end) {
     return end >= MAX_SUBGROUP_SIZE ? ~(LaneSet)0 : lane_bit(end) - 1;
 }
 
-static inline void set_result(const GroupRun *run, uint32_t component, uint32_t lane,
-                              uint64_t value, State state) {
-    values_of(run->machine, run->op->result + component)[lane] = value;
-    states_of(run->machine, run->op->result + component)[lane] = state;
+// Of a set that is not empty.
+static inline uint32_t lowest_lane(LaneSet set) {
+    return (uint32_t)((uint64_t)set ? __builtin_ctzll((uint64_t)set)
+                                    : 64 + __builtin_ctzll((uint64_t)(set >> 64)));
+}
+
+static inline Row result_row(const GroupRun *run, uint32_t component) {
+    return *run->machine->rows[run->op->result + component];
+}
+
+static inline void set_lane(Row row, uint32_t lane, uint64_t value, State state) {
+    row.values[lane] = value;
+    row.states[lane] = state;
+}
+
+static inline void set_lanes(Row row, const Tangle *lanes, uint64_t value, State state) {
+    FOR_EACH_LANE (lane, lanes) {
+        set_lane(row, lane, value, state);
+    }
+}
+
+// The first of the lanes, with those that share its aligned run of `width` ids; they are taken out.
+static inline Tangle take_cluster(Tangle *lanes, uint32_t width) {
+    Tangle cluster = *lanes;
+    if ((lanes->lanes[lanes->count - 1] ^ lanes->lanes[0]) >= width) {
+        cluster.count = 1;
+        while ((lanes->lanes[cluster.count] ^ lanes->lanes[0]) < width) {
+            cluster.count++;
+        }
+    }
+    lanes->lanes += cluster.count;
+    lanes->count -= cluster.count;
+    return cluster;
 }
 
 // subgroup.c
@@ -36,12 +69,13 @@ void require_uniform(const GroupRun *run, Slot slot, uint32_t width);
 uint32_t cluster_size(const GroupRun *run);
 
 // ballots.c
-// The four words in `slots`, less the bits past the subgroup.
-LaneSet read_ballot(const GroupRun *run, const Slot *slots, uint32_t lane, State *state);
+// By lane id, the four words in `slots` less the bits past the subgroup, and their state.
+void read_ballots(const GroupRun *run, const Slot *slots, LaneSet *sets, State *states);
 void run_ballot(const GroupRun *run);
 void run_partition(const GroupRun *run);
 void run_ballot_query(const GroupRun *run);
 void run_all_equal(const GroupRun *run);
 
+void run_read_first(const GroupRun *run); // reads.c
 void run_read(const GroupRun *run);       // reads.c
 void run_arithmetic(const GroupRun *run); // scans.c

@@ -1,12 +1,12 @@
 // Follows each lane's path, and forgets it wherever the mode promises a rejoin.
 #include "oracle/machine/tangles.h"
 
-Tangles *tangles_new(const Machine *machine) {
+Tangles *tangles_new(Machine *machine) {
     const Code *code = machine->code;
     Tangles *tangles = mem_zeroed(1, sizeof *tangles);
     Pool *pool = &tangles->pool;
     size_t subgroups = machine->subgroups;
-    tangles->paths = POOL_NEW(pool, uint64_t, machine->lanes);
+    tangles->paths = lane_array(machine, sizeof(uint64_t));
     tangles->saved_paths = POOL_NEW(pool, uint64_t *, code->block_count + code->routines.count);
     tangles->entered_whole = pool_alloc(pool, code->block_count, subgroups);
     tangles->epochs = POOL_NEW(pool, uint32_t, subgroups);
@@ -193,10 +193,13 @@ void tangles_enter(Machine *machine, const CodeBlock *block, bool went_back) {
 // 64 bits collide.
 VECTORIZED static void extend_paths(const Active *active, const uint64_t *choices,
                                     uint64_t *restrict paths) {
-    const Mask *mask = active->mask;
-    for (size_t lane = active->first, end = active->end; lane < end; lane++) {
-        uint64_t path = (paths[lane] + choices[lane] + 1) * 0x9e3779b97f4a7c15U;
-        paths[lane] ^= (paths[lane] ^ path ^ path >> 29) & (uint64_t)mask[lane];
+    const uint64_t *mask = active->value_mask;
+    FOR_EACH_CHUNK (first, active) {
+        FOR_CHUNK_LANES (i) {
+            size_t lane = first + i;
+            uint64_t path = (paths[lane] + choices[lane] + 1) * 0x9e3779b97f4a7c15U;
+            paths[lane] = BLEND(uint64_t, mask[lane], path ^ path >> 29, paths[lane]);
+        }
     }
 }
 

@@ -45,7 +45,7 @@ struct Tangles {
 };
 
 // tangles.c
-Tangles *tangles_new(const Machine *machine);
+Tangles *tangles_new(Machine *machine);
 void tangles_free(Tangles *tangles);
 void tangles_start_batch(Machine *machine);
 // These follow the active lanes. `went_back`: they came by a back edge.

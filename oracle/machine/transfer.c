@@ -50,9 +50,7 @@ static size_t leaf_bytes(const Leaf *leaf) {
 
 static uint64_t read_leaf(const uint8_t *bytes, const Leaf *leaf) {
     if (leaf->bits == 32) {
-        uint32_t word = 0;
-        memcpy(&word, bytes, sizeof word);
-        return word;
+        return word_at(bytes);
     }
     uint64_t value = 0;
     memcpy(&value, bytes, leaf_bytes(leaf));
@@ -94,8 +92,13 @@ State leaf_state(Machine *machine, const Op *op, Memory *memory, size_t offset, 
                : 0;
 }
 
+static Tangle lanes_after(const Machine *machine, uint32_t done) {
+    return (Tangle){machine->active.lanes + done, .count = machine->active.count - done};
+}
+
 void run_load(Machine *machine, const Op *op) {
-    FOR_EACH_LANE (lane, &machine->active) {
+    Tangle rest = lanes_after(machine, load_own_words(machine, op));
+    FOR_EACH_LANE (lane, &rest) {
         Location location;
         if (!locate(machine, op, lane, &location)) {
             return;
@@ -128,7 +131,8 @@ static void store_leaf(Machine *machine, const Op *op, const Location *location,
     uint64_t value = values_of(machine, op->values[index])[lane];
     Real real = {.state = states_of(machine, op->values[index])[lane]};
     if (leaf->is_float) {
-        real = real_as_stored(&(FloatUse){machine, op, lane, leaf->bits, true}, op->values[index]);
+        FloatUse use = float_use(machine, op, lane, leaf->bits, true);
+        real = real_as_stored(&use, op->values[index]);
     }
     bool differs = read_leaf(memory->bytes + offset, leaf) != value;
     memcpy(memory->bytes + offset, &value, leaf_bytes(leaf));
@@ -145,7 +149,8 @@ static void store_leaf(Machine *machine, const Op *op, const Location *location,
 }
 
 void run_store(Machine *machine, const Op *op) {
-    FOR_EACH_LANE (lane, &machine->active) {
+    Tangle rest = lanes_after(machine, store_own_words(machine, op));
+    FOR_EACH_LANE (lane, &rest) {
         Location location;
         if (!locate(machine, op, lane, &location)) {
             return;

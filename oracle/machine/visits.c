@@ -50,8 +50,10 @@ static bool visit_alone(Machine *machine, const Op *op, const Tangle *tangle, bo
     } else {
         *visit = (Visit){tangles->epochs[tangle->subgroup], false};
     }
-    for (uint32_t lane = tangle->base; lane < tangle->base + machine->size; lane++) {
-        visitors[lane] = (Mask)(together ? machine->active.mask[lane] : 0);
+    if (together) {
+        memcpy(visitors + tangle->base, machine->active.mask + tangle->base, machine->size);
+    } else {
+        memset(visitors + tangle->base, 0, machine->size);
     }
     if (tangle->count == machine->populations[tangle->subgroup]) {
         return true;
@@ -74,7 +76,7 @@ State tangle_state(Machine *machine, const Op *op, const Tangle *tangle) {
     if (together && alone) {
         return 0;
     }
-    for (uint32_t i = 0; i < op->value_count; i++) {
+    for (uint32_t i = 0; !facts->saw_poison && i < op->value_count; i++) {
         const State *states = states_of(machine, op->values[i]);
         FOR_EACH_LANE (lane, tangle) {
             if (states[lane] >= STATE_RISKY) {

@@ -1,75 +1,40 @@
 #include "generator/alu.h"
 
+#include "generator/conditions.h"
 #include "generator/convert.h"
 #include "generator/floats.h"
+#include "generator/integers.h"
 
+uint32_t pick_operation(Generator *gen) {
+    return below(gen, 1 << 16);
+}
+
+Value combine(Generator *gen, uint32_t choice, Value a, Value b) {
+    static const SpvOp LOGIC[] = {SpvOpLogicalAnd, SpvOpLogicalOr, SpvOpLogicalEqual,
+                                  SpvOpLogicalNotEqual};
+    if (a.type.scalar == SCALAR_BOOL) {
+        return gen_binary(gen, LOGIC[choice % COUNT_OF(LOGIC)], a, b);
+    }
+    return scalar_is_float(a.type.scalar) ? float_combine(gen, choice, a, b)
+                                          : integer_combine(gen, choice, a, b);
+}
+
+// Some exact operation on one value. Further operands, if it has any, meet the needs.
+static Value modify(Generator *gen, Value a, Needs needs) {
+    if (a.type.scalar == SCALAR_BOOL) {
+        return APPLY(gen, SpvOpLogicalNot, a.type, a);
+    }
+    needs.varying = false;
+    return scalar_is_float(a.type.scalar) ? float_modify(gen, a) : integer_modify(gen, a, needs);
+}
+
+// SPIR-V lets the operands of most integer instructions differ in signedness.
 static Value pick_second(Generator *gen, ValueType type, Needs needs) {
+    if (trait_chance(gen, TRAIT_MIXED_INTEGERS, 40) && scalar_is_integer(type.scalar)) {
+        type.scalar = scalar_is_signed(type.scalar) ? type.scalar - 1 : type.scalar + 1;
+    }
     needs.varying = false;
     return pick(gen, type, needs);
-}
-
-// SPV 3.3.14: a shift by the width or more is undefined.
-static Value shift(Generator *gen, Value a, Needs needs) {
-    static const SpvOp SHIFTS[] = {SpvOpShiftLeftLogical, SpvOpShiftRightLogical,
-                                   SpvOpShiftRightArithmetic};
-    uint32_t width = scalar_bits(a.type.scalar);
-    Value amount = constant(a.type, below(gen, width));
-    if (chance(gen, 40)) {
-        amount = gen_immediate(gen, SpvOpBitwiseAnd, pick_second(gen, a.type, needs), width - 1);
-    }
-    return gen_binary(gen, ONE_OF(gen, SHIFTS), a, amount);
-}
-
-// SPV 3.3.13: the divisor is neither 0 nor -1, and no signed remainder is taken.
-static Value divide(Generator *gen, Value a) {
-    Value divisor = constant(a.type, 1 + below(gen, 9));
-    if (chance(gen, 30) && a.type.components == 1) {
-        divisor = gen_immediate(gen, SpvOpBitwiseAnd, pick(gen, a.type, needs_safe(gen)), 15);
-        divisor = gen_immediate(gen, SpvOpIAdd, divisor, 1);
-    }
-    SpvOp op = chance(gen, 50) ? SpvOpUDiv : SpvOpUMod;
-    return gen_binary(gen, scalar_is_signed(a.type.scalar) ? SpvOpSDiv : op, a, divisor);
-}
-
-static Value integer_arithmetic(Generator *gen, ValueType type, Needs needs) {
-    static const SpvOp BINARY[] = {SpvOpIAdd,       SpvOpIAdd,      SpvOpISub,      SpvOpIMul,
-                                   SpvOpBitwiseXor, SpvOpBitwiseOr, SpvOpBitwiseAnd};
-    static const SpvOp UNARY[] = {SpvOpNot, SpvOpSNegate, SpvOpBitCount, SpvOpBitReverse};
-    static const enum GLSLstd450 EXTREMES[] = {GLSLstd450UMin, GLSLstd450UMax, GLSLstd450SMin,
-                                               GLSLstd450SMax};
-    uint32_t form = below(gen, 10);
-    Value a = pick(gen, type, needs);
-    if (form == 9) {
-        return shift(gen, a, needs);
-    }
-    if (form == 8) {
-        return divide(gen, a);
-    }
-    if (form == 7) {
-        // VUID-RuntimeSpirv-None-10824: the last two take only 32 bits.
-        SpvOp op = UNARY[below(gen, scalar_bits(type.scalar) == 32 ? 4 : 2)];
-        return APPLY(gen, op, type, a);
-    }
-    Value b = pick_second(gen, type, needs);
-    return form == 6 ? gen_extended(gen, ONE_OF(gen, EXTREMES), a, b)
-                     : gen_binary(gen, ONE_OF(gen, BINARY), a, b);
-}
-
-static Value logic(Generator *gen, ValueType type, Needs needs) {
-    static const SpvOp BINARY[] = {SpvOpLogicalAnd, SpvOpLogicalOr, SpvOpLogicalEqual,
-                                   SpvOpLogicalNotEqual};
-    uint32_t form = below(gen, 6);
-    Scalar compared = pick_type(gen).scalar;
-    if (form < 2 && compared != SCALAR_BOOL) {
-        Value a = pick(gen, retyped(type, compared), needs);
-        return pick_comparison(gen, a, pick_second(gen, a.type, needs));
-    }
-    Value a = pick(gen, type, needs);
-    if (form == 2) {
-        return APPLY(gen, SpvOpLogicalNot, type, a);
-    }
-    Value b = pick_second(gen, type, needs);
-    return gen_binary(gen, ONE_OF(gen, BINARY), a, b);
 }
 
 Value use_conditionally(Generator *gen, Value value) {
@@ -89,15 +54,63 @@ Value use_conditionally(Generator *gen, Value value) {
 bool statement_alu(Generator *gen) {
     ValueType type = pick_type(gen);
     Needs needs = needs_data(gen);
+    uint32_t form = below(gen, 100);
+    Value a = pick(gen, type, needs);
     Value result;
-    if (chance(gen, 15)) {
-        result = use_conditionally(gen, pick(gen, type, needs));
-    } else if (type.scalar == SCALAR_BOOL) {
-        result = logic(gen, type, needs);
-    } else if (scalar_is_float(type.scalar)) {
-        result = float_arithmetic(gen, type, needs);
+    if (form < 15) {
+        result = use_conditionally(gen, a);
+    } else if (form < 50) {
+        result = modify(gen, a, needs);
     } else {
-        result = integer_arithmetic(gen, type, needs);
+        Value b = pick_second(gen, type, needs);
+        bool compares = form < 58 && type.scalar != SCALAR_BOOL;
+        result = compares ? pick_comparison(gen, a, b) : combine(gen, pick_operation(gen), a, b);
+    }
+    produce(gen, result, NULL);
+    return true;
+}
+
+typedef struct {
+    Value leaves[2];
+    uint32_t operations[2];
+} Expression;
+
+static Value pick_leaf(Generator *gen, const Expression *expression) {
+    return chance(gen, 50) ? pick_constant(gen, expression->leaves[0].type)
+                           : ONE_OF(gen, expression->leaves);
+}
+
+static Value grow(Generator *gen, const Expression *expression, Value a, Value b) {
+    uint32_t operation = ONE_OF(gen, expression->operations);
+    return chance(gen, 35) ? combine(gen, operation, b, a) : combine(gen, operation, a, b);
+}
+
+bool statement_expression(Generator *gen) {
+    if (!has_trait(gen, TRAIT_EXPRESSION)) {
+        return false;
+    }
+    ValueType type = pick_type(gen);
+    Needs needs = needs_data(gen);
+    Expression expression;
+    for (size_t i = 0; i < COUNT_OF(expression.leaves); i++) {
+        expression.leaves[i] = chance(gen, 25) ? pick_constant(gen, type) : pick(gen, type, needs);
+        expression.operations[i] = pick_operation(gen);
+    }
+    Value result = expression.leaves[0];
+    for (uint32_t left = 2 + below(gen, 3); left > 0; left--) {
+        uint32_t form = below(gen, 10);
+        if (form >= 7) {
+            result = modify(gen, result, needs);
+            continue;
+        }
+        Value other = pick_leaf(gen, &expression);
+        if (form >= 5) {
+            other = grow(gen, &expression, other, pick_leaf(gen, &expression));
+        }
+        result = grow(gen, &expression, result, other);
+    }
+    if (chance(gen, 20) && type.scalar != SCALAR_BOOL) {
+        result = pick_comparison(gen, result, pick_leaf(gen, &expression));
     }
     produce(gen, result, NULL);
     return true;

@@ -1,5 +1,6 @@
 #include "generator/ballots.h"
 
+#include "generator/conditions.h"
 #include "generator/inputs.h"
 #include "generator/subgroup.h"
 
@@ -16,8 +17,8 @@ static Value present_lanes(Generator *gen) {
     return can_ballot(gen) ? gen_op(gen, GROUP_BALLOT, constant(TYPE_BOOL, 1)) : own_bit(gen);
 }
 
-// The specs disagree on the bits of absent lanes in a count or a find, and OpenGL's on the bits of
-// the Ge and Gt masks past the subgroup's size. Clearing those bits satisfies them all.
+// The specs disagree on the bits of absent lanes in a count or a find. Clearing those bits
+// satisfies them all.
 static Value keep_present(Generator *gen, Value ballot) {
     return gen_binary(gen, SpvOpBitwiseAnd, ballot, present_lanes(gen));
 }
@@ -28,7 +29,8 @@ static Value pick_mask(Generator *gen, bool present_only) {
                                        SpvBuiltInSubgroupGeMask};
     SpvBuiltIn builtin = ONE_OF(gen, MASKS);
     Value mask = gen_builtin(gen, builtin, TYPE_BALLOT, (Facts){0});
-    present_only |= builtin == SpvBuiltInSubgroupGtMask || builtin == SpvBuiltInSubgroupGeMask;
+    bool reaches_end = builtin == SpvBuiltInSubgroupGtMask || builtin == SpvBuiltInSubgroupGeMask;
+    present_only |= reaches_end && !has_trait(gen, TRAIT_WHOLE_MASK);
     return present_only ? keep_present(gen, mask) : mask;
 }
 
@@ -85,8 +87,11 @@ Value query_ballot(Generator *gen, GroupOp op, GroupForm form) {
         return extract_bit(gen, op);
     case SHAPE_INVERSE_BALLOT:
         return gen_op(gen, op, pick_uniform_ballot(gen));
-    default:
-        return gen_request(gen, &(Request){op, form, pick_ballot(gen, true)}, NULL, NULL);
+    default: {
+        // A scan counts no bit past the lane's own, which is all that the specs disagree on.
+        bool whole = form != FORM_PLAIN && has_trait(gen, TRAIT_WHOLE_MASK);
+        return gen_request(gen, &(Request){op, form, pick_ballot(gen, !whole)}, NULL, NULL);
+    }
     }
 }
 
@@ -114,5 +119,39 @@ bool statement_mask(Generator *gen) {
         return false;
     }
     produce(gen, pick_mask(gen, false), NULL);
+    return true;
+}
+
+static Value query_word(Generator *gen, Value bits) {
+    switch (below(gen, 6)) {
+    case 0:
+    case 1:
+        return APPLY(gen, SpvOpBitCount, TYPE_U32, bits);
+    case 2:
+        return EXTENDED(gen, chance(gen, 50) ? GLSLstd450FindILsb : GLSLstd450FindUMsb, bits);
+    case 3:
+        return gen_compare(gen, chance(gen, 50) ? SpvOpIEqual : SpvOpINotEqual, bits, word(0));
+    case 4:
+        return gen_compare(gen, SpvOpIEqual, bits, gen_extract(gen, present_lanes(gen), 0));
+    default: {
+        Value place = gen_immediate(gen, SpvOpBitwiseAnd, frame_value(gen, FRAME_LANE), 31);
+        bits = gen_binary(gen, SpvOpShiftRightLogical, bits, place);
+        return gen_immediate(gen, SpvOpBitwiseAnd, bits, 1);
+    }
+    }
+}
+
+bool statement_ballot_arithmetic(Generator *gen) {
+    static const SpvOp FILTERS[] = {SpvOpBitwiseAnd, SpvOpBitwiseAnd, SpvOpBitwiseXor};
+    if (!has_trait(gen, TRAIT_BALLOT_ARITHMETIC) || !can_ballot(gen)) {
+        return false;
+    }
+    Value ballot = pick_ballot(gen, false);
+    if (chance(gen, 50)) {
+        Value mask = pick_mask(gen, false);
+        ballot = gen_binary(gen, ONE_OF(gen, FILTERS), ballot, mask);
+    }
+    uint32_t words = (gen->plan.subgroup.size + 31) / 32;
+    produce(gen, query_word(gen, gen_extract(gen, ballot, below(gen, words))), NULL);
     return true;
 }

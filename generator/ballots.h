@@ -10,3 +10,5 @@ bool can_partition(const Generator *gen);
 Value pick_partition(Generator *gen);
 
 bool statement_mask(Generator *gen);
+// Queries one word of a ballot with plain instructions, as code for 32 lanes does.
+bool statement_ballot_arithmetic(Generator *gen);

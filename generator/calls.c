@@ -1,6 +1,6 @@
 #include "generator/calls.h"
 
-#include "generator/branches.h"
+#include "generator/jumps.h"
 #include "generator/loops.h"
 #include "generator/outputs.h"
 #include "generator/slots.h"
@@ -23,6 +23,7 @@ static void function_begin(Generator *gen, Construct *function) {
     gen->context.unflushed = 0;
     gen->context.slot_count = 0;
     gen->context.writable = 0;
+    gen->context.condition = gen->context.counter = (Value){0};
     checksum_begin(gen);
 }
 
@@ -42,8 +43,8 @@ static Value pick_argument(Generator *gen, ValueType type, bool reusable) {
 static const Slot *pick_variable(Generator *gen) {
     for (uint32_t index = 0; index < gen->context.slot_count; index++) {
         const Slot *slot = &gen->frame->slots[index];
-        if (slot->kind == SLOT_VARIABLE && slot->storage == SpvStorageClassFunction &&
-            !slot->reserved && slot_is_writable(gen, index)) {
+        if (slot->kind != SLOT_PHI && slot->storage == SpvStorageClassFunction && !slot->reserved &&
+            slot_is_writable(gen, index)) {
             return slot;
         }
     }
@@ -69,6 +70,10 @@ static Id enter_function(Generator *gen, const Arguments *arguments, bool reusab
     }
     Id result_type = result_type_id(gen, gen->frame->result);
     gen->builder = builder_new_function(module, result_type, types, count, ids);
+    if (trait_chance(gen, TRAIT_CONTROL_HINT, 60)) {
+        gen->builder.block->function->def->operands[0].word =
+            chance(gen, 50) ? SpvFunctionControlInlineMask : SpvFunctionControlDontInlineMask;
+    }
     function_begin(gen, function);
     for (size_t i = 0; i < arguments->count; i++) {
         Value parameter = arguments->values[i];
@@ -112,7 +117,9 @@ static void write_callee(Generator *gen, const Arguments *arguments, bool reusab
         function.exit_needs = MAX(function.exit_needs, rejoin_uniformity(gen));
     }
     statements(gen, 2 + below(gen, 5));
-    gen_final_return(gen);
+    if (!trait_chance(gen, TRAIT_RETURN, 40) || !gen_fork(gen, JUMP_RETURN, JUMP_RETURN)) {
+        gen_jump(gen, JUMP_RETURN);
+    }
 
     bool together = function.split >= UNIFORM_IN_TANGLE;
     callee->exit = gen->plan.mode == MODE_MAXIMAL ? context.tangle

@@ -22,11 +22,17 @@ bool float_is_convertible(const Generator *gen, Value value) {
 
 Value pick_comparison(Generator *gen, Value a, Value b) {
     static const SpvOp INTEGER[] = {
-        SpvOpULessThan,      SpvOpUGreaterThanEqual, SpvOpSLessThan, SpvOpSGreaterThan,
-        SpvOpULessThanEqual, SpvOpSGreaterThanEqual, SpvOpIEqual,    SpvOpINotEqual,
+        SpvOpULessThan, SpvOpULessThanEqual, SpvOpUGreaterThan, SpvOpUGreaterThanEqual,
+        SpvOpSLessThan, SpvOpSLessThanEqual, SpvOpSGreaterThan, SpvOpSGreaterThanEqual,
+        SpvOpIEqual,    SpvOpINotEqual,
     };
-    static const SpvOp FLOAT[] = {SpvOpFOrdLessThan, SpvOpFOrdGreaterThanEqual, SpvOpFOrdEqual,
-                                  SpvOpFUnordNotEqual, SpvOpFOrdGreaterThan};
+    static const SpvOp FLOAT[] = {
+        SpvOpFOrdLessThan,    SpvOpFOrdLessThanEqual,
+        SpvOpFOrdGreaterThan, SpvOpFOrdGreaterThanEqual,
+        SpvOpFOrdEqual,       SpvOpFOrdNotEqual,
+        SpvOpFUnordEqual,     SpvOpFUnordNotEqual,
+        SpvOpFUnordLessThan,  SpvOpFUnordGreaterThanEqual,
+    };
     SpvOp op = scalar_is_float(a.type.scalar) ? ONE_OF(gen, FLOAT) : ONE_OF(gen, INTEGER);
     return gen_compare(gen, op, a, b);
 }
@@ -94,16 +100,16 @@ static Value convert_scalar(Generator *gen, Value value, Scalar scalar, Needs ne
                                             : from_integer(gen, value, scalar, needs);
 }
 
-static Value swizzle(Generator *gen, Value vector, uint32_t components) {
-    Id id = value_id(gen, vector);
-    Operand operands[6] = {ID(id), ID(id)};
+Value pick_swizzle(Generator *gen, Value first, Value second, uint32_t components) {
+    Operand operands[6] = {ID(value_id(gen, first))};
+    operands[1] = ID(value_id(gen, second));
     for (uint32_t i = 0; i < components; i++) {
-        operands[2 + i] = LITERAL(below(gen, vector.type.components));
+        operands[2 + i] = LITERAL(below(gen, first.type.components + second.type.components));
     }
-    ValueType type = {vector.type.scalar, components};
+    ValueType type = {first.type.scalar, components};
     Inst *inst =
         build(&gen->builder, SpvOpVectorShuffle, type_id(gen, type), operands, 2 + components);
-    return emitted(gen, inst->id, type, vector.facts);
+    return emitted(gen, inst->id, type, facts_merge(first.facts, second.facts));
 }
 
 // The other components are chosen apart, so that some are uniform or constant and some not.
@@ -128,7 +134,7 @@ Value convert(Generator *gen, Value value, ValueType type, Needs needs) {
     } else if (components == 1 && type.components > 1) {
         value = widen(gen, value, type.components, needs);
     } else if (components != type.components) {
-        value = swizzle(gen, value, type.components);
+        value = pick_swizzle(gen, value, value, type.components);
     }
     return convert_scalar(gen, value, type.scalar, needs);
 }

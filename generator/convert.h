@@ -11,3 +11,5 @@ Value convert_integer(Generator *gen, Value value, Scalar scalar);
 bool float_is_convertible(const Generator *gen, Value value);
 // Some comparison of two integers or two floats.
 Value pick_comparison(Generator *gen, Value a, Value b);
+// Some components of two vectors of one scalar type.
+Value pick_swizzle(Generator *gen, Value first, Value second, uint32_t components);

@@ -8,6 +8,10 @@ Value word(uint32_t bits) {
     return constant(TYPE_U32, bits);
 }
 
+Value integer_constant(ValueType type, int32_t number) {
+    return constant(type, (uint64_t)number & bits_mask(scalar_bits(type.scalar)));
+}
+
 Value float_constant(ValueType type, int32_t number) {
     Value value = constant(type, float_to_bits(number, scalar_bits(type.scalar)));
     value.facts.magnitude = (uint32_t)abs(number);
@@ -21,6 +25,13 @@ Id type_id(Generator *gen, ValueType type) {
         *id = declare_type(gen->builder.module, type);
     }
     return *id;
+}
+
+Id array_type_id(Generator *gen, ValueType element, uint32_t length) {
+    Module *module = gen->builder.module;
+    Id type = type_id(gen, element);
+    Id count = declare_u32(module, length);
+    return declare_unique(module, SpvOpTypeArray, 0, OPERANDS(ID(type), ID(count)));
 }
 
 Id value_id(Generator *gen, Value value) {
@@ -100,12 +111,19 @@ Value gen_compare(Generator *gen, SpvOp op, Value a, Value b) {
     return APPLY(gen, op, retyped(a.type, SCALAR_BOOL), a, b);
 }
 
-Value gen_extended(Generator *gen, enum GLSLstd450 instruction, Value a, Value b) {
+Value gen_extended(Generator *gen, enum GLSLstd450 instruction, const Value *operands,
+                   size_t count) {
     Id set = declare_import(gen->builder.module, "GLSL.std.450");
-    Operand operands[4] = {ID(set), LITERAL(instruction)};
-    Facts facts = to_operands(gen, (Value[]){a, b}, 2, operands + 2);
-    Inst *inst = build(&gen->builder, SpvOpExtInst, type_id(gen, a.type), operands, 4);
-    return emitted(gen, inst->id, a.type, facts);
+    Operand ids[5] = {ID(set), LITERAL(instruction)};
+    Facts facts = to_operands(gen, operands, count, ids + 2);
+    ValueType type = operands[0].type;
+    Inst *inst = build(&gen->builder, SpvOpExtInst, type_id(gen, type), ids, 2 + count);
+    return emitted(gen, inst->id, type, facts);
+}
+
+Id gen_aggregate(Generator *gen, SpvOp op, Id type, const Operand *operands, size_t count) {
+    gen->instructions++;
+    return build(&gen->builder, op, type, operands, count)->id;
 }
 
 Value gen_select(Generator *gen, Value condition, Value if_true, Value if_false) {
@@ -119,12 +137,26 @@ Value gen_select(Generator *gen, Value condition, Value if_true, Value if_false)
     return APPLY(gen, SpvOpSelect, type, condition, if_true, if_false);
 }
 
+Value gen_member(Generator *gen, Id composite, uint32_t member, ValueType type, Facts facts) {
+    Id id = BUILD(&gen->builder, SpvOpCompositeExtract, type_id(gen, type), ID(composite),
+                  LITERAL(member));
+    return emitted(gen, id, type, facts);
+}
+
 Value gen_extract(Generator *gen, Value vector, uint32_t component) {
-    ValueType type = {vector.type.scalar, 1};
     Id whole = value_id(gen, vector);
-    Id id = BUILD(&gen->builder, SpvOpCompositeExtract, type_id(gen, type), ID(whole),
-                  LITERAL(component));
-    return emitted(gen, id, type, vector.facts);
+    return gen_member(gen, whole, component, scalar_type(vector.type), vector.facts);
+}
+
+Id gen_variable(Generator *gen, SpvStorageClass storage, Id type, Id initializer) {
+    Module *module = gen->builder.module;
+    Id variable = storage == SpvStorageClassFunction ? build_local(&gen->builder, type)
+                                                     : declare_variable(module, storage, type);
+    if (initializer) {
+        inst_add_operand(module, module_def(module, variable), ID(initializer));
+    }
+    gen->instructions++;
+    return variable;
 }
 
 Value gen_load(Generator *gen, Id pointer, ValueType type, Facts facts) {

@@ -14,13 +14,20 @@ static inline ValueType retyped(ValueType type, Scalar scalar) {
     return (ValueType){scalar, type.components};
 }
 
+static inline ValueType scalar_type(ValueType type) {
+    return (ValueType){type.scalar, 1};
+}
+
 Value constant(ValueType type, uint64_t bits);
 Value word(uint32_t bits);
+Value integer_constant(ValueType type, int32_t number);
 Value float_constant(ValueType type, int32_t number);
 // From a constant for each component.
 Value constant_vector(Generator *gen, ValueType type, const Value *components);
 
 Id type_id(Generator *gen, ValueType type);
+// Always a new type, so that it may be decorated.
+Id array_type_id(Generator *gen, ValueType element, uint32_t length);
 Id value_id(Generator *gen, Value value);
 // What is true of a value computed from both.
 Facts facts_merge(Facts a, Facts b);
@@ -35,18 +42,27 @@ void gen_effect(Generator *gen, SpvOp op, const Operand *operands, size_t count)
 // An instruction of up to four values, in which no lane looks at another.
 Value gen_instruction(Generator *gen, SpvOp op, ValueType type, const Value *operands,
                       size_t count);
-#define APPLY(gen, op, type, ...) \
-    gen_instruction(gen, op, type, (Value[]){__VA_ARGS__}, COUNT_OF(((Value[]){__VA_ARGS__})))
+#define VALUES(...) (Value[]){__VA_ARGS__}, COUNT_OF(((Value[]){__VA_ARGS__}))
+#define APPLY(gen, op, type, ...) gen_instruction(gen, op, type, VALUES(__VA_ARGS__))
+// The same from GLSL.std.450, with up to three values. The result has the type of the first.
+Value gen_extended(Generator *gen, enum GLSLstd450 instruction, const Value *operands,
+                   size_t count);
+#define EXTENDED(gen, instruction, ...) gen_extended(gen, instruction, VALUES(__VA_ARGS__))
+// An instruction whose result has no Value: a struct, an array or a pointer.
+Id gen_aggregate(Generator *gen, SpvOp op, Id type, const Operand *operands, size_t count);
+#define AGGREGATE(gen, op, type, ...) gen_aggregate(gen, op, type, OPERANDS(__VA_ARGS__))
 
 // The result has the type of `a`.
 Value gen_binary(Generator *gen, SpvOp op, Value a, Value b);
 // The same, with a constant.
 Value gen_immediate(Generator *gen, SpvOp op, Value a, uint64_t bits);
 Value gen_compare(Generator *gen, SpvOp op, Value a, Value b);
-Value gen_extended(Generator *gen, enum GLSLstd450 instruction, Value a, Value b);
 // The condition may be a scalar where the values are vectors.
 Value gen_select(Generator *gen, Value condition, Value if_true, Value if_false);
+Value gen_member(Generator *gen, Id composite, uint32_t member, ValueType type, Facts facts);
 Value gen_extract(Generator *gen, Value vector, uint32_t component);
+// The initializer is a constant, or 0 for none.
+Id gen_variable(Generator *gen, SpvStorageClass storage, Id type, Id initializer);
 Value gen_load(Generator *gen, Id pointer, ValueType type, Facts facts);
 void gen_store(Generator *gen, Id pointer, Value value);
 // A pointer to an element of an array variable or to a member of a struct.

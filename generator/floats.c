@@ -47,24 +47,26 @@ Value float_from_integer(Generator *gen, Value value, Scalar scalar, uint32_t mo
     return value;
 }
 
-Value float_arithmetic(Generator *gen, ValueType type, Needs needs) {
-    uint32_t form = below(gen, 6);
-    bool product = form == 2;
-    uint32_t limit = FLOATS[type.scalar].limit;
-    needs.magnitude = product ? (uint32_t)sqrt(limit) : limit / 2;
-    Value a = pick(gen, type, needs);
-    if (form == 3) {
-        return APPLY(gen, SpvOpFNegate, type, a);
+Value float_combine(Generator *gen, uint32_t choice, Value a, Value b) {
+    static const SpvOp OPS[] = {SpvOpFAdd, SpvOpFSub, SpvOpFMul};
+    uint32_t form = choice / 2 % (COUNT_OF(OPS) + 1);
+    uint64_t magnitude = a.facts.magnitude;
+    magnitude = form == 2 ? magnitude * b.facts.magnitude : magnitude + b.facts.magnitude;
+    if (form == COUNT_OF(OPS) || magnitude > FLOATS[a.type.scalar].limit) {
+        return EXTENDED(gen, choice % 2 ? GLSLstd450FMin : GLSLstd450FMax, a, b);
     }
-    needs.varying = false;
-    Value b = pick(gen, type, needs);
-    if (form > 3) {
-        return gen_extended(gen, form == 4 ? GLSLstd450FMin : GLSLstd450FMax, a, b);
-    }
-    Value result = gen_binary(gen, product ? SpvOpFMul : form ? SpvOpFSub : SpvOpFAdd, a, b);
-    result.facts.magnitude =
-        product ? a.facts.magnitude * b.facts.magnitude : a.facts.magnitude + b.facts.magnitude;
+    Value result = gen_binary(gen, OPS[form], a, b);
+    result.facts.magnitude = (uint32_t)magnitude;
     return result;
+}
+
+Value float_modify(Generator *gen, Value a) {
+    static const enum GLSLstd450 FUNCTIONS[] = {GLSLstd450FAbs, GLSLstd450FSign, GLSLstd450Floor,
+                                                GLSLstd450Trunc};
+    if (!trait_chance(gen, TRAIT_BIT_OP, 70)) {
+        return APPLY(gen, SpvOpFNegate, a.type, a);
+    }
+    return EXTENDED(gen, ONE_OF(gen, FUNCTIONS), a);
 }
 
 // 1 or -1, but for a run of lanes short enough that their product fits.

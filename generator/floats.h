@@ -8,7 +8,9 @@
 uint32_t float_limit(Scalar scalar, uint32_t most);
 // A small number from the integer's low bits.
 Value float_from_integer(Generator *gen, Value value, Scalar scalar, uint32_t most);
-Value float_arithmetic(Generator *gen, ValueType type, Needs needs);
+// See combine() and modify() in alu.c.
+Value float_combine(Generator *gen, uint32_t choice, Value a, Value b);
+Value float_modify(Generator *gen, Value a);
 // An operand that keeps the op exact at any subgroup size.
 Value float_operand(Generator *gen, GroupOp op, ValueType type, Needs needs);
 // Corrects the facts that an arithmetic subgroup op's result took from its operand.

@@ -182,6 +182,15 @@ void gen_selection_merge(Generator *gen, const Construct *construct) {
     EFFECT(gen, SpvOpSelectionMerge, ID(construct->merge.block->label->id), LITERAL(hint));
 }
 
+void gen_loop_merge(Generator *gen, const Construct *construct, const Block *continue_target) {
+    uint32_t hint = SpvLoopControlMaskNone;
+    if (trait_chance(gen, TRAIT_CONTROL_HINT, 70)) {
+        hint = chance(gen, 50) ? SpvLoopControlUnrollMask : SpvLoopControlDontUnrollMask;
+    }
+    EFFECT(gen, SpvOpLoopMerge, ID(construct->merge.block->label->id),
+           ID(continue_target->label->id), LITERAL(hint));
+}
+
 static bool is_target(const Construct *construct, Jump jump) {
     static const ConstructKind TARGETS[] = {
         [JUMP_BREAK] = CONSTRUCT_LOOP,
@@ -241,7 +250,8 @@ static void gen_return(Generator *gen, Construct *function) {
     EFFECT(gen, SpvOpReturnValue, ID(id));
 }
 
-void gen_jump(Generator *gen, Jump jump) {
+// Tells the constructs that the jump leaves, and gives the outermost.
+static Construct *leave_constructs(Generator *gen, Jump jump) {
     Construct *target = gen->context.construct;
     Uniformity path = UNIFORM_IN_WORKGROUP;
     for (; !is_target(target, jump); target = target->outer.construct) {
@@ -249,10 +259,19 @@ void gen_jump(Generator *gen, Jump jump) {
         target->escaped = true;
     }
     target->split = MIN(path, target->split);
-    if (jump == JUMP_RETURN) {
-        gen_return(gen, target);
-        return;
-    }
+    return target;
+}
+
+Join *jump_begin(Generator *gen, Jump jump) {
+    Construct *target = leave_constructs(gen, jump);
     flush_for_jump(gen, target->merge.first_entry);
-    join_branch(gen, jump == JUMP_CONTINUE ? target->next_iteration : &target->merge);
+    return jump == JUMP_CONTINUE ? target->next_iteration : &target->merge;
+}
+
+void gen_jump(Generator *gen, Jump jump) {
+    if (jump == JUMP_RETURN) {
+        gen_return(gen, leave_constructs(gen, jump));
+    } else {
+        join_branch(gen, jump_begin(gen, jump));
+    }
 }

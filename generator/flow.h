@@ -75,10 +75,13 @@ void construct_open_region(Construct *construct);
 void construct_enter(Generator *gen, const Construct *construct, const Join *arm);
 void construct_end(Generator *gen, const Construct *construct);
 void gen_selection_merge(Generator *gen, const Construct *construct);
+void gen_loop_merge(Generator *gen, const Construct *construct, const Block *continue_target);
 
 // Whether the jump may be made under one more branch, as uniform as `condition`.
 bool can_jump(const Generator *gen, Jump jump, Uniformity condition);
 // One of those that the program's traits and can_jump allow, or JUMP_NONE.
 Jump pick_jump(Generator *gen, Uniformity condition);
+// For any jump but a return: all of it up to the branch, whose target it gives.
+Join *jump_begin(Generator *gen, Jump jump);
 // Ends the cursor's block.
 void gen_jump(Generator *gen, Jump jump);

@@ -31,14 +31,31 @@
     X(UNDEFINED, "undefined-value", 20)           \
     X(FLOAT_SPECIAL, "float-special", 40)         \
     X(LOCAL_ARRAY, "local-array", 20)             \
-    X(SHARED_MEMORY, "shared-memory", 15)         \
-    X(ATOMIC, "atomic", 15)                       \
+    X(SHARED_MEMORY, "shared-memory", 20)         \
+    X(ATOMIC, "atomic", 20)                       \
     X(PUSH_CONSTANT, "push-constant", 30)         \
     X(SPEC_CONSTANT, "spec-constant", 25)         \
     X(MULTI_DIMENSIONAL, "multi-dimensional", 15) \
     X(PARTIAL_SUBGROUP, "partial-subgroup", 25)   \
     X(SIZE_CONTROL, "size-control", 40)           \
-    X(UNCOUNTED_LOOP, "uncounted-loop", 60)
+    X(UNCOUNTED_LOOP, "uncounted-loop", 60)       \
+    X(LOOP_FORM, "loop-form", 50)                 \
+    X(JUMP_FORM, "jump-form", 45)                 \
+    X(BREAKABLE_BLOCK, "breakable-block", 25)     \
+    X(EMPTY_ARM, "empty-arm", 35)                 \
+    X(SPARSE_SWITCH, "sparse-switch", 35)         \
+    X(ID_TEST, "id-test", 45)                     \
+    X(RELATED_CONDITION, "related-condition", 45) \
+    X(RELATED_OP, "related-op", 50)               \
+    X(TWO_VALUED, "two-valued", 40)               \
+    X(UNIFORM_DATA, "uniform-data", 25)           \
+    X(WHOLE_MASK, "whole-mask", 50)               \
+    X(BALLOT_ARITHMETIC, "ballot-arithmetic", 30) \
+    X(EXPRESSION, "expression", 35)               \
+    X(BIT_OP, "bit-op", 35)                       \
+    X(MIXED_INTEGERS, "mixed-integers", 20)       \
+    X(COMPOSITE, "composite", 30)                 \
+    X(UNIFORM_BUFFER, "uniform-buffer", 20)
 
 typedef enum {
 #define X(suffix, name, percent) TRAIT_##suffix,
@@ -47,7 +64,7 @@ typedef enum {
     TRAIT_COUNT
 } Trait;
 
-typedef uint32_t TraitSet;
+typedef uint64_t TraitSet;
 #define TRAIT_BIT(trait) ((TraitSet)1 << (trait))
 
 const char *trait_name(Trait trait);

@@ -6,6 +6,7 @@ enum {
     TABLE_WORDS = 16,
     ROW_COUNT = 3,
     PUSH_WORDS = 4,
+    UNIFORM_VECTORS = 8, // of four words, in the uniform buffer
     MAX_SPEC_CONSTANTS = 6,
 };
 
@@ -71,6 +72,11 @@ void inputs_begin(Generator *gen) {
     Random random = tape_stream(gen->tape);
     gen->input = add_buffer(gen, slice_words(gen));
     Buffer *buffer = &gen->test.buffers.items[gen->test.buffers.count - 1];
+    // Loads that no store can disturb may be moved, merged and made scalar.
+    if (chance(gen, 40)) {
+        declare_in(gen->builder.module, SECTION_ANNOTATIONS, SpvOpDecorate,
+                   OPERANDS(ID(gen->input), LITERAL(SpvDecorationNonWritable)));
+    }
     uint32_t invocations = gen->plan.invocations;
     for (size_t group = 0; group < gen->test.groups[0]; group++) {
         size_t start = group * slice_words(gen);
@@ -171,21 +177,67 @@ static Value subgroup_count(Generator *gen) {
     return gen_builtin(gen, SpvBuiltInNumSubgroups, TYPE_U32, facts);
 }
 
-static void declare_push_constants(Generator *gen) {
+static void decorate(Generator *gen, Id target, SpvDecoration decoration, uint32_t value) {
+    declare_in(gen->builder.module, SECTION_ANNOTATIONS, SpvOpDecorate,
+               OPERANDS(ID(target), LITERAL(decoration), LITERAL(value)));
+}
+
+// A variable whose block has `count` members of one type, each a word after the last.
+static Id declare_block(Generator *gen, SpvStorageClass storage, Id member, uint32_t count) {
     Module *module = gen->builder.module;
-    Random random = tape_stream(gen->tape);
-    Operand member = ID(type_id(gen, TYPE_U32));
-    Operand members[PUSH_WORDS] = {member, member, member, member};
-    Id block = declare_unique(module, SpvOpTypeStruct, 0, members, PUSH_WORDS);
+    Operand members[PUSH_WORDS] = {ID(member), ID(member), ID(member), ID(member)};
+    Id block = declare_unique(module, SpvOpTypeStruct, 0, members, count);
     declare_in(module, SECTION_ANNOTATIONS, SpvOpDecorate,
                OPERANDS(ID(block), LITERAL(SpvDecorationBlock)));
-    for (uint32_t i = 0; i < PUSH_WORDS; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         declare_in(module, SECTION_ANNOTATIONS, SpvOpMemberDecorate,
                    OPERANDS(ID(block), LITERAL(i), LITERAL(SpvDecorationOffset), LITERAL(4 * i)));
+    }
+    return declare_variable(module, storage, block);
+}
+
+static void declare_uniform_buffer(Generator *gen) {
+    uint32_t binding = (uint32_t)gen->test.buffers.count;
+    Buffer buffer = buffer_zeroed(binding, (size_t)4 * UNIFORM_VECTORS);
+    buffer.kind = BUFFER_UNIFORM;
+    Random random = tape_stream(gen->tape);
+    fill(&buffer, 0, 4 * UNIFORM_VECTORS, PATTERN_RANDOM, &random);
+    VEC_PUSH(&gen->test.buffers, buffer);
+
+    Id array = array_type_id(gen, TYPE_BALLOT, UNIFORM_VECTORS);
+    decorate(gen, array, SpvDecorationArrayStride, 16);
+    gen->uniform_buffer = declare_block(gen, SpvStorageClassUniform, array, 1);
+    decorate(gen, gen->uniform_buffer, SpvDecorationDescriptorSet, 0);
+    decorate(gen, gen->uniform_buffer, SpvDecorationBinding, binding);
+}
+
+static Value load_uniform_vector(Generator *gen, Value index) {
+    if (!gen->uniform_buffer) {
+        declare_uniform_buffer(gen);
+    }
+    Id type = type_id(gen, TYPE_BALLOT);
+    type = declare_pointer(gen->builder.module, SpvStorageClassUniform, type);
+    Id member = value_id(gen, word(0));
+    Id element = value_id(gen, index);
+    Id pointer =
+        AGGREGATE(gen, SpvOpAccessChain, type, ID(gen->uniform_buffer), ID(member), ID(element));
+    index.facts.fixed = false;
+    return gen_load(gen, pointer, TYPE_BALLOT, index.facts);
+}
+
+static Value uniform_word(Generator *gen) {
+    Value vector = load_uniform_vector(gen, word(below(gen, UNIFORM_VECTORS)));
+    return gen_extract(gen, vector, below(gen, 4));
+}
+
+static void declare_push_constants(Generator *gen) {
+    Random random = tape_stream(gen->tape);
+    for (uint32_t i = 0; i < PUSH_WORDS; i++) {
         uint32_t bits = random_word(&random);
         VEC_APPEND(&gen->test.push_constants, &bits, sizeof bits);
     }
-    gen->push_constants = declare_variable(module, SpvStorageClassPushConstant, block);
+    Id member = type_id(gen, TYPE_U32);
+    gen->push_constants = declare_block(gen, SpvStorageClassPushConstant, member, PUSH_WORDS);
 }
 
 static Value push_constant(Generator *gen) {
@@ -200,14 +252,27 @@ static Value push_constant(Generator *gen) {
 
 // Its default differs from what the case sets, so that ignoring the specialization shows.
 static Value spec_constant(Generator *gen) {
+    static const SpvOp OPS[] = {SpvOpIAdd,
+                                SpvOpISub,
+                                SpvOpIMul,
+                                SpvOpUDiv,
+                                SpvOpSDiv,
+                                SpvOpBitwiseXor,
+                                SpvOpShiftLeftLogical,
+                                SpvOpShiftRightArithmetic};
     Module *module = gen->builder.module;
     Random random = tape_stream(gen->tape);
     SpecConstant setting = {(uint32_t)gen->test.spec_constants.count, 4, random_word(&random)};
     VEC_PUSH(&gen->test.spec_constants, setting);
     Id id = declare_unique(module, SpvOpSpecConstant, type_id(gen, TYPE_U32),
                            OPERANDS(LITERAL(setting.bits + 1)));
-    declare_in(module, SECTION_ANNOTATIONS, SpvOpDecorate,
-               OPERANDS(ID(id), LITERAL(SpvDecorationSpecId), LITERAL(setting.id)));
+    decorate(gen, id, SpvDecorationSpecId, setting.id);
+    if (trait_chance(gen, TRAIT_EXPRESSION, 60)) {
+        SpvOp op = ONE_OF(gen, OPS);
+        Id other = value_id(gen, word(1 + below(gen, 31)));
+        id = declare_global(module, SpvOpSpecConstantOp, type_id(gen, TYPE_U32),
+                            OPERANDS(LITERAL(op), ID(id), ID(other)));
+    }
     return (Value){.id = id, .type = TYPE_U32, .facts = FACTS_FIXED};
 }
 
@@ -226,6 +291,7 @@ Value fresh_input(Generator *gen, Needs needs) {
         {lane_id, varying, 10},
         {local_id, varying, 5},
         {load_table, uniform && !needs.fixed, 10},
+        {uniform_word, uniform && !needs.fixed && has_trait(gen, TRAIT_UNIFORM_BUFFER), 10},
         {push_constant, uniform && has_trait(gen, TRAIT_PUSH_CONSTANT), 8},
         {spec_constant, uniform && specializes, 6},
         {subgroup_id, ids && needs.uniformity < UNIFORM_IN_WORKGROUP, 2},
@@ -244,6 +310,8 @@ Value fresh_input(Generator *gen, Needs needs) {
 bool statement_load(Generator *gen) {
     Needs needs = needs_safe(gen);
     needs.uniformity = chance(gen, 35) ? UNIFORM_IN_TANGLE : VARIES_BY_LANE;
-    produce(gen, load_input(gen, pick_masked(gen, TABLE_WORDS - 1, needs)), NULL);
+    bool uniform_buffer = trait_chance(gen, TRAIT_UNIFORM_BUFFER, 60);
+    Value index = pick_masked(gen, (uniform_buffer ? UNIFORM_VECTORS : TABLE_WORDS) - 1, needs);
+    produce(gen, uniform_buffer ? load_uniform_vector(gen, index) : load_input(gen, index), NULL);
     return true;
 }

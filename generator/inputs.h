@@ -1,4 +1,4 @@
-// Where values come from: built-ins, the input buffer, push and specialization constants.
+// Where values come from: built-ins, the input buffers, push and specialization constants.
 #pragma once
 
 #include "generator/values.h"
@@ -10,5 +10,5 @@ void inputs_begin(Generator *gen);
 Value frame_value(Generator *gen, FrameValue which);
 // A u32 that meets the needs.
 Value fresh_input(Generator *gen, Needs needs);
-// Produces a word of the input, from an address that is computed.
+// Produces some of the input, from an address that is computed.
 bool statement_load(Generator *gen);

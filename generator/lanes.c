@@ -1,6 +1,10 @@
 #include "generator/lanes.h"
 
+#include "generator/alu.h"
+#include "generator/conditions.h"
+#include "generator/convert.h"
 #include "generator/inputs.h"
+#include "generator/integers.h"
 #include "generator/subgroup.h"
 
 typedef struct {
@@ -9,9 +13,14 @@ typedef struct {
     Value cluster; // 0 components: none
 } Read;
 
+// SPV 3.3.24: an index may have any unsigned type. The older extension's has 32 bits.
 static Value gen_read(Generator *gen, const Read *read) {
+    static const ScalarSet UNSIGNED = 1 << SCALAR_U8 | 1 << SCALAR_U16 | 1 << SCALAR_U64;
+    Scalar scalar = pick_integer_scalar(gen, read->request->op == GROUP_KHR_READ ? 0 : UNSIGNED);
+    Value index = read->index.id ? convert_integer(gen, read->index, scalar)
+                                 : constant((ValueType){scalar, 1}, read->index.bits);
     const Value *cluster = read->cluster.type.components ? &read->cluster : NULL;
-    return gen_request(gen, read->request, &read->index, cluster);
+    return gen_request(gen, read->request, &index, cluster);
 }
 
 static bool index_may_be_computed(const Generator *gen, IndexRule rule) {
@@ -29,6 +38,13 @@ static Value pick_index(Generator *gen, GroupOp op) {
     uint32_t form = below(gen, 10);
     if (form < 4 || !index_may_be_computed(gen, info->index)) {
         return word(below(gen, op == GROUP_QUAD_SWAP ? 3 : bound));
+    }
+    // Some devices have instructions for an index that is a simple function of the lane.
+    if (info->index == INDEX_ANY && trait_chance(gen, TRAIT_ID_TEST, 45)) {
+        Value other = word(below(gen, size));
+        uint32_t operation = pick_operation(gen);
+        Value lane = integer_combine(gen, operation, frame_value(gen, FRAME_LANE), other);
+        return gen_immediate(gen, SpvOpBitwiseAnd, lane, size - 1);
     }
     Needs needs = info->index == INDEX_ANY && form >= 6 ? needs_safe(gen) : needs_uniform(gen);
     // A rotation wraps round, however far it goes.
@@ -104,7 +120,39 @@ static Read pick_read(Generator *gen, const Request *request) {
     return read;
 }
 
+// Reads of one value from several lanes, folded or chosen between before any is guarded: the steps
+// of a reduction written by hand, which a compiler may merge.
+static Value read_several(Generator *gen, const Request *request) {
+    uint32_t count = 1 + below(gen, request->op == GROUP_QUAD_BROADCAST ? 4 : 2);
+    bool in_turn = chance(gen, 50);
+    bool chooses = chance(gen, 35);
+    uint32_t operation = pick_operation(gen);
+    Value result = request->operand;
+    Value present = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        Read read = pick_read(gen, request);
+        read.index = in_turn && !read.index.id && count > 1 ? word(i) : read.index;
+        Value next = gen_read(gen, &read);
+        if (i == 0 && count > 1) {
+            result = next;
+        } else if (chooses) {
+            result = gen_select(gen, pick_condition(gen, VARIES_BY_LANE), result, next);
+        } else {
+            result = combine(gen, operation, result, next);
+        }
+        Value here = source_is(gen, &read, constant(TYPE_BOOL, 1));
+        present = i == 0 ? here : gen_binary(gen, SpvOpLogicalAnd, present, here);
+    }
+    result = gen_select(gen, present, result, request->operand);
+    result.facts.poison = false;
+    return result;
+}
+
 Value read_lane(Generator *gen, const Request *request) {
+    if (trait_chance(gen, TRAIT_RELATED_OP, 20) && can_guard(gen) &&
+        !request->operand.facts.special) {
+        return read_several(gen, request);
+    }
     GroupOp op = request->op;
     IndexRule rule = group_op_info(op)->index;
     GroupOp find = chance(gen, 50) ? GROUP_FIND_MSB : GROUP_FIND_LSB;
@@ -129,13 +177,7 @@ Value read_lane(Generator *gen, const Request *request) {
 }
 
 void read_defined_lanes(Generator *gen, Value partial, Value defined) {
-    uint64_t reads = 0;
-    for (GroupOp op = 0; op < GROUP_OP_COUNT; op++) {
-        GroupCall call = {.op = op, .type = partial.type};
-        bool usable = group_op_info(op)->shape == SHAPE_READ && target_has_call(gen->target, &call);
-        reads |= (uint64_t)(usable && (partial.type.components == 1 || group_op_takes_vectors(op)))
-                 << op;
-    }
+    uint64_t reads = ops_taking(gen, SHAPE_READ, partial.type);
     Value fallback = pick_constant(gen, partial.type);
     Value result;
     if (reads && can_guard(gen)) {

@@ -1,6 +1,8 @@
 #include "generator/loops.h"
 
-#include "generator/branches.h"
+#include "generator/conditions.h"
+#include "generator/counter.h"
+#include "generator/jumps.h"
 #include "generator/outputs.h"
 #include "generator/slots.h"
 #include "generator/statements.h"
@@ -35,11 +37,10 @@ typedef struct {
     Construct construct;
     TestPlace test;
     Discipline discipline;
-    Value limit;
-    uint32_t counter; // slots
-    uint32_t carry;
-    bool counts_down;
-    Value postponed; // until after the loop
+    Counter counter;
+    uint32_t carry;   // slots
+    uint32_t partner; // holds what `carry` held an iteration before
+    Value postponed;  // until after the loop
     Block *header;
     Inst *phis[MAX_SLOTS];
     Join latch; // the continue target
@@ -100,7 +101,7 @@ static void apply_discipline(const Generator *gen, Loop *loop) {
 }
 
 // From 1 to MOST_TRIPS, or from 0 where the test comes first.
-static Value pick_limit(Generator *gen, const Loop *loop, Uniformity uniformity) {
+static Value pick_trips(Generator *gen, const Loop *loop, Uniformity uniformity) {
     if (chance(gen, uniformity == VARIES_BY_LANE ? 12 : 45) || loop->test == TEST_NOWHERE) {
         return word(1 + below(gen, MOST_TRIPS));
     }
@@ -113,19 +114,6 @@ static Value pick_limit(Generator *gen, const Loop *loop, Uniformity uniformity)
     return may_skip ? limit : gen_immediate(gen, SpvOpIAdd, limit, 1);
 }
 
-// Under open control flow, the oracle knows a loop's bound only from a phi that counts up by 1.
-static void declare_counter(Generator *gen, Loop *loop, Uniformity uniformity) {
-    bool plain = gen->context.in_region || loop->discipline == LOOP_REGION;
-    loop->counts_down = chance(gen, 15) && !plain && loop->test != TEST_NOWHERE;
-    Facts facts = {.uniformity = MAX(uniformity, UNIFORM_IN_TANGLE), .open = plain};
-    if (loop->counts_down) {
-        facts.uniformity = MIN(facts.uniformity, loop->limit.facts.uniformity);
-    }
-    SlotKind kind = plain ? SLOT_PHI : pick_slot_kind(gen);
-    facts.tainted = !plain;
-    loop->counter = slot_declare(gen, kind, loop->counts_down ? loop->limit : word(0), facts);
-}
-
 static void enter_header(Generator *gen, Loop *loop) {
     Context *inner = &loop->construct.inner;
     Id preheader = gen->builder.block->label->id;
@@ -135,7 +123,8 @@ static void enter_header(Generator *gen, Loop *loop) {
     EFFECT(gen, SpvOpBranch, ID(header.block->label->id));
 
     // Each slot that the body may assign costs a phi.
-    uint32_t own = 1U << loop->counter | 1U << loop->carry | gen->frame->has_checksum;
+    uint32_t own = 1U << loop->counter.slot | 1U << loop->carry | 1U << loop->partner |
+                   gen->frame->has_checksum;
     inner->writable &= below(gen, 1 << MAX_SLOTS) | own;
     inner->repeats *= MOST_TRIPS;
     construct_enter(gen, &loop->construct, &header);
@@ -158,56 +147,42 @@ static void enter_header(Generator *gen, Loop *loop) {
 
 static void loop_begin(Generator *gen, Loop *loop) {
     Uniformity uniformity = exit_needs(gen, loop->discipline);
-    loop->limit = pick_limit(gen, loop, uniformity);
-    loop->carry = carry_begin(gen, loop->discipline == LOOP_REGION);
-    declare_counter(gen, loop, uniformity);
+    bool region = loop->discipline == LOOP_REGION;
+    Value trips = pick_trips(gen, loop, uniformity);
+    loop->carry = carry_begin(gen, region);
+    loop->partner = partner_begin(gen, loop->carry);
+    loop->counter = counter_begin(gen, trips, uniformity, region || gen->context.in_region);
     construct_begin(gen, &loop->construct, CONSTRUCT_LOOP, uniformity);
     apply_discipline(gen, loop);
     enter_header(gen, loop);
-    remember(gen, slot_read(gen, loop->counter));
+    Value counter = slot_read(gen, loop->counter.slot);
+    gen->context.counter = loop->construct.inner.counter = counter;
+    remember(gen, counter);
     if (loop->carry != NO_SLOT) {
         remember(gen, slot_read(gen, loop->carry));
     }
 }
 
-static void gen_loop_merge(Generator *gen, const Loop *loop, const Block *continue_target) {
-    uint32_t hint = SpvLoopControlMaskNone;
-    if (trait_chance(gen, TRAIT_CONTROL_HINT, 70)) {
-        hint = chance(gen, 50) ? SpvLoopControlUnrollMask : SpvLoopControlDontUnrollMask;
-    }
-    EFFECT(gen, SpvOpLoopMerge, ID(loop->construct.merge.block->label->id),
-           ID(continue_target->label->id), LITERAL(hint));
-}
-
-static Value test_counter(Generator *gen, const Loop *loop, bool to_leave) {
-    Value counter = slot_read(gen, loop->counter);
-    // Never a test for equality: a miscompiled counter that skips its end must still stop.
-    if (loop->counts_down) {
-        SpvOp op = to_leave ? SpvOpSLessThanEqual : SpvOpSGreaterThan;
-        return gen_compare(gen, op, counter, word(0));
-    }
-    return gen_compare(gen, to_leave ? SpvOpUGreaterThanEqual : SpvOpULessThan, counter,
-                       loop->limit);
-}
-
-static void step_counter(Generator *gen, const Loop *loop) {
-    Value counter = slot_read(gen, loop->counter);
-    SpvOp step = loop->counts_down ? SpvOpISub : SpvOpIAdd;
-    slot_write(gen, loop->counter, gen_immediate(gen, step, counter, 1));
-}
-
 // Ends the block with a branch to `stay` or out of the loop. The header also declares the loop.
 static void branch_on_counter(Generator *gen, Loop *loop, Join *stay,
                               const Block *continue_target) {
+    Value further = {0};
+    if (trait_chance(gen, TRAIT_LOOP_FORM, 25)) {
+        further = pick_branch_condition(gen, loop->construct.exit_needs);
+    }
     // What comes before the first exit dominates the merge block.
     if (loop->construct.merge.edge_count == 0 && has_trait(gen, TRAIT_LOOP_VALUE)) {
         loop->postponed = postpone_result(gen);
     }
     flush(gen);
     bool to_leave = chance(gen, 35);
-    Value condition = test_counter(gen, loop, to_leave);
+    Value condition = counter_test(gen, &loop->counter, to_leave);
+    if (further.id) {
+        condition =
+            gen_binary(gen, to_leave ? SpvOpLogicalOr : SpvOpLogicalAnd, condition, further);
+    }
     if (continue_target) {
-        gen_loop_merge(gen, loop, continue_target);
+        gen_loop_merge(gen, &loop->construct, continue_target);
     }
     Join *leave = &loop->construct.merge;
     branch_conditional(gen, condition, to_leave ? leave : stay, to_leave ? stay : leave);
@@ -219,7 +194,7 @@ static void branch_within(Generator *gen, Loop *loop, bool tests, bool is_header
     if (tests) {
         branch_on_counter(gen, loop, &next, is_header ? loop->latch.block : NULL);
     } else {
-        gen_loop_merge(gen, loop, loop->latch.block);
+        gen_loop_merge(gen, &loop->construct, loop->latch.block);
         join_add(gen, &next);
         EFFECT(gen, SpvOpBranch, ID(next.block->label->id));
     }
@@ -243,7 +218,7 @@ static void enter_body(Generator *gen, Loop *loop) {
         if (chance(gen, 40) || gen->context.in_region) {
             branch_within(gen, loop, true, false);
         } else {
-            Value done = test_counter(gen, loop, true);
+            Value done = counter_test(gen, &loop->counter, true);
             gen_jump_if(gen, done, JUMP_BREAK, chance(gen, 20));
         }
     }
@@ -252,7 +227,7 @@ static void enter_body(Generator *gen, Loop *loop) {
 
 static void close_back_edge(Generator *gen, Loop *loop) {
     Module *module = gen->builder.module;
-    step_counter(gen, loop);
+    counter_step(gen, &loop->counter);
     if (loop->test == TEST_AT_BOTTOM || loop->test == TEST_IN_ONLY_BLOCK) {
         Join again = {.block = loop->header, .first_entry = gen->frame->entries.count};
         branch_on_counter(gen, loop, &again, loop->test == TEST_AT_BOTTOM ? NULL : loop->header);
@@ -269,8 +244,12 @@ static void close_back_edge(Generator *gen, Loop *loop) {
 }
 
 static void end_body(Generator *gen, Loop *loop) {
-    slot_assign(gen, loop->carry);
-    join_branch(gen, &loop->latch);
+    carry_advance(gen, loop->carry, loop->partner);
+    Jump other = trait_chance(gen, TRAIT_BREAK, 60) ? JUMP_BREAK : JUMP_CONTINUE;
+    bool forks = trait_chance(gen, TRAIT_JUMP_FORM, 30) && has_trait(gen, TRAIT_CONTINUE);
+    if (!forks || !gen_fork(gen, JUMP_CONTINUE, other)) {
+        join_branch(gen, &loop->latch);
+    }
     construct_enter(gen, &loop->construct, &loop->latch);
     if (gen->plan.mode != MODE_MAXIMAL) {
         gen->context.tangle = MIN(gen->context.tangle, loop->latch.tangle);
@@ -295,6 +274,7 @@ static void loop_end(Generator *gen, Loop *loop) {
     }
     resume_result(gen, loop->postponed);
     Value counter = slot_release(gen);
+    carry_end(gen, loop->partner);
     carry_end(gen, loop->carry);
     if (keeps_values) {
         counter.facts.uniformity = VARIES_BY_LANE;
@@ -313,7 +293,7 @@ bool statement_loop(Generator *gen) {
     loop_begin(gen, &loop);
     if (loop.test == TEST_IN_ONLY_BLOCK) {
         straight_statements(gen, 1 + below(gen, 3));
-        slot_assign(gen, loop.carry);
+        carry_advance(gen, loop.carry, loop.partner);
         close_back_edge(gen, &loop);
     } else {
         enter_body(gen, &loop);

@@ -13,7 +13,8 @@ static const struct {
     {SpvOpAtomicXor, 0},           {SpvOpAtomicOr, 0},
     {SpvOpAtomicAnd, UINT32_MAX},  {SpvOpAtomicUMax, 0},
     {SpvOpAtomicUMin, UINT32_MAX}, {SpvOpAtomicSMin, INT32_MAX},
-    {SpvOpAtomicSMax, 1U << 31},
+    {SpvOpAtomicSMax, 1U << 31},   {SpvOpAtomicIIncrement, 0},
+    {SpvOpAtomicIDecrement, 0},
 };
 
 enum {
@@ -22,15 +23,66 @@ enum {
     SHARED_MEMORY_WORDS = 4096, // the least that Vulkan allows
 };
 
+// After the words that all invocations share, a slice has one for each.
+static uint32_t atomic_slice_words(const Generator *gen) {
+    return ATOMIC_WORDS + gen->plan.invocations;
+}
+
 static void add_atomics_buffer(Generator *gen) {
-    gen->atomics = add_buffer(gen, ATOMIC_WORDS);
+    gen->atomics = add_buffer(gen, atomic_slice_words(gen));
     Buffer *buffer = &gen->test.buffers.items[gen->test.buffers.count - 1];
-    for (size_t i = 0; i < buffer_words(buffer); i++) {
-        buffer_set_word(buffer, i, ATOMICS[i % ATOMIC_WORDS / WORDS_PER_ATOMIC].initial);
+    for (size_t start = 0; start < buffer_words(buffer); start += buffer->slice_words) {
+        for (size_t i = 0; i < ATOMIC_WORDS; i++) {
+            buffer_set_word(buffer, start + i, ATOMICS[i / WORDS_PER_ATOMIC].initial);
+        }
     }
 }
 
+// Gives the old value, which the order of invocations leaves open.
+static Value gen_atomic(Generator *gen, SpvOp op, Id pointer, SpvScope scope) {
+    Module *module = gen->builder.module;
+    Operand operands[6] = {ID(pointer), ID(declare_u32(module, scope))};
+    operands[2] = ID(declare_u32(module, SpvMemorySemanticsMaskNone));
+    size_t count = 3;
+    if (op == SpvOpAtomicCompareExchange) {
+        operands[count++] = operands[2];
+    }
+    if (op != SpvOpAtomicIIncrement && op != SpvOpAtomicIDecrement && op != SpvOpAtomicLoad) {
+        Needs needs = needs_safe(gen);
+        needs.uniformity = chance(gen, 30) ? UNIFORM_IN_TANGLE : VARIES_BY_LANE;
+        operands[count++] = ID(value_id(gen, pick(gen, TYPE_U32, needs)));
+    }
+    if (op == SpvOpAtomicCompareExchange) {
+        operands[count++] = ID(value_id(gen, pick_masked(gen, 1, needs_safe(gen))));
+    }
+    Inst *old = build(&gen->builder, op, type_id(gen, TYPE_U32), operands, count);
+    return emitted(gen, old->id, TYPE_U32, (Facts){.open = true, .tainted = true});
+}
+
+// On an invocation's own word any atomic is exact, and so is what it returns.
+static void atomic_on_own_word(Generator *gen, Value slice) {
+    static const SpvOp ORDERED[] = {SpvOpAtomicExchange, SpvOpAtomicCompareExchange,
+                                    SpvOpAtomicLoad};
+    SpvOp op = chance(gen, 50) ? ONE_OF(gen, ORDERED) : ONE_OF(gen, ATOMICS).op;
+    Value index = gen_immediate(gen, SpvOpIAdd, slice, ATOMIC_WORDS);
+    index = gen_binary(gen, SpvOpIAdd, index, frame_value(gen, FRAME_LOCAL_INDEX));
+    Value old = gen_atomic(gen, op, gen_word_pointer(gen, gen->atomics, index), SpvScopeDevice);
+    old.facts.open = false;
+    produce(gen, old, NULL);
+}
+
 // Compilers turn an atomic at a uniform address into a reduction and one elected lane's atomic.
+static void atomic_on_common_word(Generator *gen, Value slice) {
+    uint32_t kind = below(gen, COUNT_OF(ATOMICS));
+    Value index = gen_immediate(gen, SpvOpIAdd, slice, (uint64_t)kind * WORDS_PER_ATOMIC);
+    if (chance(gen, 35)) {
+        Value which = pick_masked(gen, WORDS_PER_ATOMIC - 1, needs_safe(gen));
+        index = gen_binary(gen, SpvOpIAdd, index, which);
+    }
+    Id pointer = gen_word_pointer(gen, gen->atomics, index);
+    remember(gen, gen_atomic(gen, ATOMICS[kind].op, pointer, SpvScopeDevice));
+}
+
 bool statement_atomic(Generator *gen) {
     if (!has_trait(gen, TRAIT_ATOMIC) || gen->context.in_region) {
         return false;
@@ -38,22 +90,30 @@ bool statement_atomic(Generator *gen) {
     if (!gen->atomics) {
         add_atomics_buffer(gen);
     }
-    Module *module = gen->builder.module;
-    uint32_t kind = below(gen, COUNT_OF(ATOMICS));
-    Value index = gen_immediate(gen, SpvOpIMul, frame_value(gen, FRAME_WORKGROUP), ATOMIC_WORDS);
-    index = gen_immediate(gen, SpvOpIAdd, index, (uint64_t)kind * WORDS_PER_ATOMIC);
+    Value workgroup = frame_value(gen, FRAME_WORKGROUP);
+    Value slice = gen_immediate(gen, SpvOpIMul, workgroup, atomic_slice_words(gen));
     if (chance(gen, 35)) {
-        Value which = pick_masked(gen, WORDS_PER_ATOMIC - 1, needs_safe(gen));
-        index = gen_binary(gen, SpvOpIAdd, index, which);
+        atomic_on_own_word(gen, slice);
+    } else {
+        atomic_on_common_word(gen, slice);
     }
-    Id operand = value_id(gen, pick(gen, TYPE_U32, needs_safe(gen)));
-    Id pointer = gen_word_pointer(gen, gen->atomics, index);
-    Id scope = declare_u32(module, SpvScopeDevice);
-    Id relaxed = declare_u32(module, SpvMemorySemanticsMaskNone);
-    Id old = BUILD(&gen->builder, ATOMICS[kind].op, type_id(gen, TYPE_U32), ID(pointer), ID(scope),
-                   ID(relaxed), ID(operand));
-    remember(gen, emitted(gen, old, TYPE_U32, (Facts){.open = true, .tainted = true}));
     return true;
+}
+
+// With room for any padding.
+static uint32_t shared_array_words(const Generator *gen, ValueType element) {
+    uint32_t words = (scalar_bits(element.scalar) + 31) / 32 * (element.components > 1 ? 4 : 1);
+    return words * (gen->plan.invocations + 1);
+}
+
+bool has_shared_room(const Generator *gen, ValueType element) {
+    return gen->shared_words + shared_array_words(gen, element) <= SHARED_MEMORY_WORDS;
+}
+
+Id declare_shared_array(Generator *gen, ValueType element) {
+    gen->shared_words += shared_array_words(gen, element);
+    Id type = array_type_id(gen, element, gen->plan.invocations);
+    return declare_variable(gen->builder.module, SpvStorageClassWorkgroup, type);
 }
 
 static void workgroup_barrier(Generator *gen) {
@@ -64,18 +124,28 @@ static void workgroup_barrier(Generator *gen) {
     EFFECT(gen, SpvOpControlBarrier, ID(scope), ID(scope), ID(semantics));
 }
 
-// Waits for the stores, and gives the LocalInvocationIndex of one that may now be read.
-static Value synchronize(Generator *gen) {
-    Value other;
+static Id shared_element(Generator *gen, Id array, Value invocation) {
+    Value index = gen_immediate(gen, SpvOpUMod, invocation, gen->plan.invocations);
+    return gen_element(gen, array, SpvStorageClassWorkgroup, TYPE_U32, index);
+}
+
+// Waits for the stores, and gives an element that may now be read.
+static Id synchronize(Generator *gen, Id array) {
     if (chance(gen, 35) && can_use(gen, GROUP_BARRIER, SCALAR_BOOL) &&
         can_use(gen, GROUP_BROADCAST_FIRST, SCALAR_U32)) {
         gen_op(gen, GROUP_BARRIER, constant(TYPE_BOOL, 1));
-        other = gen_op(gen, GROUP_BROADCAST_FIRST, frame_value(gen, FRAME_LOCAL_INDEX));
-    } else {
-        workgroup_barrier(gen);
-        other = pick(gen, TYPE_U32, needs_safe(gen));
+        Value own = frame_value(gen, FRAME_LOCAL_INDEX);
+        return shared_element(gen, array, gen_op(gen, GROUP_BROADCAST_FIRST, own));
     }
-    return gen_immediate(gen, SpvOpUMod, other, gen->plan.invocations);
+    workgroup_barrier(gen);
+    Needs needs = needs_safe(gen);
+    needs.uniformity = chance(gen, 30) ? UNIFORM_IN_TANGLE : VARIES_BY_LANE;
+    Id element = shared_element(gen, array, pick(gen, TYPE_U32, needs));
+    if (trait_chance(gen, TRAIT_ATOMIC, 70)) {
+        gen_atomic(gen, ONE_OF(gen, ATOMICS).op, element, SpvScopeWorkgroup);
+        workgroup_barrier(gen);
+    }
+    return element;
 }
 
 // No branch, and no jump so far, has parted any invocation from the rest.
@@ -90,22 +160,15 @@ static bool has_whole_workgroup(const Generator *gen) {
 
 // A function that is called again may be called from anywhere, so only main has barriers.
 bool statement_exchange(Generator *gen) {
-    uint32_t invocations = gen->plan.invocations;
     if (!has_trait(gen, TRAIT_SHARED_MEMORY) || !gen->frame->is_main || !has_whole_workgroup(gen) ||
-        gen->shared_words + invocations > SHARED_MEMORY_WORDS) {
+        !has_shared_room(gen, TYPE_U32)) {
         return false;
     }
-    gen->shared_words += invocations;
-    Module *module = gen->builder.module;
-    Operand element = ID(type_id(gen, TYPE_U32));
-    Operand length = ID(declare_u32(module, invocations));
-    Id type = declare_global(module, SpvOpTypeArray, 0, OPERANDS(element, length));
-    Id array = declare_variable(module, SpvStorageClassWorkgroup, type);
-
+    Id array = declare_shared_array(gen, TYPE_U32);
     Value value = pick(gen, TYPE_U32, needs_safe(gen));
     Value own = frame_value(gen, FRAME_LOCAL_INDEX);
     gen_store(gen, gen_element(gen, array, SpvStorageClassWorkgroup, TYPE_U32, own), value);
-    Id pointer = gen_element(gen, array, SpvStorageClassWorkgroup, TYPE_U32, synchronize(gen));
+    Id pointer = synchronize(gen, array);
     produce(gen, gen_load(gen, pointer, TYPE_U32, facts_forget(value.facts)), NULL);
     if (gen->context.repeats > 1) {
         workgroup_barrier(gen); // before the next iteration's stores

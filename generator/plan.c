@@ -51,8 +51,12 @@ OpSupport generator_op_support(const Target *target, GroupOp op) {
 
 static TraitSet choose_traits(Tape *tape, const Target *target, TraitSet avoided) {
     TraitSet traits = 0;
+    uint32_t choice = 0;
     for (Trait trait = 0; trait < TRAIT_COUNT; trait++) {
-        traits |= tape_chance(tape, TRAIT_INFO[trait].percent) ? TRAIT_BIT(trait) : 0;
+        // A byte each, so that one record holds them all.
+        choice = trait % 2 ? choice >> 8 : tape_below(tape, 1 << 16);
+        bool drawn = (choice & 0xFF) * 100 / 256 + TRAIT_INFO[trait].percent >= 100;
+        traits |= drawn ? TRAIT_BIT(trait) : 0;
     }
     avoided |= target_has(target, FEATURE_PUSH_CONSTANTS) ? 0 : TRAIT_BIT(TRAIT_PUSH_CONSTANT);
     avoided |= target_has(target, FEATURE_SPEC_CONSTANTS) ? 0 : TRAIT_BIT(TRAIT_SPEC_CONSTANT);

@@ -1,4 +1,4 @@
-// Places that are assigned more than once: values joined by phis, variables and local arrays.
+// Places that are assigned more than once: values joined by phis, variables and their parts.
 #pragma once
 
 #include "generator/values.h"
@@ -23,6 +23,12 @@ Value slot_release(Generator *gen);
 
 // A slot that takes a value out of the construct that follows, or NO_SLOT.
 uint32_t carry_begin(Generator *gen, bool opens_region);
+// For a loop, a second such slot that lags an iteration behind the first or swaps with it; or
+// NO_SLOT. The phis of the two cannot be turned into copies one at a time.
+uint32_t partner_begin(Generator *gen, uint32_t carry);
+// At the end of an iteration.
+void carry_advance(Generator *gen, uint32_t carry, uint32_t partner);
+// For either slot.
 void carry_end(Generator *gen, uint32_t carry);
 
 bool statement_declare(Generator *gen);

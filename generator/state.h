@@ -49,7 +49,9 @@ typedef struct {
 typedef enum {
     SLOT_PHI,
     SLOT_VARIABLE,
-    SLOT_ARRAY,
+    SLOT_ARRAY,  // or a vector, with a computed index
+    SLOT_MEMBER, // of a struct
+    SLOT_SHARED, // the invocation's own element of an array in shared memory
 } SlotKind;
 
 // A place that is assigned more than once.
@@ -57,6 +59,7 @@ typedef struct {
     SlotKind kind;
     SpvStorageClass storage;
     Value value;   // the current value or the pointer, with facts true of all that it ever holds
+    Id container;  // the type of the variable
     bool reserved; // only its declarer assigns it
 } Slot;
 
@@ -84,6 +87,8 @@ typedef struct {
     size_t unflushed; // the entries from here on may be pending in this scope
     uint32_t slot_count;
     uint32_t writable; // a bit for each slot
+    Value condition;   // of the latest branch that dominates the cursor; it may have no id
+    Value counter;     // of the innermost loop, likewise
 } Context;
 
 // Values that a function computes in its first block, when they are first needed.
@@ -157,6 +162,7 @@ typedef struct {
     uint32_t iterations;   // of all loops so far, for one subgroup
     Outputs outputs;
     Id input;
+    Id uniform_buffer;
     Id atomics;
     uint32_t shared_words;
     Id push_constants;

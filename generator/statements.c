@@ -4,12 +4,15 @@
 #include "generator/ballots.h"
 #include "generator/branches.h"
 #include "generator/calls.h"
+#include "generator/composites.h"
 #include "generator/inputs.h"
+#include "generator/jumps.h"
 #include "generator/loops.h"
 #include "generator/memory.h"
 #include "generator/outputs.h"
 #include "generator/slots.h"
 #include "generator/subgroup.h"
+#include "generator/switches.h"
 
 enum {
     MOST_UNFLUSHED = 24, // entries
@@ -35,15 +38,27 @@ static const struct {
     bool (*write)(Generator *gen);
     uint32_t weights[SETTING_COUNT];
 } KINDS[] = {
-    {statement_op, {14, 66, 24}},         {statement_alu, {5, 10, 20}},
-    {statement_load, {3, 4, 6}},          {statement_mask, {1, 1, 1}},
-    {statement_declare, {4, 1, 1}},       {statement_assign, {3, 5, 8}},
-    {statement_flush, {2, 1, 1}},         {statement_if, {26, 9, 10}},
-    {statement_partial_value, {6, 2, 0}}, {statement_jump_if, {8, 12, 16}},
-    {statement_switch, {10, 3, 3}},       {statement_loop, {22, 7, 6}},
-    {statement_waterfall, {10, 4, 8}},    {statement_call, {7, 6, 4}},
-    {statement_call_again, {8, 10, 10}},  {statement_atomic, {3, 8, 8}},
+    {statement_op, {8, 92, 17}},
+    {statement_alu, {5, 10, 20}},
+    {statement_load, {3, 4, 6}},
+    {statement_mask, {1, 1, 1}},
+    {statement_declare, {4, 1, 1}},
+    {statement_assign, {3, 5, 8}},
+    {statement_flush, {2, 1, 1}},
+    {statement_if, {32, 10, 11}},
+    {statement_partial_value, {6, 2, 0}},
+    {statement_jump_if, {8, 12, 16}},
+    {statement_switch, {10, 3, 3}},
+    {statement_loop, {26, 9, 7}},
+    {statement_waterfall, {10, 4, 8}},
+    {statement_call, {7, 6, 4}},
+    {statement_call_again, {8, 10, 10}},
+    {statement_atomic, {3, 8, 8}},
     {statement_exchange, {8, 0, 0}},
+    {statement_expression, {3, 8, 10}},
+    {statement_composite, {3, 7, 8}},
+    {statement_ballot_arithmetic, {2, 12, 3}},
+    {statement_breakable_block, {6, 5, 4}},
 };
 
 static void statement(Generator *gen) {

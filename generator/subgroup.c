@@ -2,12 +2,30 @@
 
 #include "generator/alu.h"
 #include "generator/ballots.h"
+#include "generator/conditions.h"
+#include "generator/convert.h"
 #include "generator/floats.h"
 #include "generator/lanes.h"
 #include "generator/outputs.h"
+#include "program/combine.h"
+
+enum {
+    SUMMED_MAGNITUDE = 15, // a sum of these over 128 lanes is exact in any float type
+};
 
 bool can_use(const Generator *gen, GroupOp op, Scalar scalar) {
     return target_has_call(gen->target, &(GroupCall){.op = op, .type = {scalar, 1}});
+}
+
+uint64_t ops_taking(const Generator *gen, OpShape shape, ValueType type) {
+    uint64_t ops = 0;
+    for (GroupOp op = 0; op < GROUP_OP_COUNT; op++) {
+        bool takes = group_op_info(op)->shape == shape &&
+                     (type.components == 1 || group_op_takes_vectors(op)) &&
+                     target_has_call(gen->target, &(GroupCall){.op = op, .type = type});
+        ops |= (uint64_t)takes << op;
+    }
+    return ops;
 }
 
 // Queries of a ballot value look at no other lane.
@@ -81,32 +99,6 @@ Needs needs_uniform(const Generator *gen) {
     return needs;
 }
 
-Value pick_branch_condition(Generator *gen, Uniformity uniformity) {
-    bool varies = uniformity == VARIES_BY_LANE;
-    GroupOp op = varies ? GROUP_ELECT : chance(gen, 50) ? GROUP_ANY : GROUP_ALL;
-    if (!chance(gen, varies ? 10 : 40) || uniformity == UNIFORM_IN_WORKGROUP ||
-        gen->context.tangle == TANGLE_OPEN || !gen->plan.op_weights[op]) {
-        return pick_condition(gen, uniformity);
-    }
-    Value operand = varies ? constant(TYPE_BOOL, 1) : pick_condition(gen, VARIES_BY_LANE);
-    Value condition = gen_op(gen, op, operand);
-    if (!trait_chance(gen, TRAIT_SINGLE_USE, 50)) {
-        produce(gen, condition, NULL);
-    }
-    return condition;
-}
-
-Value pick_open_condition(Generator *gen) {
-    static const GroupOp VOTES[] = {GROUP_ELECT, GROUP_ANY, GROUP_ALL, GROUP_BROADCAST_FIRST};
-    GroupOp op = ONE_OF(gen, VOTES);
-    Value condition = pick(gen, TYPE_BOOL, (Needs){.untainted = true, .varying = true});
-    if (can_use(gen, op, SCALAR_BOOL)) {
-        condition = gen_op(gen, op, op == GROUP_ELECT ? constant(TYPE_BOOL, 1) : condition);
-    }
-    condition.facts.uniformity = VARIES_BY_LANE;
-    return condition;
-}
-
 static Value arithmetic(Generator *gen, const Request *request) {
     Value grouping = {0};
     if (request->form == FORM_CLUSTERED) {
@@ -130,6 +122,23 @@ static Value arithmetic(Generator *gen, const Request *request) {
     return result;
 }
 
+// A compiler can turn an op on one of two uniform values into a ballot or a vote on the choice.
+static Value pick_two_valued(Generator *gen, ValueType type, Needs needs) {
+    needs.uniformity = VARIES_BY_LANE;
+    needs.varying = true;
+    Value condition = pick(gen, TYPE_BOOL, needs);
+    Needs uniform = {
+        .uniformity = UNIFORM_IN_TANGLE, .exact = needs.exact, .magnitude = SUMMED_MAGNITUDE};
+    Value values[2];
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        int32_t unit = i == 1 ? 0 : chance(gen, 30) ? -1 : 1;
+        values[i] = chance(gen, 55)                ? pick(gen, type, uniform)
+                    : scalar_is_float(type.scalar) ? float_constant(type, unit)
+                                                   : integer_constant(type, unit);
+    }
+    return gen_select(gen, condition, values[0], values[1]);
+}
+
 static Value pick_operand(Generator *gen, GroupOp op, ValueType type) {
     OpShape shape = group_op_info(op)->shape;
     if (shape == SHAPE_ELECT || shape == SHAPE_BARRIER || is_query(shape) ||
@@ -137,6 +146,9 @@ static Value pick_operand(Generator *gen, GroupOp op, ValueType type) {
         return constant(TYPE_BOOL, 1);
     }
     Needs needs = needs_data(gen);
+    if (trait_chance(gen, TRAIT_TWO_VALUED, 30) && type.scalar != SCALAR_BOOL && op != GROUP_FMUL) {
+        return pick_two_valued(gen, type, needs);
+    }
     // Compilers rewrite arithmetic on a uniform or constant operand in terms of a count of lanes.
     if (shape == SHAPE_ARITHMETIC && chance(gen, 18)) {
         if (chance(gen, 45) && op != GROUP_FMUL) {
@@ -164,12 +176,29 @@ static FormSet usable_forms(const Generator *gen, GroupOp op) {
     return gen->plan.ops[op].forms & (partitions ? 0xFF : FORM_BIT(FORM_PARTITIONED) - 1);
 }
 
+// The operand or the result of an earlier op, where this one can take it. Compilers merge ops that
+// share an operand, and drop an op on another's result.
+static bool pick_related_operand(Generator *gen, GroupOp op, Value *operand) {
+    const Entry *earlier = pick_earlier_result(gen);
+    OpShape shape = group_op_info(op)->shape;
+    if (!earlier || is_query(shape) || shape == SHAPE_ELECT || shape == SHAPE_BARRIER) {
+        return false;
+    }
+    *operand = chance(gen, 50) ? earlier->value : earlier->origin->operand;
+    operand->facts.uniformity = VARIES_BY_LANE;
+    const OpSupport *support = &gen->plan.ops[op];
+    return support->scalars & SCALAR_BIT(operand->type.scalar) &&
+           (operand->type.components == 1 || support->vectors) && op != GROUP_FMUL &&
+           (op != GROUP_FADD || operand->facts.magnitude <= SUMMED_MAGNITUDE) &&
+           needs_met((Needs){.exact = !gen->context.in_region}, operand->facts);
+}
+
 static bool pick_request(Generator *gen, Request *request) {
     // The same op on the same operand, in another tangle, is not the same value. A compiler that
     // merges common subexpressions has to know that.
-    const Request *earlier = chance(gen, 8) ? pick_earlier_request(gen) : NULL;
-    if (earlier && usable_forms(gen, earlier->op) & FORM_BIT(earlier->form)) {
-        *request = *earlier;
+    const Entry *earlier = chance(gen, 8) ? pick_earlier_result(gen) : NULL;
+    if (earlier && usable_forms(gen, earlier->origin->op) & FORM_BIT(earlier->origin->form)) {
+        *request = *earlier->origin;
         request->operand.facts.uniformity = VARIES_BY_LANE;
         return true;
     }
@@ -187,8 +216,31 @@ static bool pick_request(Generator *gen, Request *request) {
     request->op = op;
     bool plain = chance(gen, 20) && forms & FORM_BIT(FORM_PLAIN);
     request->form = plain ? FORM_PLAIN : (GroupForm)tape_member(gen->tape, forms);
-    request->operand = pick_operand(gen, op, type);
+    if (!trait_chance(gen, TRAIT_RELATED_OP, 35) ||
+        !pick_related_operand(gen, op, &request->operand)) {
+        request->operand = pick_operand(gen, op, type);
+    }
     return true;
+}
+
+// Compilers know identities between an op's result and its operand, such as that an exclusive scan
+// and one more step make an inclusive scan.
+static Value relate_to_operand(Generator *gen, const Request *request, Value result) {
+    Value operand = request->operand;
+    if (!types_equal(result.type, operand.type) || result.facts.poison || result.facts.special) {
+        return result;
+    }
+    uint32_t form = below(gen, 10);
+    if (form < 6 && group_op_info(request->op)->shape == SHAPE_ARITHMETIC &&
+        request->op != GROUP_FADD && request->op != GROUP_FMUL) {
+        Id own = value_id(gen, operand);
+        Id id = build_combination(&gen->builder, request->op, result.type, result.id, own);
+        return emitted(gen, id, result.type, facts_merge(result.facts, operand.facts));
+    }
+    if (form >= 8 && result.type.scalar != SCALAR_BOOL) {
+        return pick_comparison(gen, operand, result);
+    }
+    return combine(gen, pick_operation(gen), result, operand);
 }
 
 // What is no use as an operand is sunk at once.
@@ -212,6 +264,9 @@ bool statement_op(Generator *gen) {
                                                : gen_request(gen, request, NULL, NULL);
     if (shape == SHAPE_BARRIER) {
         return true;
+    }
+    if (trait_chance(gen, TRAIT_RELATED_OP, 20)) {
+        result = relate_to_operand(gen, request, result);
     }
     if (trait_chance(gen, TRAIT_SINGLE_USE, 8)) {
         result = use_conditionally(gen, result);

@@ -6,6 +6,8 @@
 // Whether the target has the op in its plain form, on a scalar. Ops that serve another op, such as
 // the ballot that guards a shuffle, keep within the target but not within the program's subset.
 bool can_use(const Generator *gen, GroupOp op, Scalar scalar);
+// A bit for each of the target's ops of that shape whose plain form takes the type.
+uint64_t ops_taking(const Generator *gen, OpShape shape, ValueType type);
 // `index` and `grouping` are NULL where the op has none.
 Value gen_request(Generator *gen, const Request *request, const Value *index,
                   const Value *grouping);
@@ -15,9 +17,5 @@ Value gen_op(Generator *gen, GroupOp op, Value operand);
 Value pick_cluster_size(Generator *gen);
 // For an operand that must be uniform in every tangle that the mode permits.
 Needs needs_uniform(const Generator *gen);
-// As pick_condition; but often `elect`, or a vote where it must be uniform.
-Value pick_branch_condition(Generator *gen, Uniformity uniformity);
-// A condition from a vote or the like, for a branch that opens a region.
-Value pick_open_condition(Generator *gen);
 
 bool statement_op(Generator *gen);

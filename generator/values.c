@@ -1,5 +1,6 @@
 #include "generator/values.h"
 
+#include "generator/conditions.h"
 #include "generator/convert.h"
 #include "generator/inputs.h"
 #include "generator/slots.h"
@@ -16,8 +17,10 @@ Needs needs_safe(const Generator *gen) {
 Needs needs_data(Generator *gen) {
     Needs needs = {.exact = chance(gen, 96) && !gen->context.in_region};
     uint32_t choice = below(gen, 10);
-    needs.varying = choice < 6;
-    needs.uniformity = choice == 9 ? UNIFORM_IN_TANGLE : VARIES_BY_LANE;
+    // Compilers keep uniform values in scalar registers, and have a second set of code for those.
+    bool uniform = has_trait(gen, TRAIT_UNIFORM_DATA);
+    needs.varying = choice < (uniform ? 2 : 6);
+    needs.uniformity = choice >= (uniform ? 4 : 9) ? UNIFORM_IN_TANGLE : VARIES_BY_LANE;
     return needs;
 }
 
@@ -80,9 +83,8 @@ static bool has_origin(const Entry *entry, const void *wanted) {
     return entry->origin != NULL;
 }
 
-const Request *pick_earlier_request(Generator *gen) {
-    const Entry *entry = search(gen, has_origin, NULL);
-    return entry ? entry->origin : NULL;
+const Entry *pick_earlier_result(Generator *gen) {
+    return search(gen, has_origin, NULL);
 }
 
 typedef struct {
@@ -114,26 +116,48 @@ uint64_t edge_bits(Random *random, uint32_t width) {
     return edges[random_below(random, COUNT_OF(edges))] & bits_mask(width);
 }
 
+// A run of ones, alone or repeated: a power of two, a field's mask, or every so many lanes.
+static uint64_t pattern_bits(Random *random, uint32_t width) {
+    uint32_t period = width >> random_below(random, 2) * random_below(random, 5);
+    period = MAX(period, 2);
+    uint32_t length = random_below(random, 2) ? 1 : 1 + random_below(random, period);
+    uint64_t bits = bits_mask(length) << random_below(random, period - length + 1);
+    for (; period < width; period *= 2) {
+        bits |= bits << period;
+    }
+    return bits;
+}
+
 static Value pick_scalar_constant(Generator *gen, ValueType type) {
     if (scalar_is_float(type.scalar)) {
         return float_constant(type, (int32_t)below(gen, 15) - 7);
     }
     uint32_t width = scalar_bits(type.scalar);
-    uint32_t choice = below(gen, 32);
+    uint32_t choice = below(gen, 36);
     Random random = tape_stream(gen->tape);
     uint64_t bits = choice < 16   ? choice
-                    : choice < 28 ? edge_bits(&random, width)
+                    : choice < 27 ? edge_bits(&random, width)
+                    : choice < 32 ? pattern_bits(&random, width)
                                   : random_next(&random);
     return constant(type, bits & bits_mask(width));
 }
 
+static Value null_constant(Generator *gen, ValueType type) {
+    Value zero = scalar_is_float(type.scalar) ? float_constant(type, 0) : constant(type, 0);
+    zero.id = declare_global(gen->builder.module, SpvOpConstantNull, type_id(gen, type), NULL, 0);
+    return zero;
+}
+
 Value pick_constant(Generator *gen, ValueType type) {
+    if (has_trait(gen, TRAIT_COMPOSITE) && chance(gen, 6)) {
+        return null_constant(gen, type);
+    }
     if (type.components == 1 || chance(gen, 40)) {
         return pick_scalar_constant(gen, type);
     }
     Value components[4];
     for (uint32_t i = 0; i < type.components; i++) {
-        components[i] = pick_scalar_constant(gen, (ValueType){type.scalar, 1});
+        components[i] = pick_scalar_constant(gen, scalar_type(type));
     }
     return constant_vector(gen, type, components);
 }
@@ -164,24 +188,16 @@ static Value pick_source(Generator *gen, ValueType preferred, Needs needs) {
 }
 
 Value pick(Generator *gen, ValueType type, Needs needs) {
-    if (chance(gen, 12) && !needs.varying) {
+    uint32_t form = below(gen, 100);
+    if (form >= 88 && !needs.varying) {
         return pick_constant(gen, type);
+    }
+    if (form >= 88 && types_equal(type, TYPE_BOOL) && has_trait(gen, TRAIT_ID_TEST)) {
+        return pick_id_test(gen);
     }
     return convert(gen, pick_source(gen, type, needs), type, needs);
 }
 
 Value pick_masked(Generator *gen, uint32_t mask, Needs needs) {
     return gen_immediate(gen, SpvOpBitwiseAnd, pick(gen, TYPE_U32, needs), mask);
-}
-
-Value pick_condition(Generator *gen, Uniformity uniformity) {
-    Needs needs = needs_safe(gen);
-    needs.uniformity = uniformity;
-    needs.varying = uniformity == VARIES_BY_LANE;
-    // An old condition has often been decided by an enclosing branch, and computed values are
-    // often lopsided. Inputs split lanes best.
-    if (needs.varying && chance(gen, 60)) {
-        return convert(gen, fresh_input(gen, needs), TYPE_BOOL, needs);
-    }
-    return pick(gen, TYPE_BOOL, needs);
 }

@@ -29,16 +29,14 @@ void produce(Generator *gen, Value value, const Request *origin);
 Value postpone_result(Generator *gen);
 // Does nothing with a value that has no id.
 void resume_result(Generator *gen, Value postponed);
-// The origin of some op whose result dominates the cursor, or NULL.
-const Request *pick_earlier_request(Generator *gen);
+// Some op's result that dominates the cursor, or NULL. It is valid until the next entry is added.
+const Entry *pick_earlier_result(Generator *gen);
 
 ValueType pick_type(Generator *gen);
 Value pick_constant(Generator *gen, ValueType type);
 Value pick(Generator *gen, ValueType type, Needs needs);
 // A u32 with no bits outside the mask, which is how an index is forced into range.
 Value pick_masked(Generator *gen, uint32_t mask, Needs needs);
-// A safe bool, at least as uniform as asked. One that may vary nearly always does.
-Value pick_condition(Generator *gen, Uniformity uniformity);
 
 // The bits of a number at one of the edges of its range, or near them.
 uint64_t edge_bits(Random *random, uint32_t width);

@@ -4,6 +4,7 @@
 // that same tangle, and each shuffle reads a lane that a ballot showed to be in it. Elsewhere
 // lanes could join between the ballot and the shuffle, so those ops are left alone.
 #include "backends/stages/steps.h"
+#include "program/combine.h"
 
 enum {
     QUAD_SIZE = 4
@@ -104,32 +105,7 @@ static Id combine(Lowering *lowering, const GroupCall *call, Id a, Id b) {
     if (call->op == GROUP_FMIN || call->op == GROUP_FMAX) {
         return float_extreme(lowering, call, a, b);
     }
-    static const struct {
-        SpvOp op;
-        enum GLSLstd450 extended;
-    } STEPS[GROUP_OP_COUNT] = {
-        [GROUP_IADD] = {SpvOpIAdd, 0},
-        [GROUP_IMUL] = {SpvOpIMul, 0},
-        [GROUP_FADD] = {SpvOpFAdd, 0},
-        [GROUP_FMUL] = {SpvOpFMul, 0},
-        [GROUP_AND] = {SpvOpBitwiseAnd, 0},
-        [GROUP_OR] = {SpvOpBitwiseOr, 0},
-        [GROUP_XOR] = {SpvOpBitwiseXor, 0},
-        [GROUP_LOGICAL_AND] = {SpvOpLogicalAnd, 0},
-        [GROUP_LOGICAL_OR] = {SpvOpLogicalOr, 0},
-        [GROUP_LOGICAL_XOR] = {SpvOpLogicalNotEqual, 0},
-        [GROUP_SMIN] = {SpvOpExtInst, GLSLstd450SMin},
-        [GROUP_SMAX] = {SpvOpExtInst, GLSLstd450SMax},
-        [GROUP_UMIN] = {SpvOpExtInst, GLSLstd450UMin},
-        [GROUP_UMAX] = {SpvOpExtInst, GLSLstd450UMax},
-    };
-    Builder *builder = &lowering->builder;
-    Id type = declare_type(builder->module, call->type);
-    if (STEPS[call->op].op != SpvOpExtInst) {
-        return BUILD(builder, STEPS[call->op].op, type, ID(a), ID(b));
-    }
-    return BUILD(builder, SpvOpExtInst, type, ID(declare_import(builder->module, "GLSL.std.450")),
-                 LITERAL(STEPS[call->op].extended), ID(a), ID(b));
+    return build_combination(&lowering->builder, call->op, call->type, a, b);
 }
 
 // Pointer jumping: after round k, a lane has combined 2^k members up to itself, and `link` names

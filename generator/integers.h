@@ -1,0 +1,10 @@
+// Integer arithmetic that is defined for every value of its operands.
+#pragma once
+
+#include "generator/values.h"
+
+// u32; with the trait for it, often another of the program's integer types that is in `allowed`.
+Scalar pick_integer_scalar(Generator *gen, ScalarSet allowed);
+// See combine() and modify() in alu.c.
+Value integer_combine(Generator *gen, uint32_t choice, Value a, Value b);
+Value integer_modify(Generator *gen, Value a, Needs needs);

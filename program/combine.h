@@ -1,0 +1,7 @@
+// The step that a reduction or a scan repeats, as an instruction within one lane.
+#pragma once
+
+#include "program/ops.h"
+
+// `op` has SHAPE_ARITHMETIC. FMin and FMax are GLSL.std.450's, which leave a NaN's fate open.
+Id build_combination(Builder *builder, GroupOp op, ValueType type, Id a, Id b);

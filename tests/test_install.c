@@ -97,10 +97,9 @@ static void check_completions(const Completion *completions, size_t count) {
     }
     scratch_file("keys", keep_text(text_close(&keys)));
     // In a session of its own, it leaves the terminal of whoever runs the tests alone.
-    Ran shell = RUN("sh", "-c",
-                    "cd \"$0\" && HOME=$PWD INPUTRC=/dev/null TERM=xterm "
-                    "setsid -w bash --norc -i <keys",
-                    scratch_path("."));
+    const char *script =
+        "cd \"$0\"; HOME=$0 INPUTRC=/dev/null TERM=xterm setsid -w bash --norc -i <keys";
+    Ran shell = RUN("sh", "-c", script, scratch_path("."));
     for (size_t i = 0; i < count; i++) {
         assert_contains(shell.out, keep_text(text_format("[%s]\n", completions[i].completed)));
     }

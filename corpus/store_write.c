@@ -74,7 +74,8 @@ void findings_fold(Store *store, FindingId from, FindingId into) {
         "UPDATE outputs SET finding = ?2 WHERE finding = ?1",
         "UPDATE aliases SET finding = ?2 WHERE finding = ?1",
         "UPDATE findings SET (status, reference) ="
-        " (SELECT status, reference FROM findings WHERE id = ?1) WHERE id = ?2 AND status = 'open'",
+        " (SELECT status, reference FROM findings WHERE id = ?1) WHERE id = ?2 AND status = 'open'"
+        " AND EXISTS (SELECT 1 FROM findings WHERE id = ?1)",
         "UPDATE findings SET (first_seen, last_seen, note) = (SELECT min(first_seen),"
         " max(last_seen), group_concat(DISTINCT note) FROM findings WHERE id IN (?1, ?2))"
         " WHERE id = ?2",

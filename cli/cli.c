@@ -83,18 +83,26 @@ const Command *syntax_find_command(const Program *program, const char *name) {
 
 static int refuse_command(const Program *program, const char *typed) {
     Texts names = {0};
+    TextStream list;
+    text_open(&list);
     for (size_t i = 0; i < program->command_count; i++) {
         VEC_PUSH(&names, program->commands[i].name);
+        fprintf(list.file, "%s%s", i ? ", " : "", program->commands[i].name);
     }
+    char *commands = text_close(&list);
     VEC_PUSH(&names, "--help");
     VEC_PUSH(&names, "--version");
     const char *nearest = cli_nearest(typed, names.items, names.count);
-    VEC_FREE(&names);
     if (nearest) {
-        return cli_usage_error("unknown command '%s'; did you mean '%s'?", typed, nearest);
+        cli_usage_error("unknown command '%s'; did you mean '%s'?", typed, nearest);
+    } else if (*typed == '-') {
+        cli_usage_error("a command must come before '%s': one of %s", typed, commands);
+    } else {
+        cli_usage_error("unknown command '%s'; choose from %s", typed, commands);
     }
-    return cli_usage_error(
-        *typed == '-' ? "a command must come before '%s'" : "unknown command '%s'", typed);
+    free(commands);
+    VEC_FREE(&names);
+    return ERROR_INPUT;
 }
 
 static int dispatch(const Program *program, int argc, char **argv) {
@@ -106,7 +114,7 @@ static int dispatch(const Program *program, int argc, char **argv) {
         return argc > 1 ? EXIT_NOTHING_FOUND : ERROR_INPUT;
     }
     if (strcmp(first, "--version") == 0) {
-        help_print_version(program);
+        help_print_version();
         return EXIT_NOTHING_FOUND;
     }
     if (strcmp(first, "--man") == 0) {
@@ -127,14 +135,17 @@ static int dispatch(const Program *program, int argc, char **argv) {
                 : chosen->run(argc - 1, argv + 1);
 }
 
-int cli_main(const Program *program, int argc, char **argv) {
-    snprintf(invocation, sizeof invocation, "%s", program->name);
-    signal(SIGXFSZ, SIG_IGN); // so that a write past `ulimit -f` fails, and gets its message
-    int status = dispatch(program, argc, argv);
+int cli_finish(int status) {
     if (fflush(stdout) != 0) {
         Error error;
         error_set(&error, ERROR_MACHINE, "cannot write the results: %s", strerror(errno));
         return cli_fail(&error);
     }
     return status;
+}
+
+int cli_main(const Program *program, int argc, char **argv) {
+    snprintf(invocation, sizeof invocation, "%s", program->name);
+    signal(SIGXFSZ, SIG_IGN); // so that a write past `ulimit -f` fails, and gets its message
+    return cli_finish(dispatch(program, argc, argv));
 }

@@ -66,8 +66,8 @@ typedef struct {
     size_t count;
 } Operands;
 
-// argv[0] is the command's name. After --help or --man it exits with 0, and after bad usage with 2.
-// A command calls it before it does anything else, since completion also ends here.
+// argv[0] is the command's name. After --help, --man or --version it exits with 0, and after bad
+// usage with 2. A command calls it before it does anything else: completion also ends here.
 Operands cli_parse(int argc, char **argv, const Usage *usage, const FlagGroup *groups,
                    size_t group_count);
 

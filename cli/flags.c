@@ -155,7 +155,13 @@ static int apply_flag(const FlagTable *table, int code, char **argv) {
     const BoundFlag *bound = table_find(table, code == '?' || code == ':' ? optopt : code);
     const char *argument = argv[optind - (optarg && optarg == argv[optind - 1] ? 2 : 1)];
     if (!bound && optopt) {
-        return cli_usage_error("unknown flag -%c", optopt);
+        // Within a word such as "-time", optind stays at that word.
+        const char *word = argv[optind] ? argv[optind] : "";
+        bool one_dash = word[0] == '-' && word[1] == optopt && word[2];
+        const char *nearest =
+            one_dash ? cli_nearest(word + 1, table->names.items, table->names.count) : NULL;
+        return nearest ? cli_usage_error("unknown flag %s; did you mean --%s?", word, nearest)
+                       : cli_usage_error("unknown flag -%c", optopt);
     }
     if (!bound || (code >= FIRST_LONG_CODE && is_abbreviated(argument, bound->flag))) {
         return refuse_unknown(table, argument);
@@ -208,12 +214,15 @@ Operands cli_parse(int argc, char **argv, const Usage *usage, const FlagGroup *g
     }
     static const Flag HELP = {"help", 'h', NULL, "", flag_true, 0};
     static const Flag MANUAL = {"man", 0, NULL, "", flag_true, 0};
+    static const Flag VERSION = {"version", 0, NULL, "", flag_true, 0};
     bool help = false;
     bool manual = false;
+    bool version = false;
     FlagTable table = {0};
     VEC_PUSH(&table.letters, ':');
     table_add(&table, &HELP, &help);
     table_add(&table, &MANUAL, &manual);
+    table_add(&table, &VERSION, &version);
     for (size_t i = 0; i < group_count; i++) {
         for (const Flag *flag = groups[i].flags; flag->name; flag++) {
             table_add(&table, flag, (char *)groups[i].settings + flag->offset);
@@ -233,13 +242,17 @@ Operands cli_parse(int argc, char **argv, const Usage *usage, const FlagGroup *g
     }
     table_free(&table);
     Operands operands = {argv + optind, (size_t)(argc - optind)};
-    if (help || manual) {
-        (help ? help_print_command : manual_print_command)(&syntax);
-        exit(EXIT_NOTHING_FOUND);
+    if (help) {
+        help_print_command(&syntax);
+    } else if (manual) {
+        manual_print_command(&syntax);
+    } else if (version) {
+        help_print_version();
+    } else if (status == 0) {
+        status = check_operands(usage, operands);
     }
-    status = status ? status : check_operands(usage, operands);
-    if (status) {
-        exit(status);
+    if (status || help || manual || version) {
+        exit(cli_finish(status));
     }
     return operands;
 }

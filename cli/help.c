@@ -70,8 +70,8 @@ void help_print_program(const Program *program) {
            program->name, program->name);
 }
 
-void help_print_version(const Program *program) {
-    printf("%s %s\n", program->name, WAVEFUZZ_VERSION);
+void help_print_version(void) {
+    printf("%.*s %s\n", (int)strcspn(cli_invocation(), " "), cli_invocation(), WAVEFUZZ_VERSION);
     printf("SPIRV-Tools %s\n", spirv_tools_version());
     printf("glslang %s\n", source_compiler_version());
     unsigned major;

@@ -20,6 +20,8 @@ typedef struct {
 const char *cli_invocation(void);
 // NULL until one is chosen, and in a program that has no commands.
 const Command *cli_command(void);
+// Gives `status`, unless what was printed on stdout cannot be written.
+int cli_finish(int status);
 // NULL for an unknown name.
 const Command *syntax_find_command(const Program *program, const char *name);
 
@@ -30,7 +32,7 @@ void syntax_describe(const Command *command, Describer *describe, const void *co
 
 void help_print_program(const Program *program);
 void help_print_command(const Syntax *syntax);
-void help_print_version(const Program *program);
+void help_print_version(void);
 
 // These print a page in roff.
 void manual_print_program(const Program *program);

@@ -61,6 +61,7 @@ static void every_command_has_help_with_examples(void **state) {
         char name[32];
         for (; sscanf(strsep(&rest, "\n"), " %31s", name) == 1; commands++) {
             EXPECT_RUN(0, "Examples:", programs[i], name, "--help");
+            EXPECT_RUN(0, "SPIRV-Cross", programs[i], name, "--version");
         }
         assert_true(commands >= 5);
         ran_free(&help);
@@ -89,6 +90,8 @@ static void slips_are_named(void **state) {
     EXPECT_RUN(2, "a command must come before '-b'", "wavefuzz", "-b", "sim", "fuzz", folder);
     EXPECT_RUN(2, "did you mean --programs?", "wavefuzz", "fuzz", folder, "--prog", "5");
     EXPECT_RUN(2, "did you mean --json?", "triage", "list", folder, "--jsno");
+    EXPECT_RUN(2, "did you mean --programs?", "wavefuzz", "fuzz", folder, "-programs", "5");
+    EXPECT_RUN(2, "choose from fuzz, run", "wavefuzz", "export");
     EXPECT_RUN(2, "unknown flag -Z", "triage", "list", folder, "-Z");
     EXPECT_RUN(2, "--json takes no value", "triage", "list", folder, "--json=1");
     EXPECT_RUN(2, "--time needs a value", "wavefuzz", "fuzz", folder, "--time");

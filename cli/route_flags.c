@@ -46,8 +46,8 @@ static const Flag FLAGS[] = {
 #undef X
     {"no-quirk", 0, "NAME,...", "do not work around these known defects, or `all`", parse_quirks,
      STAGES},
-    {"timeout", 0, "SECONDS",
-     "a step that computes or is blocked for longer is a hang (default 20)", flag_duration,
+    {"timeout", 0, "TIME",
+     "a step that computes or is blocked for longer is a hang (default 20s)", flag_duration,
      offsetof(RouteFlags, options.timeout)},
     {"max-resets", 0, "N", "go on using a real GPU after N hangs or lost devices (default 0)",
      flag_u32, offsetof(RouteFlags, options.max_resets)},

@@ -126,6 +126,15 @@ static void an_opengl_bug_comes_as_a_program_for_egl(void **state) {
     free(summary);
 }
 
+static void the_program_sets_the_routes_variables(void **state) {
+    (void)state;
+    const char *driver = NEED_DRIVER("vulkan:lavapipe-26.2.3");
+    const char *folder = scratch_path("wide");
+    EXPECT_RUN(0, "repro.c", "triage", "export", "corpus/bugs/lavapipe-pack-64-overflow", "-o",
+               folder, "--no-rerun");
+    check_program(build_program(folder, "-lvulkan"), driver, NULL, 1);
+}
+
 static void an_exported_folder_stands_for_its_finding(void **state) {
     (void)state;
     const char *lean = "corpus/bugs/swiftshader-value-after-loop";
@@ -235,6 +244,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_driver_bug_shows_only_on_that_driver),
         cmocka_unit_test(an_opengl_bug_comes_as_a_program_for_egl),
+        cmocka_unit_test(the_program_sets_the_routes_variables),
         cmocka_unit_test(an_exported_folder_stands_for_its_finding),
         cmocka_unit_test(a_translator_bug_comes_with_its_output),
         cmocka_unit_test(an_impossible_layout_is_checked_as_such),

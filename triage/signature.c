@@ -129,6 +129,9 @@ static void describe_suspect(FILE *title, const Suspect *suspect, const Words *s
               title);
     }
     fprintf(title, " %s", enclosure_words(suspect->enclosure));
+    if (call->op == GROUP_BARRIER && suspect->enclosure == ENCLOSURE_BRANCH) {
+        fputs(" or a loop", title);
+    }
 }
 
 // The C++ runtime's, which the Khronos libraries bring.

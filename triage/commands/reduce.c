@@ -14,14 +14,15 @@ typedef struct {
 } Options;
 
 static const Usage USAGE = {
-    "DIR [ID] [OPTIONS]",
-    "Reduces that finding, or all that are not reduced yet. Findings that turn out to be one bug\n"
-    "are merged. Ctrl-C keeps the best result so far.\n",
-    "  triage reduce out\n"
-    "  triage reduce out 3fa9 --time 10m\n"
-    "  triage reduce out 3fa9 --test './still-crashes.sh {in}'\n",
-    1,
-    2,
+    .synopsis = "DIR [ID] [OPTIONS]",
+    .description =
+        "Reduces that finding, or all that are not reduced yet. Findings that turn out to be one\n"
+        "bug are merged. Ctrl-C keeps the best result so far.\n",
+    .examples = "triage reduce night\n"
+                "triage reduce night 3f9a --time 10m\n"
+                "triage reduce night 3f9a --test './still-crashes.sh {in}'\n",
+    .min_operands = 1,
+    .max_operands = 2,
 };
 
 static const Flag FLAGS[] = {
@@ -39,26 +40,10 @@ typedef struct {
     Store *store;
     const Options *options;
     TriageOptions triage;
-    const volatile sig_atomic_t *interrupted;
+    ReduceWatch watch;
     FindingId current;
-    double next_line; // when progress is next shown, by ReduceProgress.seconds
     json_t *results;
 } Run;
-
-static void show_progress(void *context, const ReduceProgress *progress) {
-    Run *run = context;
-    bool redraws = cli_is_terminal(stderr);
-    if (progress->seconds >= run->next_line) {
-        run->next_line = progress->seconds + (redraws ? 0.1 : 5);
-        fprintf(stderr, "%s%s: %zu instructions, %zu tests, %.0f s (%s)%s", redraws ? "\r" : "",
-                run->current.text, progress->instructions, progress->tests, progress->seconds,
-                progress->pass, redraws ? "\033[K" : "\n");
-    }
-}
-
-static bool is_interrupted(void *context) {
-    return *((Run *)context)->interrupted;
-}
 
 static void report(Run *run, const Finding *finding, size_t before, const Triaged *triaged) {
     size_t after = finding_repro(finding)->instructions;
@@ -100,14 +85,11 @@ static bool reduce_finding(Run *run, Finding *finding, Error *error) {
     route_flags_apply(&run->options->routes, &finding->original.route);
     route_flags_apply(&run->options->routes, &finding->smallest.route);
     run->current = finding->id;
-    run->next_line = 0;
     size_t before = finding_repro(finding)->instructions;
     Triaged triaged = {0};
     bool done = finding_reduce(finding, &run->triage, &triaged, error) &&
                 store_update(run->store, run->current, finding, &triaged.is_new, error);
-    if (cli_is_terminal(stderr)) {
-        fputs("\r\033[K", stderr);
-    }
+    reduce_watch_clear(&run->watch);
     if (done) {
         report(run, finding, before, &triaged);
     }
@@ -120,7 +102,7 @@ static int reduce_findings(Run *run, Findings *findings, bool named) {
     size_t tried = 0;
     FOR_EACH (finding, findings) {
         Error error;
-        if (*run->interrupted || (finding->reduced && !named)) {
+        if (*run->watch.interrupted || (finding->reduced && !named)) {
             continue;
         }
         tried++;
@@ -146,10 +128,10 @@ int command_reduce(int argc, char **argv) {
     int status = EXIT_NOTHING_FOUND;
     Error error;
     Findings findings = {0};
-    Run run = {.options = &options, .interrupted = cli_catch_interrupts(), .results = json_array()};
-    run.triage.reduce = (ReduceOptions){options.seconds, show_progress, is_interrupted, &run};
+    Run run = {.options = &options, .results = json_array()};
+    run.triage.reduce = (ReduceOptions){.seconds = options.seconds};
     run.triage.backend = options.routes.options;
-    run.triage.backend.interrupted = run.interrupted;
+    reduce_watch_begin(&run.watch, &run.triage);
     run.triage.backend.gpu = reduce_watch_gpu(operands.items[0]);
     if (options.routes.routes.count > 0) {
         status = cli_usage_error("a finding is reduced on its own route; for another, export it "

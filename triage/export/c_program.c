@@ -270,6 +270,20 @@ static Case make_probe(const Bundle *bundle) {
     return probe_make(&key, true);
 }
 
+// A path would mean nothing on the reader's machine.
+static void print_environment(FILE *out, const Settings *environment) {
+    fputs("    .environment = (const char *const[]){", out);
+    FOR_EACH (variable, environment) {
+        if (!strchr(variable->value, '/')) {
+            print_string(out, variable->name);
+            fputs(", ", out);
+            print_string(out, variable->value);
+            fputs(", ", out);
+        }
+    }
+    fputs("NULL},\n", out);
+}
+
 static void print_case(FILE *out, const Bundle *bundle, const Case *test, const Case *probe) {
     fputs("const Case CASE = {\n", out);
     print_dispatch(out, "shader", test, bundle->through_gl);
@@ -281,6 +295,7 @@ static void print_case(FILE *out, const Bundle *bundle, const Case *test, const 
     fputs("    .device = ", out);
     print_string(out, bundle->repro->route.device.name);
     fputs(",\n", out);
+    print_environment(out, &bundle->repro->route.settings.environment);
     Error ignored;
     Module *module = bundle->through_gl ? NULL : module_read(&test->spirv, &ignored);
     if (module) {

@@ -1,5 +1,6 @@
 // The rules that a report cites, in our own words.
 #include "triage/export/bundle.h"
+#include "triage/reduce/suspect.h"
 
 enum {
     MOST_OPS = 6, // beyond these, the shader has not been reduced and no one op is the subject
@@ -166,14 +167,15 @@ static void print_result_rules(FILE *out, const Bundle *bundle) {
     if (ops > 0 && (loops || has_op(module, SpvOpSelectionMerge))) {
         fprintf(out, "- %s\n", mode_rule(bundle->repro->mode));
     }
-    if (loops) {
+    bool leaves_loop = suspect_read(module).enclosure >= ENCLOSURE_BREAK_BLOCK;
+    if (leaves_loop) {
         fputs(
             "- After a loop, each invocation has the values of its own last iteration, even those "
             "that were the same for all lanes within each iteration (SPIR-V 2.2.5, Control Flow: "
             "dynamic instances).\n",
             out);
     }
-    if (print_builtin_rules(out, module) == 0 && ops == 0 && !loops) {
+    if (print_builtin_rules(out, module) == 0 && ops == 0 && !leaves_loop) {
         fputs("- The shader has no subgroup operation: each invocation must compute what it would "
               "alone.\n",
               out);

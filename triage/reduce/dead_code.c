@@ -24,10 +24,6 @@ static void learn(Liveness *liveness, Id id, uint8_t fact) {
     liveness->facts[id] |= fact;
 }
 
-static Id label_of(const CfgNode *node) {
-    return node->block->label->id;
-}
-
 static bool acts_outside_function(const Liveness *liveness, const Inst *inst) {
     if (inst->op == SpvOpFunctionCall) {
         return liveness->facts[inst_word(inst, 0)] & ACTS;
@@ -40,18 +36,19 @@ static bool acts_outside_function(const Liveness *liveness, const Inst *inst) {
 }
 
 static bool branch_is_live(const Liveness *liveness, const CfgNode *node) {
-    if (!liveness->constructs || liveness->facts[label_of(node)] & KEEPS_EXIT) {
+    if (!liveness->constructs || liveness->facts[node_label(node)] & KEEPS_EXIT) {
         return true;
     }
     if (node->successor_count == 0) {
         return node->block->insts.last->op != SpvOpUnreachable;
     }
     for (uint32_t i = 0; i < node->successor_count; i++) {
-        if (liveness->facts[label_of(node->successors[i])] & KEEPS_ENTRY) {
+        if (liveness->facts[node_label(node->successors[i])] & KEEPS_ENTRY) {
             return true;
         }
     }
-    return !node->merge && (!node->parent || liveness->facts[label_of(node->parent)] & KEEPS_EXIT);
+    return !node->merge &&
+           (!node->parent || liveness->facts[node_label(node->parent)] & KEEPS_EXIT);
 }
 
 static bool is_live(const Liveness *liveness, const CfgNode *node, const Inst *inst) {
@@ -73,15 +70,15 @@ static void keep(Liveness *liveness, const CfgNode *node, const Inst *inst) {
         }
     }
     if (node->parent) {
-        learn(liveness, label_of(node->parent), KEEPS_EXIT);
+        learn(liveness, node_label(node->parent), KEEPS_EXIT);
     }
     if (node->continue_target) {
-        learn(liveness, label_of(node), KEEPS_EXIT);
-        learn(liveness, label_of(node->continue_target), KEEPS_ENTRY);
+        learn(liveness, node_label(node), KEEPS_EXIT);
+        learn(liveness, node_label(node->continue_target), KEEPS_ENTRY);
     }
     if (inst_is_merge(inst)) {
-        learn(liveness, label_of(node), KEEPS_EXIT);
-        learn(liveness, label_of(node->merge), KEEPS_ENTRY);
+        learn(liveness, node_label(node), KEEPS_EXIT);
+        learn(liveness, node_label(node->merge), KEEPS_ENTRY);
     }
 }
 
@@ -121,7 +118,7 @@ static void find_live_code(Liveness *liveness) {
 
 static void skip_construct(Module *module, const CfgNode *header) {
     inst_remove(module, block_merge(header->block));
-    edit_branch(module, header->block, label_of(header->merge));
+    edit_branch(module, header->block, node_label(header->merge));
 }
 
 // Lists first and removes later, since a store's fate is read from its pointer's definition.

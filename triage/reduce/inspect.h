@@ -27,6 +27,11 @@ bool variable_is_internal(const Inst *inst);
 // The scalar or vector type of a value, if it has one.
 bool value_type_of(const Module *module, Id id, ValueType *type);
 bool value_is_constant(const Module *module, Id id);
+
+static inline Id node_label(const CfgNode *node) {
+    return node->block->label->id;
+}
+
 // Whether the block is within a loop, but leads only out of it: a break block.
 bool node_ends_loop(const Cfg *cfg, CfgNode *node);
 // Whether that operand was made in a loop, and is used after it or on the way out of it.

@@ -44,6 +44,7 @@ static const struct {
     {PHASE_SHRINK, "operands", pass_operands},
 
     {PHASE_POLISH, "fewest lanes", pass_fewest_lanes},
+    {PHASE_POLISH, "hints", pass_hints},
     {PHASE_POLISH, "declarations", pass_declarations},
     {PHASE_POLISH, "inputs", pass_inputs},
 };

@@ -87,8 +87,9 @@ typedef struct {
     Dispatch probe;
     bool probe_only; // the layout itself is what is wrong
     const Outcome *outcomes;
-    size_t outcome_count; // 0 where it is enough that the shader runs
-    const char *device;   // preferred where there are several
+    size_t outcome_count;           // 0 where it is enough that the shader runs
+    const char *device;             // preferred where there are several
+    const char *const *environment; // NAME, VALUE, ... and NULL; set where they are not already
     uint32_t required_size;
     bool full_subgroups, varying_size;
     uint32_t operations;      // VkSubgroupFeatureFlags

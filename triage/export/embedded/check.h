@@ -29,6 +29,13 @@ static void catch_faults(void) {
     }
 }
 
+static void set_environment(void) {
+    for (const char *const *name = CASE.environment; *name; name += 2) {
+        setenv(name[0], name[1], 0);
+        printf("%s=%s\n", name[0], getenv(name[0]));
+    }
+}
+
 static void *read_file(const char *path, size_t *size) {
     FILE *file = fopen(path, "rb");
     long length = file && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;

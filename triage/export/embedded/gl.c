@@ -100,6 +100,7 @@ int main(int argc, char **argv) {
             shader.glsl = read_file(argv[i], &size);
         }
     }
+    set_environment();
     choose_device(index);
     run_and_check(&shader, run);
 }

@@ -360,6 +360,7 @@ int main(int argc, char **argv) {
             shader.spirv = read_file(argv[i], &shader.spirv_size);
         }
     }
+    set_environment();
     choose_device(index);
     create_device(check_properties());
     run_and_check(&shader, run);

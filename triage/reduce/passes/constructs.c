@@ -9,17 +9,13 @@ enum {
     TARGETS_TRIED = 6
 };
 
-static Id label_of(const CfgNode *node) {
-    return node->block->label->id;
-}
-
 static bool skip(Module *module, const Cfg *cfg, CfgNode *node, uint32_t which) {
     (void)cfg;
     if (!node->merge || which != 0) {
         return false;
     }
     inst_remove(module, block_merge(node->block));
-    edit_branch(module, node->block, label_of(node->merge));
+    edit_branch(module, node->block, node_label(node->merge));
     return true;
 }
 
@@ -47,7 +43,7 @@ static void enclose_breaks(Module *module, const Cfg *cfg, const CfgNode *header
             inst_remove(module, block_merge(node->block));
         }
         Builder builder = builder_before(module, branch);
-        EMIT(&builder, SpvOpSelectionMerge, ID(label_of(header->merge)), LITERAL(0));
+        EMIT(&builder, SpvOpSelectionMerge, ID(node_label(header->merge)), LITERAL(0));
         return;
     }
 }
@@ -60,7 +56,7 @@ static bool unwrap_loop(Module *module, const Cfg *cfg, CfgNode *node, uint32_t 
     inst_remove(module, block_merge(node->block));
     for (uint32_t i = 0; i < node->predecessor_count; i++) {
         if (node->predecessors[i]->order >= node->order) {
-            edit_branch(module, node->predecessors[i]->block, label_of(node->merge));
+            edit_branch(module, node->predecessors[i]->block, node_label(node->merge));
         }
     }
     enclose_breaks(module, cfg, node);
@@ -73,7 +69,7 @@ static bool loop_to_if(Module *module, const Cfg *cfg, CfgNode *node, uint32_t w
     if (!node->continue_target || which > 1) {
         return false;
     }
-    Id merge = label_of(node->merge);
+    Id merge = node_label(node->merge);
     inst_remove(module, block_merge(node->block));
     for (uint32_t i = node->order; i < node->merge->order; i++) {
         const CfgNode *inner = cfg->nodes[i];
@@ -83,7 +79,7 @@ static bool loop_to_if(Module *module, const Cfg *cfg, CfgNode *node, uint32_t w
                 break;
             }
             if (inner->successors[edge] == node->merge && inner->successor_count == 2) {
-                edit_branch(module, inner->block, label_of(inner->successors[1 - edge]));
+                edit_branch(module, inner->block, node_label(inner->successors[1 - edge]));
             }
         }
     }
@@ -103,7 +99,7 @@ static bool take_target(Module *module, const Cfg *cfg, CfgNode *node, uint32_t 
         return false;
     }
     bool is_switch = node->block->insts.last->op == SpvOpSwitch;
-    edit_branch(module, node->block, label_of(node->successors[which]));
+    edit_branch(module, node->block, node_label(node->successors[which]));
     if (is_switch && node->merge && node->successor_count == 1) {
         enclose_breaks(module, cfg, node);
     }
@@ -152,7 +148,7 @@ static bool stay_inside(Module *module, const Cfg *cfg, CfgNode *node, uint32_t 
     if (which != 0 || !node->parent || node->merge || node->successor_count > 1) {
         return false;
     }
-    edit_branch(module, node->block, label_of(node->parent->merge));
+    edit_branch(module, node->block, node_label(node->parent->merge));
     return true;
 }
 

@@ -28,5 +28,6 @@ Pass pass_operands;
 Pass pass_blocks;
 Pass pass_fewest_lanes;
 Pass pass_capabilities;
+Pass pass_hints;
 Pass pass_declarations;
 Pass pass_inputs;

@@ -237,6 +237,7 @@ void code_free(Code *code);
 typedef struct {
     uint32_t *rows; // by slot; the caller frees it
     uint32_t count;
+    uint32_t lasting; // the rows from this one on hold only values that die within their block
 } RowPlan;
 
 RowPlan plan_rows(const Code *code);

@@ -145,9 +145,10 @@ static void place_lasting(Planner *planner) {
 
 RowPlan plan_rows(const Code *code) {
     Planner planner = {code, mem_zeroed(code->slots.count, sizeof(Life)),
-                       .plan = {mem_zeroed(code->slots.count, sizeof(uint32_t)), 1}};
+                       .plan = {mem_zeroed(code->slots.count, sizeof(uint32_t)), .count = 1}};
     find_lives(&planner);
     place_lasting(&planner);
+    planner.plan.lasting = planner.plan.count;
     FOR_EACH (routine, &code->routines) {
         place_temporaries(&planner, *routine);
     }

@@ -7,64 +7,52 @@ enum {
     CACHE_BITS = 11
 };
 
-typedef struct {
-    const Op *op;
+struct FloatResult {
     uint64_t a;
     uint64_t b;
-    uint32_t states; // of both
-} Operands;
-
-struct FloatResult {
-    Operands operands;
+    uint64_t context; // the op, by its result's slot, and the states of a and b
     uint64_t value;
     State state;
-    Rounding rounding;
 };
 
-// Whether its value and state are all that the op can learn of an operand. Conversions and
-// comparisons look at its error, but not at the terms that it is a sum of.
-INLINED bool is_plain(const Op *op, const Row *row, uint32_t lane) {
-    return !state_has_rounding(row->states[lane]) ||
-           (op->code >= FLOAT_RESIZE && row->roundings && row->roundings[lane].error == 0);
-}
-
-INLINED FloatResult *place_of(FloatResult *cache, Operands key) {
-    const uint64_t odd = 0x9e3779b97f4a7c15;
-    uint64_t hash = ((key.a ^ key.a >> 32) + (key.b + key.states) * odd + (uintptr_t)key.op) * odd;
-    return &cache[hash >> (64 - CACHE_BITS)];
-}
-
-INLINED bool same_operands(Operands x, Operands y) {
-    return (((uintptr_t)x.op ^ (uintptr_t)y.op) | (x.a ^ y.a) | (x.b ^ y.b) |
-            (x.states ^ y.states)) == 0;
+// Whether, in each active lane, its value and state are all that the op can learn of an operand.
+// Conversions and comparisons look at its error, but not at the terms that it is a sum of.
+static bool is_plain(const Machine *machine, const Op *op, Slot slot) {
+    if (!any_rounding(machine, slot)) {
+        return true;
+    }
+    const Row *row = machine->rows[slot];
+    bool plain = op->code >= FLOAT_RESIZE;
+    FOR_EACH_LANE (lane, &machine->active) {
+        plain &= !state_has_rounding(row->states[lane]) | (row->roundings[lane].error == 0);
+    }
+    return plain;
 }
 
 void run_float(Machine *machine, const Op *op) {
     if (!machine->float_results) {
         machine->float_results = POOL_NEW(&machine->storage, FloatResult, 1 << CACHE_BITS);
     }
+    const uint64_t odd = 0x9e3779b97f4a7c15;
     FloatResult *cache = machine->float_results;
-    Rounding *roundings = roundings_of(machine, op->result);
-    Row a = *machine->rows[op->a];
-    Row b = *machine->rows[op->b];
+    Row left = *machine->rows[op->a];
+    Row right = *machine->rows[op->b];
     Row result = *machine->rows[op->result];
-    bool all_plain = !any_rounding(machine, op->a) && !any_rounding(machine, op->b);
+    uint64_t which = (uint64_t)op->result << 32;
+    bool plain = is_plain(machine, op, op->a) && is_plain(machine, op, op->b);
     FOR_EACH_LANE (lane, &machine->active) {
-        Operands key = {op, a.values[lane], b.values[lane],
-                        (uint32_t)a.states[lane] << 16 | b.states[lane]};
-        FloatResult *known = place_of(cache, key);
-        bool plain = all_plain || (is_plain(op, &a, lane) && is_plain(op, &b, lane));
-        if (plain && same_operands(known->operands, key)) {
+        uint64_t a = left.values[lane];
+        uint64_t b = right.values[lane];
+        uint64_t context = which | (uint64_t)left.states[lane] << 16 | right.states[lane];
+        FloatResult *known = &cache[((a ^ a >> 32) + context + b * odd) * odd >> (64 - CACHE_BITS)];
+        if (plain && ((known->a ^ a) | (known->b ^ b) | (known->context ^ context)) == 0) {
             result.values[lane] = known->value;
             result.states[lane] = known->state;
-            if (state_has_rounding(known->state)) {
-                roundings[lane] = known->rounding;
-            }
             continue;
         }
         evaluate_float(machine, op, lane);
-        if (plain && machine_running(machine)) {
-            *known = (FloatResult){key, result.values[lane], result.states[lane], roundings[lane]};
+        if (plain && machine_running(machine) && !state_has_rounding(result.states[lane])) {
+            *known = (FloatResult){a, b, context, result.values[lane], result.states[lane]};
         }
     }
 }

@@ -270,5 +270,5 @@ void evaluate_float(Machine *machine, const Op *op, uint32_t lane) {
     if (result.value == 0 && !preservable) {
         result.state = state_join(result.state, STATE_BOUNDED);
     }
-    real_write(&use, op->result, result);
+    real_write(&use, op->result, &result);
 }

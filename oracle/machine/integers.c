@@ -6,7 +6,7 @@ INLINED Row chunk_of(Row row, size_t first) {
     return (Row){row.values + (first & row.varying), .states = row.states + (first & row.varying)};
 }
 
-INLINED void run_chunks(const Machine *machine, const Op *op, IntegerOp code) {
+INLINED void run_chunks(const Machine *machine, const Op *op, IntegerOp code, bool masked) {
     Active active = machine->active;
     Row left = *machine->rows[op->a];
     Row right = *machine->rows[op->b];
@@ -20,11 +20,13 @@ INLINED void run_chunks(const Machine *machine, const Op *op, IntegerOp code) {
         State *states = result.states + first;
         FOR_CHUNK_LANES (i) {
             uint64_t value = integer_evaluate(code, a.values[i], b.values[i], bits) & width;
-            values[i] = BLEND(uint64_t, active.value_mask[first + i], value, values[i]);
+            values[i] =
+                masked ? BLEND(uint64_t, active.value_mask[first + i], value, values[i]) : value;
         }
         FOR_CHUNK_LANES (i) {
             State state = state_join(a.states[i], b.states[i]);
-            states[i] = BLEND(State, active.state_mask[first + i], state, states[i]);
+            states[i] =
+                masked ? BLEND(State, active.state_mask[first + i], state, states[i]) : state;
         }
     }
 }
@@ -46,8 +48,10 @@ INLINED void run_lanes(const Machine *machine, const Op *op, IntegerOp code) {
     VECTORIZED static void run_##name(const Machine *machine, const Op *op) { \
         if (integer_is_slow(INTEGER_##name)) {                                \
             run_lanes(machine, op, INTEGER_##name);                           \
+        } else if (machine->rows[op->result]->scratch) {                      \
+            run_chunks(machine, op, INTEGER_##name, false);                   \
         } else {                                                              \
-            run_chunks(machine, op, INTEGER_##name);                          \
+            run_chunks(machine, op, INTEGER_##name, true);                    \
         }                                                                     \
     }
 INTEGER_OPS(X)

@@ -5,10 +5,13 @@ enum {
     CACHE_LINE = 64
 };
 
+static size_t padded_lanes(const Machine *machine) {
+    return ((size_t)machine->lanes + CHUNK_LANES - 1) / CHUNK_LANES * CHUNK_LANES;
+}
+
 void *lane_array(Machine *machine, size_t item_size) {
-    size_t chunks = ((size_t)machine->lanes + CHUNK_LANES - 1) / CHUNK_LANES;
     uint8_t *start =
-        pool_alloc(&machine->storage, chunks * CHUNK_LANES * item_size + CACHE_LINE, 1);
+        pool_alloc(&machine->storage, padded_lanes(machine) * item_size + CACHE_LINE, 1);
     return start + (-(uintptr_t)start & (CACHE_LINE - 1));
 }
 
@@ -34,6 +37,8 @@ void lanes_start(Machine *machine, const RowPlan *plan) {
         machine->rows[slot] = row;
         if (!row->values) {
             start_row(machine, row, info_of(machine, slot));
+            // Under a schedule, other lanes may be waiting in the middle of a block.
+            row->scratch = plan->rows[slot] >= plan->lasting && !machine->schedule;
         }
     }
     machine->present = lane_array(machine, sizeof(Mask));
@@ -135,29 +140,23 @@ void fill_active(Machine *machine, Slot slot, uint64_t value, State state) {
 }
 
 // The least certain of the active lanes' states that are below `limit`.
-VECTORIZED static State worst_below(const Active *active, const Row *row, State limit) {
+VECTORIZED static State worst_below(const Machine *machine, const Row *row, State limit) {
     const State *states = row->states;
-    const State *mask = active->state_mask;
-    State worst_by_index[CHUNK_LANES] = {0};
-    FOR_EACH_CHUNK (first, active) {
-        FOR_CHUNK_LANES (i) {
-            State state = states[first + i] & mask[first + i];
-            worst_by_index[i] = state_join(worst_by_index[i], state < limit ? state : 0);
-        }
-    }
+    const State *mask = machine->active.state_mask;
     State worst = 0;
-    FOR_CHUNK_LANES (i) {
-        worst = state_join(worst, worst_by_index[i]);
+    for (size_t lane = 0, end = padded_lanes(machine); lane < end; lane++) {
+        State state = states[lane] & mask[lane];
+        worst = state_join(worst, state & (State) - (state < limit));
     }
     return worst;
 }
 
 State worst_state(const Machine *machine, Slot slot) {
     const Row *row = machine->rows[slot];
-    return row->varying ? worst_below(&machine->active, row, UINT16_MAX) : 0;
+    return row->varying ? worst_below(machine, row, UINT16_MAX) : 0;
 }
 
 bool any_rounding(const Machine *machine, Slot slot) {
     const Row *row = machine->rows[slot];
-    return row->roundings && worst_below(&machine->active, row, STATE_OPEN) != 0;
+    return row->roundings && worst_below(machine, row, STATE_LOOSE) != 0;
 }

@@ -39,6 +39,7 @@ typedef struct {
     State *states;
     Rounding *roundings; // where the state has one; NULL until one is needed
     size_t varying;      // all ones; 0 for a constant, whose first chunk serves for all
+    bool scratch;        // what inactive lanes hold is of no use
 } Row;
 
 typedef struct {

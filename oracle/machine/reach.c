@@ -16,9 +16,10 @@ typedef struct {
 
 struct Reach {
     VEC(Node) nodes;
-    uint32_t lanes;    // of the first workgroup
-    NodeIndex *slots;  // by slot and lane
-    NodeIndex **cells; // by object and cell; NULL until needed
+    uint32_t lanes;   // of the first workgroup
+    NodeIndex *slots; // by slot and lane
+    bool *touched;    // by slot: it may have a node in some lane
+    Words *cells;     // by object and cell, as far as any has been reached
     size_t objects;
     Coverage executed;
 };
@@ -27,8 +28,9 @@ Reach *reach_new(const Machine *machine) {
     Reach *reach = mem_zeroed(1, sizeof *reach);
     reach->lanes = machine->workgroup_lanes;
     reach->slots = mem_zeroed(machine->code->slots.count * reach->lanes, sizeof(NodeIndex));
+    reach->touched = mem_zeroed(machine->code->slots.count, sizeof(bool));
     reach->objects = machine->code->objects.count;
-    reach->cells = mem_zeroed(reach->objects, sizeof(NodeIndex *));
+    reach->cells = mem_zeroed(reach->objects, sizeof(Words));
     VEC_PUSH(&reach->nodes, (Node){0});
     return reach;
 }
@@ -36,16 +38,22 @@ Reach *reach_new(const Machine *machine) {
 void reach_free(Reach *reach) {
     if (reach) {
         for (size_t i = 0; i < reach->objects; i++) {
-            free(reach->cells[i]);
+            VEC_FREE(&reach->cells[i]);
         }
         free(reach->cells);
         free(reach->slots);
+        free(reach->touched);
         VEC_FREE(&reach->nodes);
         free(reach);
     }
 }
 
-static NodeIndex *node_of(const Reach *reach, Slot slot, uint32_t lane) {
+static const NodeIndex *node_of(const Reach *reach, Slot slot, uint32_t lane) {
+    return &reach->slots[(size_t)slot * reach->lanes + lane];
+}
+
+static NodeIndex *node_to_set(Reach *reach, Slot slot, uint32_t lane) {
+    reach->touched[slot] = true;
     return &reach->slots[(size_t)slot * reach->lanes + lane];
 }
 
@@ -64,13 +72,17 @@ static NodeIndex both(Reach *reach, NodeIndex a, NodeIndex b) {
 static NodeIndex *node_at(Reach *reach, const Location *location, const Leaf *leaf, uint32_t lane) {
     size_t offset = location->offset + leaf->offset;
     if (!location->memory) {
-        return node_of(reach, location->object->first + (Slot)(offset / SCALAR_STRIDE), lane);
+        return node_to_set(reach, location->object->first + (Slot)(offset / SCALAR_STRIDE), lane);
     }
-    NodeIndex **cells = &reach->cells[location->object->memory];
-    if (!*cells) {
-        *cells = mem_zeroed(memory_cells(location->memory), sizeof(NodeIndex));
+    Words *cells = &reach->cells[location->object->memory];
+    size_t cell = offset >> location->memory->shift;
+    if (cell >= cells->count) {
+        size_t more = MAX(cell + 1, 2 * cells->count) - cells->count;
+        VEC_RESERVE(cells, more);
+        memset(cells->items + cells->count, 0, more * sizeof(NodeIndex));
+        cells->count += more;
     }
-    return &(*cells)[offset >> location->memory->shift];
+    return &cells->items[cell];
 }
 
 static void follow_memory(Machine *machine, const Op *op, uint32_t lane) {
@@ -85,7 +97,7 @@ static void follow_memory(Machine *machine, const Op *op, uint32_t lane) {
             *held = *node_of(reach, op->values[i], lane);
             continue;
         }
-        *node_of(reach, op->result + i, lane) = *held;
+        *node_to_set(reach, op->result + i, lane) = *held;
         if (op->kind == OP_ATOMIC) {
             *held =
                 both(reach, op->code == ATOMIC_EXCHANGE ? 0 : *held, *node_of(reach, op->b, lane));
@@ -113,7 +125,7 @@ static void follow_group_op(Machine *machine, const Op *op, uint32_t lane) {
     // The words of a ballot that lie past the subgroup are 0 whatever the op does.
     bool is_ballot = shape == SHAPE_BALLOT || shape == SHAPE_PARTITION;
     for (uint32_t i = 0; i < op->result_count; i++) {
-        *node_of(reach, op->result + i, lane) = is_ballot && i * 32 >= machine->size ? 0 : node;
+        *node_to_set(reach, op->result + i, lane) = is_ballot && i * 32 >= machine->size ? 0 : node;
     }
 }
 
@@ -137,26 +149,41 @@ static void count_executions(Machine *machine, const GroupSite *site) {
     }
 }
 
-void reach_follow(Machine *machine, const Op *op) {
+static void follow_operands(Machine *machine, const Op *op, Slot result, const Tangle *lanes) {
     Reach *reach = machine->reach;
+    if (!reach->touched[op->a] && !reach->touched[op->b] && !reach->touched[op->c] &&
+        !reach->touched[result]) {
+        return;
+    }
+    const uint64_t *conditions = values_of(machine, op->a);
+    const NodeIndex *a = node_of(reach, op->a, 0);
+    const NodeIndex *others[] = {node_of(reach, op->kind == OP_SELECT ? op->c : op->b, 0),
+                                 node_of(reach, op->b, 0)}; // by condition
+    NodeIndex *results = node_to_set(reach, result, 0);
+    FOR_EACH_LANE (lane, lanes) {
+        results[lane] = both(reach, a[lane], others[conditions[lane] & 1][lane]);
+    }
+}
+
+void reach_follow(Machine *machine, const Op *op) {
     Tangle workgroup = {machine->active.lanes,
                         .count = machine->active.starts[machine->code->geometry.subgroups]};
     if (op->kind == OP_GROUP) {
         count_executions(machine, op->site);
     }
-    FOR_EACH_LANE (lane, &workgroup) {
-        if (op->leaves) {
-            follow_memory(machine, op, lane);
-        } else if (op->kind == OP_GROUP) {
-            follow_group_op(machine, op, lane);
-        } else if (op->result_count > 0) {
-            bool takes_c = op->kind == OP_SELECT && !(values_of(machine, op->a)[lane] & 1);
-            NodeIndex node = both(reach, *node_of(reach, op->a, lane),
-                                  *node_of(reach, takes_c ? op->c : op->b, lane));
-            for (uint32_t i = 0; i < op->result_count; i++) {
-                *node_of(reach, op->result + i, lane) = node;
-            }
+    const Object *object = op->kind == OP_LOAD ? code_object_at(machine->code, op->root) : NULL;
+    if (object && object->elements == 1 && object->kind != STORE_SLOTS &&
+        !machine->memories->objects[object->memory].cells) {
+        return; // nothing is stored there
+    }
+    if (op->leaves || op->kind == OP_GROUP) {
+        FOR_EACH_LANE (lane, &workgroup) {
+            (op->leaves ? follow_memory : follow_group_op)(machine, op, lane);
         }
+        return;
+    }
+    for (uint32_t i = 0; i < op->result_count; i++) {
+        follow_operands(machine, op, op->result + i, &workgroup);
     }
 }
 
@@ -164,11 +191,10 @@ void reach_count(const Reach *reach, const Machine *machine, Coverage *coverage)
     bool *seen = mem_zeroed(reach->nodes.count, sizeof *seen);
     for (size_t buffer = 0; buffer < machine->test->buffers.count; buffer++) {
         const Memory *memory = &machine->memories->objects[buffer_object(buffer)];
-        const NodeIndex *cells = reach->cells[buffer_object(buffer)];
-        for (size_t cell = 0, count = cells ? memory_cells(memory) : 0; cell < count; cell++) {
-            if (cells[cell] && memory_state(memory, cell << memory->shift) < STATE_BOUNDED) {
-                seen[cells[cell]] = true;
-            }
+        const Words *cells = &reach->cells[buffer_object(buffer)];
+        for (size_t cell = 0; cell < cells->count; cell++) {
+            NodeIndex node = cells->items[cell];
+            seen[node] |= node && memory_state(memory, cell << memory->shift) < STATE_BOUNDED;
         }
     }
     coverage_add(coverage, &reach->executed);

@@ -88,10 +88,7 @@ Real real_leaf(const FloatUse *use, double value, double error, State state) {
     if (isfinite(held) && (held != value || use->op->relaxed)) {
         error += fabs(value) * use->format.epsilon;
     }
-    Real real = settle(use, (Real){held, state, single_term(held, error)});
-    // It is its own single term, which is what an exact float is taken for.
-    real.state = real.state == STATE_DERIVED ? 0 : real.state;
-    return real;
+    return settle(use, (Real){held, state, single_term(held, error)});
 }
 
 INLINED Real read_unflushed(const FloatUse *use, Slot slot) {
@@ -99,7 +96,7 @@ INLINED Real read_unflushed(const FloatUse *use, Slot slot) {
                  .state = states_of(use->machine, slot)[use->lane]};
     real.rounding = state_has_rounding(real.state) ? roundings_of(use->machine, slot)[use->lane]
                                                    : single_term(real.value, 0);
-    real.state = checked(use, real.value, real.state);
+    real.state = checked(use, real.value, real.state == STATE_LOOSE ? STATE_BOUNDED : real.state);
     return real;
 }
 
@@ -120,12 +117,15 @@ Real real_as_stored(const FloatUse *use, Slot slot) {
     return real;
 }
 
-void real_write(const FloatUse *use, Slot slot, Real real) {
-    values_of(use->machine, slot)[use->lane] = float_to_bits(real.value, use->bits);
-    states_of(use->machine, slot)[use->lane] = real.state;
-    if (state_has_rounding(real.state)) {
-        roundings_of(use->machine, slot)[use->lane] = real.rounding;
+void real_write(const FloatUse *use, Slot slot, const Real *real) {
+    State state = real->state;
+    if (state_has_rounding(state) && real->rounding.roundings + real->rounding.error == 0) {
+        state = state == STATE_DERIVED ? 0 : STATE_LOOSE; // it is read as its own single term
+    } else if (state_has_rounding(state)) {
+        roundings_of(use->machine, slot)[use->lane] = real->rounding;
     }
+    values_of(use->machine, slot)[use->lane] = float_to_bits(real->value, use->bits);
+    states_of(use->machine, slot)[use->lane] = state;
 }
 
 // Finishes a sum or product, whose terms `rounding` describes.
@@ -191,6 +191,26 @@ Real real_extreme(const FloatUse *use, Real a, Real b, bool largest) {
         chosen.state = signs_differ ? STATE_BOUNDED : state;
     }
     return chosen;
+}
+
+// Flattened, so that the total stays in registers.
+__attribute__((flatten)) void real_scan(FloatUse use, GroupOp op, Slot slot, const Tangle *lanes,
+                                        Real *totals) {
+    Real total = {0};
+    for (uint32_t i = 0; i < lanes->count; i++) {
+        use.lane = lanes->lanes[i];
+        Real next = real_read(&use, slot);
+        if (i == 0) {
+            total = next;
+        } else if (op == GROUP_FADD) {
+            total = real_add(&use, total, next);
+        } else if (op == GROUP_FMUL) {
+            total = real_multiply(&use, total, next);
+        } else {
+            total = real_extreme(&use, total, next, op == GROUP_FMAX);
+        }
+        totals[i] = total;
+    }
 }
 
 Ordering real_order(const FloatUse *use, Real a, Real b, State *state) {

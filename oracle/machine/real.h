@@ -46,11 +46,13 @@ Real real_leaf(const FloatUse *use, double value, double error, State state);
 Real real_read(const FloatUse *use, Slot slot);
 // As bits that can be seen.
 Real real_as_stored(const FloatUse *use, Slot slot);
-void real_write(const FloatUse *use, Slot slot, Real real);
+void real_write(const FloatUse *use, Slot slot, const Real *real);
 
 Real real_add(const FloatUse *use, Real a, Real b);
 Real real_multiply(const FloatUse *use, Real a, Real b);
 // A NaN loses to a number.
 Real real_extreme(const FloatUse *use, Real a, Real b, bool largest);
+// Combines the slot's lanes in order, by a float GroupOp. `totals` gets the total up to each lane.
+void real_scan(FloatUse use, GroupOp op, Slot slot, const Tangle *lanes, Real *totals);
 // An Ordering. `state` gets how sure it is.
 Ordering real_order(const FloatUse *use, Real a, Real b, State *state);

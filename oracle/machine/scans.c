@@ -1,25 +1,5 @@
 // Reductions and scans, over a whole tangle, its clusters or a partition of it.
-#include "oracle/machine/real.h"
 #include "oracle/machine/subgroup.h"
-
-#include <math.h>
-
-typedef enum {
-    FOLD_REDUCE,
-    FOLD_INCLUSIVE,
-    FOLD_EXCLUSIVE,
-} FoldKind;
-
-// One component of the op, on the lanes that are combined with each other.
-typedef struct {
-    const GroupRun *run;
-    FoldKind kind;
-    uint32_t bits;
-    uint64_t identity;
-    State least; // of every result
-    Tangle lanes;
-    uint32_t component;
-} Fold;
 
 INLINED void fold_integers_by(const Fold *fold, IntegerOp combine) {
     const GroupRun *run = fold->run;
@@ -73,97 +53,6 @@ static void fold_integers(const Fold *fold) {
         break;
     default:
         fold_integers_by(fold, INTEGER_XOR);
-    }
-}
-
-typedef struct {
-    Real real;
-    uint32_t count;
-    double largest; // of a product: how far any of its partial products can go, either way
-    double smallest;
-} Total;
-
-static const Total NO_TOTAL = {.largest = 1, .smallest = 1};
-
-INLINED void add_lane(const Fold *fold, FloatUse *use, Total *total, uint32_t lane) {
-    use->lane = lane;
-    Real next = real_read(use, use->op->values[fold->component]);
-    GroupOp op = use->op->site->call.op;
-    if (op == GROUP_FMUL) {
-        double size = fabs(next.value);
-        total->largest *= size > 1 ? size : 1;
-        total->smallest *= size > 0 && size < 1 ? size : 1;
-    }
-    if (total->count++ == 0) {
-        total->real = next;
-    } else if (op == GROUP_FADD) {
-        total->real = real_add(use, total->real, next);
-    } else if (op == GROUP_FMUL) {
-        total->real = real_multiply(use, total->real, next);
-    } else {
-        total->real = real_extreme(use, total->real, next, op == GROUP_FMAX);
-    }
-}
-
-// A device adds in any order.
-static Total shuffled_total(const Fold *fold, FloatUse *use, uint32_t count) {
-    uint32_t lanes[MAX_SUBGROUP_SIZE];
-    memcpy(lanes, fold->lanes.lanes, count * sizeof *lanes);
-    Total total = NO_TOTAL;
-    for (uint32_t left = count; left > 0; left--) {
-        uint32_t *chosen = &lanes[random_below(use->machine->schedule, left)];
-        add_lane(fold, use, &total, *chosen);
-        *chosen = lanes[left - 1];
-    }
-    return total;
-}
-
-// SignedZeroInfNanPreserve covers minimum and maximum, but not sums and products.
-static bool is_preservable(const Op *op) {
-    return op->site->call.op == GROUP_FMIN || op->site->call.op == GROUP_FMAX;
-}
-
-INLINED Real finish_total(const Fold *fold, const FloatUse *use, const Total *total) {
-    Real real = total->real;
-    if (total->count == 0) {
-        real = real_leaf(use, float_from_bits(fold->identity, use->bits), 0, 0);
-    } else if (isnan(real.value) && real.state < STATE_POISON) { // every input was NaN
-        real.state = use_blame(use, LEVEL_POISON, NOTE_NOT_FINITE);
-    } else if (total->largest > use->format.most || total->smallest < use->format.least) {
-        real.state = state_join(real.state, use_blame(use, LEVEL_RISKY, NOTE_ROUNDING));
-    }
-    if (real.value == 0 && !is_preservable(use->op)) {
-        real.state = state_join(real.state, STATE_BOUNDED);
-    }
-    if (fold->least >= STATE_OPEN) { // with other lanes it might not be finite
-        real.state =
-            state_join(real.state, state_join(fold->least, state_at(fold->least, LEVEL_RISKY)));
-    }
-    return real;
-}
-
-static void fold_floats(const Fold *fold) {
-    Machine *machine = fold->run->machine;
-    const Op *op = fold->run->op;
-    const uint32_t *lanes = fold->lanes.lanes;
-    Slot result = op->result + fold->component;
-    FloatUse use = float_use(machine, op, lanes[0], fold->bits, is_preservable(op));
-    Total total = NO_TOTAL;
-    uint32_t totals = fold->kind == FOLD_REDUCE ? 1 : fold->lanes.count;
-    for (uint32_t i = 0; i < totals; i++) {
-        uint32_t used =
-            fold->kind == FOLD_REDUCE ? fold->lanes.count : i + (fold->kind == FOLD_INCLUSIVE);
-        if (machine->schedule && total.count < used) {
-            total = shuffled_total(fold, &use, used);
-        }
-        while (total.count < used) {
-            add_lane(fold, &use, &total, lanes[total.count]);
-        }
-        use.lane = lanes[i];
-        real_write(&use, result, finish_total(fold, &use, &total));
-    }
-    for (uint32_t i = totals; i < fold->lanes.count; i++) {
-        copy_lane(machine, result, lanes[i], result, lanes[0]);
     }
 }
 

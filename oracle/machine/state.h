@@ -7,6 +7,7 @@ typedef enum {
     LEVEL_EXACT,
     LEVEL_DERIVED, // an exact float that comes of arithmetic, so has a Rounding
     LEVEL_BOUNDED, // a float within its Rounding's error
+    LEVEL_LOOSE,   // either zero, or any NaN: bounded, but with no need of a Rounding
     LEVEL_OPEN,
     LEVEL_RISKY, // open, and poison in some permitted run
     LEVEL_POISON,
@@ -20,6 +21,7 @@ enum {
     MAX_CAUSE = (1 << CAUSE_BITS) - 1,
     STATE_DERIVED = LEVEL_DERIVED << CAUSE_BITS,
     STATE_BOUNDED = LEVEL_BOUNDED << CAUSE_BITS,
+    STATE_LOOSE = LEVEL_LOOSE << CAUSE_BITS,
     STATE_OPEN = LEVEL_OPEN << CAUSE_BITS,
     STATE_RISKY = LEVEL_RISKY << CAUSE_BITS,
     STATE_POISON = LEVEL_POISON << CAUSE_BITS,
@@ -43,7 +45,7 @@ static inline State state_perhaps(State state) {
 }
 
 static inline bool state_has_rounding(State state) {
-    return state >= STATE_DERIVED && state < STATE_OPEN;
+    return state >= STATE_DERIVED && state < STATE_LOOSE;
 }
 
 static inline Certainty state_certainty(State state) {

@@ -10,6 +10,23 @@ typedef struct {
     State open; // what the tangle brings to the results: 0 where it is exact
 } GroupRun;
 
+typedef enum {
+    FOLD_REDUCE,
+    FOLD_INCLUSIVE,
+    FOLD_EXCLUSIVE,
+} FoldKind;
+
+// One component of a reduction or scan, on the lanes that are combined with each other.
+typedef struct {
+    const GroupRun *run;
+    FoldKind kind;
+    uint32_t bits;
+    uint64_t identity;
+    State least; // of every result
+    Tangle lanes;
+    uint32_t component;
+} Fold;
+
 enum {
     BALLOT_WORDS = 4
 };
@@ -79,3 +96,4 @@ void run_all_equal(const GroupRun *run);
 void run_read_first(const GroupRun *run); // reads.c
 void run_read(const GroupRun *run);       // reads.c
 void run_arithmetic(const GroupRun *run); // scans.c
+void fold_floats(const Fold *fold);       // float_scans.c

@@ -479,8 +479,27 @@ static void settings_and_translations_survive_packing(void **state) {
     case_free(&test);
 }
 
+static void a_rehearsal_gives_the_commands_of_the_real_run(void **state) {
+    (void)state;
+    static const char *const STAGES[][2] = {
+        {"glsl", NULL}, {"glsl", "arb"}, {"hlsl", NULL}, {"opt", "random"}};
+    Case test = shader("", "words[i] = subgroupBallot(i < 3u).x;");
+    for (size_t i = 0; i < COUNT_OF(STAGES); i++) {
+        StageCall call = call_of(STAGES[i][0], STAGES[i][1], &DEFAULTS);
+        Translation real = stage_translate(&call, &test);
+        Translation rehearsed = stage_rehearse(call, &test);
+        assert_string_equal(rehearsed.command, real.command);
+        assert_int_equal(rehearsed.input.count, real.input.count);
+        assert_int_equal(rehearsed.spirv.count, 0);
+        translation_free(&real);
+        translation_free(&rehearsed);
+    }
+    case_free(&test);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_rehearsal_gives_the_commands_of_the_real_run),
         cmocka_unit_test(no_witness_fails_with_its_quirk),
         cmocka_unit_test(each_witness_shows_its_defect_without_the_quirk),
         cmocka_unit_test(fallbacks_compute_what_khr_ops_do),

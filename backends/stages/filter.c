@@ -194,6 +194,9 @@ const char *program_version(const Arguments *program, const char *flag, Error *e
 
 bool translator_begin(const StageCall *call, Translator translator, const char *linked_version,
                       Translation *translation) {
+    if (call->rehearsal) {
+        return false;
+    }
     const char *version = linked_version;
     Error error;
     if (call->settings->executables[translator] || !linked_version) {

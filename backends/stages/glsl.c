@@ -104,6 +104,7 @@ const Stage GLSL_STAGE = {
     .usage = "glsl[:khr|nv|arb|amd]",
     .summary = "SPIRV-Cross to GLSL and glslang back; with a path, or before gl, OpenGL's GLSL",
     .check = check,
+    .links_translator = true,
     .narrow = narrow,
     .translate = translate,
 };

@@ -44,6 +44,7 @@ const Stage HLSL_STAGE = {
     .name = "hlsl",
     .usage = "hlsl",
     .summary = "SPIRV-Cross to HLSL, and glslang or --dxc back",
+    .links_translator = true,
     .narrow = narrow,
     .translate = source_translate,
 };

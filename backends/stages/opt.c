@@ -201,6 +201,7 @@ const Stage OPT_STAGE = {
     .pin = choose_passes,
     .spell_out = spell_out,
     .check = check,
+    .links_translator = true,
     .narrow = narrow,
     .translate = translate,
 };

@@ -130,6 +130,8 @@ void source_translate(const StageCall *call, const Case *test, Translation *tran
         if (compile(call, module->version, &writer, translation)) {
             finish(call, test, entry.mode, &writer, translation);
         }
+    } else if (module && call->rehearsal) {
+        compile_text(call, "", module->version, translation);
     }
     module_free(module);
 }

@@ -61,3 +61,9 @@ Translation stage_translate(const StageCall *call, const Case *test) {
     stage->translate(call, test, &translation);
     return translation;
 }
+
+Translation stage_rehearse(StageCall call, const Case *test) {
+    call.rehearsal = true;
+    bool linked = stage_find(call.settings, call.name)->links_translator;
+    return linked ? stage_translate(&call, test) : (Translation){0};
+}

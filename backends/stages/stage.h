@@ -23,6 +23,7 @@ typedef struct {
     // If not NULL, called before each component runs, so that a crash can be charged to it.
     void (*announce)(void *context, const Component *component);
     void *context;
+    bool rehearsal; // set by stage_rehearse: no translator runs
 } StageCall;
 
 // Strings are NULL where they do not apply. Those known before a failure are still set.
@@ -57,6 +58,7 @@ typedef struct {
     const char *usage;   // "glsl[:khr|nv|arb|amd]"
     const char *summary; // one line
     bool list_argument;  // Translation.argument is a list with commas, and any part of it is valid
+    bool links_translator; // which may take the calling process down with it
     // NULL, or what gives Translation.argument. It runs nothing, so it also serves after a crash.
     char *(*pin)(const char *argument, const Words *spirv);
     // NULL, or for an argument that names a recipe (-O), a list that should do the same; else NULL.
@@ -84,6 +86,10 @@ bool stage_check(const StageCall *call, Error *error);
 bool stage_narrow(const StageCall *call, Target *target, Error *error);
 // The case's module is valid. Its layout, or else its subgroup size, is that of the coming run.
 Translation stage_translate(const StageCall *call, const Case *test);
+
+// For the report on a translation that took its process down: its argument, command lines and
+// input, where the stage has them. It runs nothing.
+Translation stage_rehearse(StageCall call, const Case *test);
 
 // Whether a quirk changes what this stage does here. It runs nothing.
 bool stage_uses_quirk(const StageCall *call, Quirk quirk);

@@ -51,6 +51,7 @@ bool filter_run_to_module(const Filter *filter, const StageCall *call, const voi
 const char *program_version(const Arguments *program, const char *flag, Error *error);
 
 // As step_begin, for the user's executable if there is one, else for the linked library. Without
-// `linked_version`, the usual executable stands in for the library.
+// `linked_version`, the usual executable stands in for the library. In a rehearsal it gives false,
+// and leaves the verdict alone.
 bool translator_begin(const StageCall *call, Translator translator, const char *linked_version,
                       Translation *translation);

@@ -53,8 +53,7 @@ char *baseline_text(const Findings *findings) {
     text_open(&text);
     fputs("# Known findings, for `wavefuzz fuzz --baseline`.\n", text.file);
     FOR_EACH (finding, findings) {
-        fprintf(text.file, "%s  # %s in %s: %.*s\n", finding->id.text,
-                verdict_name(finding->verdict), finding->original.blame.component.name,
+        fprintf(text.file, "%s  # %s: %.*s\n", finding->id.text, verdict_name(finding->verdict),
                 (int)strcspn(finding->title, "\r\n"), finding->title);
     }
     return text_close(&text);

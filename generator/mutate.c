@@ -4,7 +4,7 @@
 
 enum {
     LONGEST_RUN = 8, // records
-    MOST_CHANGES = 3,
+    MOST_CHANGES = 2,
 };
 
 // Statements that follow one another.
@@ -115,17 +115,29 @@ static void drop_statements(Bytes *tape, Random *random) {
     replace_run(tape, choose_run(tape, random), tape, (Run){0});
 }
 
-// Each is as likely as it is often listed.
-static void (*const CHANGES[])(Bytes *tape, Random *random) = {
-    start_afresh,       drop_tail,       redraw_ops,        redraw_ops,
-    redraw_plan_record, redraw_operands, redraw_operands,   redraw_operands,
-    redraw_choice,      drop_statements, insert_statements, repeat_statements,
-};
+typedef void Change(Bytes *tape, Random *random);
+
+// Those that keep the control flow reach the most new situations. The others make new shapes.
+static Change *choose_change(Random *random) {
+    static const struct {
+        Change *change;
+        size_t percent;
+    } CHANGES[] = {
+        {redraw_ops, 35},       {redraw_operands, 30}, {redraw_plan_record, 8},
+        {drop_tail, 6},         {redraw_choice, 5},    {insert_statements, 4},
+        {repeat_statements, 4}, {drop_statements, 4},  {start_afresh, 4},
+    };
+    size_t index = 0;
+    for (size_t left = draw_below(random, 100); left >= CHANGES[index].percent; index++) {
+        left -= CHANGES[index].percent;
+    }
+    return CHANGES[index].change;
+}
 
 static void mutate(Bytes *tape, Random *random) {
     for (size_t left = 1 + draw_below(random, MOST_CHANGES); left > 0; left--) {
         fill_up(tape, TAPE_PLAN_RECORDS + 1, random);
-        CHANGES[draw_below(random, COUNT_OF(CHANGES))](tape, random);
+        choose_change(random)(tape, random);
     }
 }
 

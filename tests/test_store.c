@@ -170,7 +170,7 @@ static void wrong_folders_are_refused(void **state) {
     store_close(running);
     store_close(open_store("busy", STORE_CAMPAIGN));
 
-    run_sql("busy", "PRAGMA user_version = 2");
+    run_sql("busy", "PRAGMA user_version = 3");
     expect_refusal("busy", STORE_READ, "newer version");
     expect_refusal("busy", STORE_CAMPAIGN, "newer version");
     run_sql("foreign", "CREATE TABLE recipes (name)");

@@ -18,14 +18,12 @@ typedef struct {
 } Outcome;
 
 static Backend *open_faulty(const char *names, Error *error) {
-    char *text = text_format("faulty:%s", names);
     Route route;
     Backend *backend = NULL;
-    if (route_parse(text, NULL, &route, error)) {
+    if (faults_route(names, &route, error)) {
         backend = backend_open(&route, NULL, error);
         route_free(&route);
     }
-    free(text);
     return backend;
 }
 

@@ -127,6 +127,13 @@ RunOutcome faults_run(const char *names, Case *test, Error *why) {
     return finished ? RUN_FINISHED : RUN_UNSUPPORTED;
 }
 
+bool faults_route(const char *names, Route *route, Error *error) {
+    char *text = text_format("faulty:%s", names);
+    bool ok = route_parse(text, NULL, route, error);
+    free(text);
+    return ok;
+}
+
 static void *open_faulty(const char *argument, Device *device, Target *target,
                          uint32_t *device_count, Error *error) {
     (void)target;

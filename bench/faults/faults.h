@@ -32,6 +32,8 @@ extern const Fault FLOW_FAULTS[];
 const Fault *fault_at(size_t index);
 const Fault *fault_find(const char *name);
 
+// The route whose executor has the faults that the list names.
+bool faults_route(const char *names, Route *route, Error *error);
 // Runs the case, in place, with the faults that the list names.
 RunOutcome faults_run(const char *names, Case *test, Error *why);
 

@@ -1,4 +1,5 @@
 // Measures finding, reducing and deduplicating on planted faults. docs/reduction.md has the method.
+// `reach` and `race` measure guidance.
 #include "bench/faults/measure.h"
 
 #include "cli/cli.h"
@@ -16,6 +17,8 @@ static const Flag FLAGS[] = {
      offsetof(Plan, spirv_reduce)},
     {"cap", 0, "SECONDS", "for one run of spirv-reduce (default 300)", flag_duration,
      offsetof(Plan, cap)},
+    {"time", 0, "TIME", "of the processor, for each campaign of `reach` (default 30)",
+     flag_duration, offsetof(Plan, seconds)},
     {0},
 };
 
@@ -32,8 +35,10 @@ static int measure(int argc, char **argv, bool (*run)(const Plan *plan, Error *e
                  .programs = 2000,
                  .max_programs = 2000,
                  .spirv_reduce = "spirv-reduce",
-                 .cap = 300};
-    Operands names = cli_parse(argc, argv, &USAGE, FLAG_GROUPS({"Options", FLAGS, &plan}));
+                 .cap = 300,
+                 .seconds = 30};
+    Operands names = cli_parse(argc, argv, &USAGE,
+                               FLAG_GROUPS({"Options", FLAGS, &plan}, route_flags(&plan.routes)));
     Error error;
     bool ok = true;
     for (size_t i = 0; ok && i < names.count; i++) {
@@ -46,6 +51,7 @@ static int measure(int argc, char **argv, bool (*run)(const Plan *plan, Error *e
     }
     ok = ok && run(&plan, &error);
     VEC_FREE(&plan.faults);
+    route_flags_free(&plan.routes);
     return ok ? 0 : cli_fail(&error);
 }
 
@@ -73,6 +79,14 @@ static int command_peer(int argc, char **argv) {
     return measure(argc, argv, measure_beside_spirv_reduce);
 }
 
+static int command_reach(int argc, char **argv) {
+    return measure(argc, argv, measure_guided_reach);
+}
+
+static int command_race(int argc, char **argv) {
+    return measure(argc, argv, measure_guided_race);
+}
+
 static int command_test(int argc, char **argv) {
     return argc == 6 ? executing_test(argv + 1) : cli_usage_error("`peer` calls this by itself");
 }
@@ -83,10 +97,16 @@ int main(int argc, char **argv) {
         {"alone", command_alone, "a campaign for each fault"},
         {"together", command_together, "a campaign for each five faults"},
         {"peer", command_peer, "our reducer beside spirv-reduce"},
+        {"reach", command_reach, "guided beside unguided: what they reach on the route of -b"},
+        {"race", command_race, "guided beside unguided: how soon they find each fault"},
         {"test", command_test, "the test that `peer` gives to both"},
     };
-    static const Program PROGRAM = {"faults", "Measures triage on planted faults.\n",
-                                    "  faults alone --programs 300\n", COMMANDS,
-                                    COUNT_OF(COMMANDS)};
+    static const Program PROGRAM = {
+        .name = "faults",
+        .description = "Measures triage and guidance on planted faults.\n",
+        .examples = "  faults alone --programs 300\n",
+        .commands = COMMANDS,
+        .command_count = COUNT_OF(COMMANDS),
+    };
     return cli_main(&PROGRAM, argc, argv);
 }

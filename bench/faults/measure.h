@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/faults/faults.h"
+#include "cli/route_flags.h"
 
 typedef VEC(const Fault *) Faults;
 
@@ -16,11 +17,15 @@ typedef struct {
     bool show_repros;
     const char *spirv_reduce;
     double cap; // seconds for one run of spirv-reduce
+    RouteFlags routes;
+    double seconds; // of the processor, for each campaign on those routes
 } Plan;
 
 bool measure_alone(const Plan *plan, Error *error);
 bool measure_together(const Plan *plan, Error *error);
 bool measure_beside_spirv_reduce(const Plan *plan, Error *error);
+bool measure_guided_reach(const Plan *plan, Error *error);
+bool measure_guided_race(const Plan *plan, Error *error);
 // The executing test that both reducers call: FAULT SEED PROGRAM LAST_FAILING.spv CANDIDATE.spv.
 // Gives 0 where the candidate is proved defined and gives a wrong result with the fault.
 int executing_test(char **arguments);

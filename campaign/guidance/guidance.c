@@ -181,7 +181,7 @@ static Bytes take_stale(Corpus *corpus) {
 }
 
 // The engine gets what other jobs and earlier runs have found, without a program being run.
-static bool ask_engine(Guidance *guidance, const Cover *cover, Seat *seat, Recipe *recipe,
+static bool ask_engine(Guidance *guidance, const Corpus *corpus, Seat *seat, Recipe *recipe,
                        Error *error) {
     if (!seat->engine) {
         uint64_t seed =
@@ -194,9 +194,10 @@ static bool ask_engine(Guidance *guidance, const Cover *cover, Seat *seat, Recip
         return false;
     }
     pthread_mutex_lock(&guidance->mutex);
+    const Cover *cover = &corpus->cover;
     for (; seat->adopted < cover->holders.count; seat->adopted++) {
         const Holder *holder = &cover->holders.items[seat->adopted];
-        if (holder->held.count > 0) {
+        if (yields_stands_out(&corpus->yields, holder->held.count)) {
             engine_adopt(seat->engine, &holder->tape, &holder->held);
         }
     }
@@ -228,7 +229,7 @@ bool guidance_choose(Guidance *guidance, size_t job, size_t route, Recipe *recip
     bool ok = seat->source != SOURCE_ENGINE;
     // An engine that was killed, as for want of memory, loses nothing: another takes its place.
     for (int attempt = 0; !ok && attempt < 2; attempt++) {
-        ok = ask_engine(guidance, &corpus->cover, seat, recipe, error);
+        ok = ask_engine(guidance, corpus, seat, recipe, error);
     }
     return ok;
 }
@@ -239,13 +240,13 @@ void guidance_learn(Guidance *guidance, size_t job, size_t route, const Bytes *t
     Seat *seat = seat_of(guidance, job, route);
     Words features = feedback_features(feedback);
     uint64_t id = tape_id(tape);
-    if (seat->engine) {
-        engine_learn(seat->engine, &features);
-    }
     pthread_mutex_lock(&guidance->mutex);
     const Cover *cover = &corpus->cover;
     size_t before = cover->situations + cover->edges;
     const Holder *holder = offer(guidance, corpus, id, tape, &features);
+    if (seat->engine && holder && yields_stands_out(&corpus->yields, holder->held.count)) {
+        engine_learn(seat->engine, &features);
+    }
     yields_note(&corpus->yields, seat->source, cover->situations + cover->edges - before);
     if (holder || seat->source == SOURCE_STORE) {
         note_change(guidance, corpus, id, holder);

@@ -3,13 +3,22 @@
 enum {
     WORSE_EVERY = 8,    // turns; it may have become the better
     RECENT_TURNS = 512, // about as long as a gain is remembered
+    STANDING_OUT = 2,   // times the usual gain
 };
 
+static double mean_gain(const Yields *yields, TapeSource source) {
+    return yields->gains[source] / (yields->tapes[source] + 1);
+}
+
 TapeSource yields_choose(Yields *yields) {
-    double seed = yields->gains[SOURCE_SEED] / (yields->tapes[SOURCE_SEED] + 1);
-    double engine = yields->gains[SOURCE_ENGINE] / (yields->tapes[SOURCE_ENGINE] + 1);
+    bool engine_leads = mean_gain(yields, SOURCE_ENGINE) > mean_gain(yields, SOURCE_SEED);
     bool takes_worse = ++yields->turns % WORSE_EVERY == 0;
-    return (engine > seed) != takes_worse ? SOURCE_ENGINE : SOURCE_SEED;
+    return engine_leads != takes_worse ? SOURCE_ENGINE : SOURCE_SEED;
+}
+
+bool yields_stands_out(const Yields *yields, size_t features) {
+    double usual = MAX(mean_gain(yields, SOURCE_ENGINE), mean_gain(yields, SOURCE_SEED));
+    return features > 0 && (double)features >= STANDING_OUT * usual;
 }
 
 // Gains fall as a campaign goes on, so both sources' records age alike, whichever is used.

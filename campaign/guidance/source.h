@@ -21,4 +21,7 @@ typedef struct {
 
 // The seed or the engine: mostly the one that has lately gained more.
 TapeSource yields_choose(Yields *yields);
+// Whether a tape that holds so many features should be a parent. While nearly every tape has one
+// that is new, having one says nothing; but the mutants of one that has many have many too.
+bool yields_stands_out(const Yields *yields, size_t features);
 void yields_note(Yields *yields, TapeSource source, size_t new_features);

@@ -46,7 +46,7 @@ static const Flag FLAGS[] = {
 };
 
 static const Usage USAGE = {
-    .synopsis = "DIR FILE {-b ROUTE | --test COMMAND} [OPTIONS]",
+    .synopsis = "DIR FILE [-b ROUTE... | --test COMMAND] [OPTIONS]",
     .description =
         "Runs your own shader (SPIR-V, its assembly, GLSL or HLSL) and, if it fails, reduces it\n"
         "and makes it a finding in DIR, which need not exist. Ctrl-C keeps the best result.\n"

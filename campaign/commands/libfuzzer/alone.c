@@ -70,6 +70,15 @@ static Words run_tape(const Bytes *tape) {
     return feedback_features(&session.feedback);
 }
 
+static bool asks_for_text(const char *argument) {
+    static const char *const ASKING[] = {"--help", "-h", "--version", "--man"};
+    bool asks = false;
+    for (size_t i = 0; i < COUNT_OF(ASKING); i++) {
+        asks |= strcmp(argument, ASKING[i]) == 0;
+    }
+    return asks;
+}
+
 // libFuzzer would pass over a flag with two dashes, and fuzz without it.
 static bool gather_flags(int argc, char **argv, Error *error) {
     const char *route = getenv(ROUTE_VARIABLE);
@@ -85,8 +94,8 @@ static bool gather_flags(int argc, char **argv, Error *error) {
     session.replay_flags =
         arguments_join(&(Arguments){arguments->items + 1, arguments->count - 1, 0});
     for (int i = 1; i < argc; i++) {
-        if (strcmp(argv[i], "--help") == 0) {
-            arguments_add(arguments, "--help");
+        if (asks_for_text(argv[i])) {
+            arguments_add(arguments, "%s", argv[i]);
         } else if (strncmp(argv[i], "--", 2) == 0 || strcmp(argv[i], "-b") == 0) {
             return FAIL(error, ERROR_INPUT,
                         "%s is not a flag of libFuzzer's; wavefuzz's go in $" ROUTE_VARIABLE

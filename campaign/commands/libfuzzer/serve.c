@@ -61,6 +61,8 @@ int serve_as_engine(const char *seed_flag) {
         "-exact_artifact_path=/dev/null",
         // That schedule's time for each new feature grows with the corpus, and we have very many.
         "-entropic=0",
+        // One mutation already changes much.
+        "-mutate_depth=2",
     };
     static Arguments arguments;
     arguments_add(&arguments, ENGINE_PROGRAM);

@@ -1,7 +1,7 @@
 #include "backends/worker.h"
 
 #include "backends/environment.h"
-#include "backends/stopwatch.h"
+#include "base/stopwatch.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,8 @@
 #include "base/process.h"
 
+#include "base/stopwatch.h"
 #include <ctype.h>
+
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -123,6 +125,7 @@ static _Noreturn void become_program(char **argv, int output, int failure) {
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
     signal(SIGPIPE, SIG_DFL);
+    signal(SIGXFSZ, SIG_DFL);
     int input = open("/dev/null", O_RDONLY | O_CLOEXEC);
     if (input >= 0 && dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
         dup2(output, STDERR_FILENO) >= 0) {
@@ -156,6 +159,34 @@ static pid_t start_program(const Arguments *arguments, int output) {
     return child;
 }
 
+// A process in the program's group, which kills the group if the caller dies. The program itself
+// then dies by PR_SET_PDEATHSIG, but its children do not inherit that.
+static pid_t start_guard(pid_t group) {
+    pid_t caller = getpid();
+    pid_t guard = fork();
+    if (guard == 0) {
+        sigset_t all;
+        sigfillset(&all);
+        sigprocmask(SIG_SETMASK, &all, NULL);
+        setpgid(0, group);
+        closefrom(0);
+        prctl(PR_SET_PDEATHSIG, SIGHUP);
+        while (getppid() == caller) {
+            sigwaitinfo(&all, NULL);
+        }
+        kill(-group, SIGKILL);
+        _exit(0);
+    }
+    return guard;
+}
+
+static void stop_guard(pid_t guard) {
+    if (guard > 0) {
+        kill(guard, SIGKILL);
+        TEMP_FAILURE_RETRY(waitpid(guard, NULL, 0));
+    }
+}
+
 // Waits a moment for output and keeps it. At the end of the stream, `source` stops being watched.
 static bool read_output(struct pollfd *source, int milliseconds, Bytes *output) {
     if (poll(source, 1, milliseconds) <= 0) {
@@ -179,13 +210,16 @@ static bool has_ended(pid_t child) {
 
 // The stream's end says nothing: the program may close it early, or its children hold it open.
 static ProcessResult watch_program(pid_t child, int stream, double timeout) {
-    double deadline = clock_seconds() + timeout;
+    Stopwatch stopwatch = stopwatch_start(child);
     struct pollfd source = {.fd = stream, .events = POLLIN};
     Bytes output = {0};
     bool late = false;
     while (!late && !has_ended(child)) {
         read_output(&source, source.fd < 0 ? 1 : 20, &output);
-        late = timeout > 0 && clock_seconds() > deadline && !has_ended(child);
+        if (timeout > 0) {
+            stopwatch_sample(&stopwatch);
+            late = stopwatch.computed + stopwatch.blocked > timeout && !has_ended(child);
+        }
     }
     kill(-child, SIGKILL);
     while (output.count < PROCESS_OUTPUT_LIMIT && read_output(&source, 0, &output)) {
@@ -210,7 +244,9 @@ bool process_run(const Arguments *arguments, double timeout, ProcessResult *resu
     int cause = errno;
     close(stream[1]);
     if (child > 0) {
+        pid_t guard = start_guard(child);
         *result = watch_program(child, stream[0], timeout);
+        stop_guard(guard);
     }
     close(stream[0]);
     return child > 0 ||

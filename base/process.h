@@ -35,8 +35,8 @@ typedef struct {
 } ProcessResult;
 
 // Runs a program from the PATH, with empty input, in a process group of its own. The group is
-// killed when the program ends or after `timeout` seconds (0: never), and the program is killed
-// if the caller dies. Fails only where it cannot be started.
+// killed when the program ends, if the caller dies, or after `timeout` seconds on a Stopwatch
+// (0: never). Fails only where it cannot be started.
 bool process_run(const Arguments *arguments, double timeout, ProcessResult *result, Error *error);
 
 // The path of another of our programs: beside this one or, as a benchmark or a test finds it in the

@@ -1,5 +1,4 @@
 // Workers that crash, hang, lose their device or their parent.
-#include "backends/stopwatch.h"
 #include "tests/support/cases.h"
 #include "tests/support/faulty.h"
 #include "tests/support/support.h"
@@ -7,8 +6,6 @@
 #include <pthread.h>
 #include <sched.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -159,36 +156,36 @@ static void worker_dies_with_its_parent(void **state) {
     assert_int_equal(WTERMSIG(status), SIGKILL);
 }
 
-static void waiting_for_a_processor_does_not_count(void **state) {
+// The worker shares one processor with these, and needs a quarter of the time limit.
+static void slow_compile_on_a_busy_machine_is_no_hang(void **state) {
     (void)state;
+    cpu_set_t usual;
     cpu_set_t one;
     CPU_ZERO(&one);
     CPU_SET((size_t)sched_getcpu(), &one);
-    pid_t spinners[6];
+    REQUIRE(sched_getaffinity(0, sizeof usual, &usual) == 0 &&
+            sched_setaffinity(0, sizeof one, &one) == 0);
+    Backend *backend = open_route("faulty:slow", NULL, &IMPATIENT);
+    pid_t spinners[8];
     for (size_t i = 0; i < COUNT_OF(spinners); i++) {
         spinners[i] = fork();
         REQUIRE(spinners[i] >= 0);
         if (spinners[i] == 0) {
-            sched_setaffinity(0, sizeof one, &one);
             alarm(30);
             for (;;) {
             }
         }
     }
-    Stopwatch stopwatch = stopwatch_start(spinners[0]);
-    for (int i = 0; i < 12; i++) {
-        usleep(STOPWATCH_PERIOD_MS * 1000);
-        stopwatch_sample(&stopwatch);
-    }
-    struct rusage usage = {0};
-    for (size_t i = COUNT_OF(spinners); i-- > 0;) {
+    Judgement judgement = judge_case(backend, &sum, &(JudgeOptions){.no_reruns = true});
+    for (size_t i = 0; i < COUNT_OF(spinners); i++) {
         kill(spinners[i], SIGKILL);
-        wait4(spinners[i], NULL, 0, &usage);
+        waitpid(spinners[i], NULL, 0);
     }
-    struct timeval used;
-    timeradd(&usage.ru_utime, &usage.ru_stime, &used);
-    assert_true(stopwatch.computed + stopwatch.blocked <=
-                (double)used.tv_sec + (double)used.tv_usec / 1e6 + 0.2);
+    sched_setaffinity(0, sizeof usual, &usual);
+    assert_verdict(&judgement, VERDICT_AGREE);
+    assert_true(judgement.target_seconds > IMPATIENT.timeout);
+    judgement_free(&judgement);
+    backend_close(backend);
 }
 
 static volatile sig_atomic_t interrupted;
@@ -224,7 +221,7 @@ int main(void) {
         cmocka_unit_test(worker_lasts_and_is_replaced_if_killed),
         cmocka_unit_test(worker_that_leaks_is_replaced),
         cmocka_unit_test(worker_dies_with_its_parent),
-        cmocka_unit_test(waiting_for_a_processor_does_not_count),
+        cmocka_unit_test(slow_compile_on_a_busy_machine_is_no_hang),
         cmocka_unit_test(interrupt_ends_the_step_in_flight),
     };
     sum = case_from_body("result[i] = subgroupAdd(source[i]);");

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -103,6 +104,9 @@ static void die_or_stall(void) {
         raise(SIGKILL);
     } else if (is("terminated-once") && is_first_time()) {
         raise(SIGTERM);
+    } else if (is("slow")) {
+        for (clock_t end = clock() + CLOCKS_PER_SEC / 8; clock() < end;) {
+        }
     } else if (is("leak")) {
         REQUIRE(mmap(NULL, LEAK_BYTES, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0) != MAP_FAILED);

@@ -1,4 +1,4 @@
-#include "backends/stopwatch.h"
+#include "base/stopwatch.h"
 
 #include "base/base.h"
 

@@ -4,6 +4,8 @@
 #include "triage/replay.h"
 #include "triage/signature.h"
 
+static const double LABEL_SECONDS_AFTER_INTERRUPT = 5;
+
 bool outcome_load(Outcome *outcome, Store *store, Error *error) {
     CampaignRuns runs;
     if (!store_runs(store, &runs, error)) {
@@ -16,23 +18,41 @@ bool outcome_load(Outcome *outcome, Store *store, Error *error) {
     return store_list(store, &outcome->findings, error);
 }
 
+static bool label_finding(Finding *finding, Store *store, const char *against,
+                          const RouteSettings *settings, const BackendOptions *options,
+                          Error *error) {
+    Route route;
+    if (!replay_route(finding_repro(finding), against, settings, &route, error)) {
+        return false;
+    }
+    Replay replay = replay_finding(finding, &route, &(ReplayOptions){.backend = *options});
+    finding->shared = replay.outcome == REPLAY_REPRODUCES;
+    replay_free(&replay);
+    route_free(&route);
+    if (options->interrupted && *options->interrupted) {
+        return true;
+    }
+    finding->against = text_copy(against);
+    return store_label(store, finding->id, against, finding->shared, error);
+}
+
 bool outcome_label(Outcome *outcome, Store *store, const char *against,
                    const RouteSettings *settings, const BackendOptions *options, Error *error) {
+    // Ctrl-C is how an endless run ends, so it leaves some time for labels, but none for a hang.
+    BackendOptions backend = *options;
+    backend.interrupted = outcome->interrupted ? NULL : options->interrupted;
+    double deadline = clock_seconds() + LABEL_SECONDS_AFTER_INTERRUPT;
     FOR_EACH (finding, &outcome->findings) {
-        Route route;
         if (finding->own_hits == 0) {
             continue;
         }
-        if (!replay_route(finding_repro(finding), against, settings, &route, error)) {
-            return false;
-        }
-        Replay replay = replay_finding(finding, &route, &(ReplayOptions){.backend = *options});
         free(finding->against);
-        finding->against = text_copy(against);
-        finding->shared = replay.outcome == REPLAY_REPRODUCES;
-        replay_free(&replay);
-        route_free(&route);
-        if (!store_label(store, finding->id, against, finding->shared, error)) {
+        finding->against = NULL;
+        finding->shared = false;
+        bool too_late = outcome->interrupted
+                            ? finding->verdict == VERDICT_HANG || clock_seconds() > deadline
+                            : backend.interrupted && *backend.interrupted;
+        if (!too_late && !label_finding(finding, store, against, settings, &backend, error)) {
             return false;
         }
     }

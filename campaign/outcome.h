@@ -16,7 +16,8 @@ typedef struct {
 
 // Fills `total_programs` and `findings`.
 bool outcome_load(Outcome *outcome, Store *store, Error *error);
-// Replays on `against` each finding that this run saw, and labels it as new or shared.
+// Replays on `against` each finding that this run saw, and labels it as new or shared. One that
+// an interrupt leaves without a label counts as new.
 bool outcome_label(Outcome *outcome, Store *store, const char *against,
                    const RouteSettings *settings, const BackendOptions *options, Error *error);
 void outcome_free(Outcome *outcome);

@@ -39,10 +39,23 @@ static void plan_starters(Campaign *campaign, size_t route, const Backend *backe
     campaign->routes.items[route].starters_left = campaign->prelude.count - before;
 }
 
+// A task's name begins with its case's origin.
+static bool was_in_flight(const Campaign *campaign, const char *origin) {
+    size_t length = origin ? strlen(origin) : 0;
+    FOR_EACH (task, &campaign->suspects) {
+        if (origin && strncmp(*task, origin, length) == 0 && strchr(" ", (*task)[length])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // A reduction that gave up would give up again; one that was cut short, or never began, may not.
-// What may cost a real GPU a reset is left for the user to ask for.
-static bool awaits_reduction(const Finding *finding) {
-    bool risky = finding->verdict >= VERDICT_HANG && finding->original.route.device.hardware;
+// What may cost a real GPU a reset is left for the user to ask for: a crash, a hang, and a
+// reduction that was under way when a run died.
+static bool awaits_reduction(const Campaign *campaign, const Finding *finding) {
+    bool risky = finding->original.route.device.hardware &&
+                 (finding->verdict >= VERDICT_HANG || was_in_flight(campaign, finding->origin));
     return !finding->reduced && !risky &&
            (!finding->stop || strcmp(finding->stop, reduce_stop_text(REDUCE_INTERRUPTED)) == 0);
 }
@@ -62,8 +75,8 @@ static bool plan_reductions(Campaign *campaign, Error *error) {
         return false;
     }
     FOR_EACH (finding, &findings) {
-        for (size_t route = 0; awaits_reduction(finding) && route < campaign->routes.count;
-             route++) {
+        for (size_t route = 0;
+             awaits_reduction(campaign, finding) && route < campaign->routes.count; route++) {
             if (was_seen_on(finding, campaign->run.routes.items[route].route)) {
                 VEC_PUSH(&campaign->prelude,
                          (Task){TASK_REDUCTION, .route = route, .finding = finding->id});

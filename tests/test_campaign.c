@@ -1,14 +1,11 @@
 // `wavefuzz fuzz`, end to end.
 #include "tests/support/campaigns.h"
 #include "tests/support/drivers.h"
+#include "tests/support/faulty.h"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
+#include <libgen.h>
+#include <sys/stat.h>
 #include <unistd.h>
-
-#define FUZZ(folder, ...) "wavefuzz", "fuzz", scratch_path(folder), __VA_ARGS__
-#define FAULTY "-b", "xor+sim", "--tool", faulty_tool(), SMALL_SUMS, "-j1"
 
 // A stage `keep` that changes nothing, and copies each module to a folder under its checksum.
 static const char *keeper(const char *folder) {
@@ -130,92 +127,67 @@ static void only_new_findings_fail_a_run(void **state) {
     const char *junit = scratch_path("junit.xml");
     const char *baseline = scratch_path("known.txt");
     EXPECT_RUN(1, "[new]",
-               FUZZ("ci-1", FAULTY, "--programs", "2", "--against", "sim", "--junit", junit));
+               FUZZ("ci-1", FAULTY, "--programs", "8", "--against", "sim", "--junit", junit));
     char *xml = contents_of(junit);
     assert_contains(xml, "<failure type=\"wrong-result\"");
     free(xml);
     EXPECT_RUN(0, "", "triage", "baseline", scratch_path("ci-1"), "-o", baseline);
     EXPECT_RUN(0, "in the baseline",
-               FUZZ("ci-2", FAULTY, "--programs", "2", "--baseline", baseline));
+               FUZZ("ci-2", FAULTY, "--programs", "8", "--baseline", baseline));
     EXPECT_RUN(0, "[shared]",
-               FUZZ("ci-3", FAULTY, "--programs", "2", "--no-reduce", "--against", "xor+sim"));
+               FUZZ("ci-3", FAULTY, "--programs", "8", "--no-reduce", "--against", "xor+sim"));
     EXPECT_RUN(0, "did not show",
                FUZZ("ci-4", "-b", "sim", SMALL_SUMS, "--programs", "1", "--baseline", baseline));
 }
 
-static void pause_for(double seconds) {
-    usleep((useconds_t)(seconds * 1e6));
-}
+// Stands in for sbatch: it runs a job at once, and each task of an array in turn.
+static const char SBATCH[] =
+    "#!/bin/bash\n"
+    "last=0\n"
+    "while [[ $1 == -* ]]; do [[ $1 == --array=* ]] && last=${1##*-}; shift; done\n"
+    "for task in $(seq 0 $last); do\n"
+    "    SLURM_ARRAY_TASK_ID=$task SLURM_CPUS_ON_NODE=1 \"$@\" >&2\n"
+    "done\n"
+    "echo '7;cluster'\n";
 
-// Starts an endless campaign, and waits until its log holds `part`.
-static pid_t start_campaign(const char *folder, const char *part) {
-    const char *log = scratch_file("campaign.log", "");
-    const char *const arguments[] = {
-        built_program("wavefuzz"), "fuzz", folder, FAULTY, "-j2", NULL};
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log, O_WRONLY, 0);
-    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-    pid_t child = 0;
-    REQUIRE(posix_spawn(&child, arguments[0], &actions, NULL, (char *const *)arguments, environ) ==
-            0);
-    posix_spawn_file_actions_destroy(&actions);
-    for (bool seen = false; !seen; pause_for(0.02)) {
-        REQUIRE(waitpid(child, NULL, WNOHANG) == 0);
-        char *text = contents_of(log);
-        seen = strstr(text, part) != NULL;
-        free(text);
-    }
-    return child;
-}
-
-// Gives its exit status, or -1 if the signal killed it.
-static int stop_campaign(pid_t child, int signal) {
-    int status = 0;
-    kill(child, signal);
-    REQUIRE(waitpid(child, &status, 0) == child);
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-}
-
-static void triage_works_meanwhile_and_a_signal_stops_it_cleanly(void **state) {
+static void the_slurm_script_shards_resumes_and_merges(void **state) {
     (void)state;
-    const char *folder = scratch_path("live");
-    pid_t child = start_campaign(folder, "found ");
-    Ran list = RUN("triage", "list", folder);
-    Ran second = RUN("wavefuzz", "fuzz", folder, "-b", "sim", "--programs", "1");
-    assert_int_equal(stop_campaign(child, SIGTERM), 1);
-    expect_ran(0, "wrong-result", list, __FILE__, __LINE__);
-    expect_ran(2, "another campaign is running", second, __FILE__, __LINE__);
-    char *log = contents_of(scratch_path("campaign.log"));
-    assert_contains(log, "Stopped after");
-    assert_null(strstr(log, "set aside"));
-    assert_null(strchr(log, '\033'));
-    free(log);
-    assert_int_not_equal(access(scratch_path("live/in-flight"), F_OK), 0);
+    REQUIRE(chmod(scratch_file("sbatch", SBATCH), 0700) == 0);
+    const char *path = keep_text(
+        text_format("PATH=%s:%s:%s", scratch_path("."), built_program("."), getenv("PATH")));
+#define SUBMIT                                                                               \
+    "env", path, "packaging/wavefuzz-slurm", scratch_path("a night"), "2", "--time=5", "--", \
+        FAULTY, "--programs", "2", "--no-guided"
+    EXPECT_RUN(0, "then job 7 merges", SUBMIT);
+    EXPECT_RUN(0, "resuming after 2 programs", SUBMIT);
+    EXPECT_RUN(0, "wrong-result", "triage", "list", scratch_path("a night/all"));
+    assert_int_equal(access(scratch_path("a night/report.html"), F_OK), 0);
+    assert_int_equal(access(scratch_path("a night/shard-1-of-2/junit.xml"), F_OK), 0);
+    EXPECT_RUN(0, "the campaign has run 9",
+               FUZZ("a night/all", "-b", "sim", SMALL_SUMS, "--programs", "1"));
+    EXPECT_RUN(2, "SHARDS must be", "packaging/wavefuzz-slurm", scratch_path("none"), "0");
 }
 
-// WAVEFUZZ_TEST_KILLS=100 makes it a long test.
-static void kills_lose_no_reported_finding(void **state) {
+static void a_rebuilt_driver_is_noticed(void **state) {
     (void)state;
-    const char *folder = scratch_path("killed");
-    const char *wanted = getenv("WAVEFUZZ_TEST_KILLS");
-    long kills = wanted ? strtol(wanted, NULL, 10) : 4;
-    Random random = {1};
-    for (long i = 0; i < kills; i++) {
-        pid_t child = start_campaign(folder, i == 0 ? "found " : "Seed");
-        pause_for(random_below(&random, 500) / 1000.0);
-        assert_int_equal(stop_campaign(child, SIGKILL), -1);
-        char *log = contents_of(scratch_path("campaign.log"));
-        char id[16];
-        for (const char *at = log; (at = strstr(at, "found ")) && sscanf(at, "found %12s", id) == 1;
-             at++) {
-            EXPECT_RUN(0, "Repro", "triage", "show", folder, id);
+    Backend *backend = open_route(NEED_DRIVER("vulkan:swiftshader"), NULL, NULL);
+    const char *installed =
+        dirname((char *)keep_text(text_copy(backend_route(backend)->device.manifest)));
+    backend_close(backend);
+    EXPECT_RUN(0, "", "sh", "-c", "cp \"$0\"/*vk_swiftshader* \"$1\"", installed,
+               scratch_path("."));
+    const char *route =
+        keep_text(text_format("vulkan:%s", scratch_path("vk_swiftshader_icd.json")));
+    for (int run = 0; run < 3; run++) {
+        if (run == 2) {
+            EXPECT_RUN(0, "", "touch", "-d", "tomorrow", scratch_path("libvk_swiftshader.so"));
         }
-        free(log);
-        EXPECT_RUN(0, "wrong-result", "triage", "list", folder);
+        Ran ran =
+            RUN(FUZZ("rebuilt", "-b", route, SMALL_SUMS, "--programs", "1", "-j1", "--no-reduce"));
+        assert_in_range(ran.status, 0, 1);
+        assert_int_equal(strstr(ran.err, "has changed since the last run") != NULL, run == 2);
+        ran_free(&ran);
     }
-    EXPECT_RUN(0, "in flight, which is not run again",
-               FUZZ("killed", "-b", "sim", SMALL_SUMS, "--programs", "1"));
 }
 
 int main(void) {
@@ -226,8 +198,8 @@ int main(void) {
         cmocka_unit_test(a_real_miscompile_is_found_and_reduced),
         cmocka_unit_test(a_route_that_fails_on_everything_is_set_aside),
         cmocka_unit_test(only_new_findings_fail_a_run),
-        cmocka_unit_test(triage_works_meanwhile_and_a_signal_stops_it_cleanly),
-        cmocka_unit_test(kills_lose_no_reported_finding),
+        cmocka_unit_test(the_slurm_script_shards_resumes_and_merges),
+        cmocka_unit_test(a_rebuilt_driver_is_noticed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -176,7 +176,7 @@ static bool prepare(FuzzFlags *flags, Outcome *outcome, Error *error) {
 
 static bool run_campaign(Store *store, const CampaignOptions *options, Outcome *outcome,
                          Error *error) {
-    const volatile sig_atomic_t *interrupted = cli_catch_interrupts();
+    const volatile sig_atomic_t *interrupted = options->backend.interrupted;
     Campaign *campaign = campaign_start(store, options, error);
     if (!campaign) {
         return false;
@@ -226,6 +226,7 @@ static int report(const FuzzFlags *flags, const Outcome *outcome) {
 
 static int fuzz(FuzzFlags *flags, const char *directory) {
     Outcome outcome = {.directory = directory};
+    flags->routes.options.interrupted = cli_catch_interrupts();
     Error error;
     Store *store =
         prepare(flags, &outcome, &error) ? store_open(directory, STORE_CAMPAIGN, &error) : NULL;

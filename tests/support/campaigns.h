@@ -10,6 +10,10 @@
     "--ops", "iadd", "--types", "u32", "--instructions", "30-60", "--input-sets", "2", \
         "--no-starters"
 
+#define FUZZ(folder, ...) "wavefuzz", "fuzz", scratch_path(folder), __VA_ARGS__
+// Flags for a campaign that soon finds the fault of `faulty_tool`.
+#define FAULTY "-b", "xor+sim", "--tool", faulty_tool(), SMALL_SUMS, "-j1"
+
 // The value of --tool for a stage `xor` that turns each subgroup sum into an exclusive or.
 const char *faulty_tool(void);
 

@@ -259,6 +259,12 @@ bool backend_translate(Backend *backend, const RouteStep *stage, bool last, cons
     if (ok && reply.head) {
         result->component = translation->component;
         result->message = text_copy(translation->message);
+    } else if (ok) { // the worker died, and a report still needs the command lines
+        StageCall lost =
+            route_stage_call(&backend->route, last ? backend->route.stages.count - 1 : 0);
+        lost.name = stage->name;
+        lost.argument = stage->argument;
+        *translation = stage_rehearse(lost, test);
     }
     message_free(&reply);
     if (!ok) {

@@ -55,6 +55,7 @@ static void add_fuzzers(Campaign *campaign) {
         VEC_PUSH(&campaign->fuzzers,
                  (Fuzzer){
                      .campaign = campaign,
+                     .job = i,
                      .backends = mem_zeroed(routes, sizeof(Backend *)),
                      .verdicts = mem_zeroed(routes, sizeof(Verdict)),
                      .target_seconds = mem_zeroed(routes, sizeof(double)),

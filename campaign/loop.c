@@ -1,100 +1,6 @@
 // The fuzz loop. fuzz_program, at the end, has its steps; the other tasks are in prelude.c.
 #include "campaign/state.h"
 
-Backend *fuzzer_open(Fuzzer *fuzzer, const Route *route, Error *error) {
-    BackendOptions options = fuzzer->campaign->triage.backend;
-    if (fuzzer->feedback) {
-        feedback_clear(fuzzer->feedback);
-        options.edges = &fuzzer->feedback->edges;
-    }
-    return backend_open(route, &options, error);
-}
-
-static size_t job_of(const Fuzzer *fuzzer) {
-    return (size_t)(fuzzer - fuzzer->campaign->fuzzers.items);
-}
-
-// NULL where the route has been set aside, or cannot be opened just now.
-static Backend *fuzzer_backend(Fuzzer *fuzzer, size_t route) {
-    Campaign *campaign = fuzzer->campaign;
-    Backend **backend = &fuzzer->backends[route];
-    if (!route_in_use(campaign, route)) {
-        backend_close(*backend);
-        *backend = NULL;
-    } else if (!*backend) {
-        Error error;
-        *backend = fuzzer_open(fuzzer, &campaign->routes.items[route].route, &error);
-        if (!*backend) {
-            route_stumble(campaign, route, &error);
-        }
-    }
-    return *backend;
-}
-
-bool fuzzer_take_on(Fuzzer *fuzzer, const char *task, const Recipe *recipe) {
-    Campaign *campaign = fuzzer->campaign;
-    FOR_EACH (suspect, &campaign->suspects) {
-        if (strcmp(*suspect, task) == 0) {
-            return false;
-        }
-    }
-    Error error;
-    if (!in_flight_note(&campaign->in_flight, job_of(fuzzer), task, recipe, &error)) {
-        campaign_fail(campaign, &error);
-        return false;
-    }
-    return true;
-}
-
-bool run_simulate_compare(Fuzzer *fuzzer, size_t route, Backend *backend, const Case *test,
-                          Coverage *coverage, Judgement *judgement) {
-    Campaign *campaign = fuzzer->campaign;
-    JudgeOptions options = {.proved_only = true, .coverage = coverage};
-    if (coverage && fuzzer->feedback) {
-        feedback_clear(fuzzer->feedback);
-        options.situations = &fuzzer->feedback->situations;
-    }
-    Error error;
-    if (!judge(backend, test, &options, judgement, &error)) {
-        if (error.kind == ERROR_INPUT) { // the case's fault, not the route's
-            *judgement = (Judgement){.refused = true, .message = text_copy(error.message)};
-            return true;
-        }
-        if (backend_usable(backend, &error)) {
-            route_stumble(campaign, route, &error);
-        } else {
-            route_set_aside(campaign, route, error.message);
-        }
-        return false;
-    }
-    fuzzer->target_seconds[route] += judgement->target_seconds;
-    if (verdict_fails(judgement->verdict) && !backend_usable(backend, &error)) {
-        route_set_aside(campaign, route, error.message);
-        if (judgement->loss == LOSS_NONE) { // it could not be rerun, and may be the reset's doing
-            judgement_free(judgement);
-            return false;
-        }
-    }
-    return true;
-}
-
-void reduce_and_record(Campaign *campaign, Backend *backend, const Judgement *judgement,
-                       const char *origin) {
-    bool on_request =
-        judgement->verdict == VERDICT_PORTABILITY && campaign->options->reduce_portability;
-    if (!verdict_fails(judgement->verdict) && !on_request) {
-        return;
-    }
-    Triaged triaged = {0};
-    Error error;
-    campaign_begin_triage(campaign);
-    bool ok = triager_process(campaign->triager, backend, judgement, origin, &triaged, &error);
-    campaign_end_triage(campaign, ok && triaged.is_new ? &triaged.id : NULL);
-    if (!ok) {
-        campaign_fail(campaign, &error);
-    }
-}
-
 static bool choose_recipe(Fuzzer *fuzzer, const Task *task, const Backend *backend,
                           Recipe *recipe) {
     Campaign *campaign = fuzzer->campaign;
@@ -111,7 +17,7 @@ static bool choose_recipe(Fuzzer *fuzzer, const Task *task, const Backend *backe
                       &recipe->options);
     }
     bool ok = !campaign->guidance ||
-              guidance_choose(campaign->guidance, job_of(fuzzer), task->route, recipe, &error);
+              guidance_choose(campaign->guidance, fuzzer->job, task->route, recipe, &error);
     if (!ok && !campaign->halted) {
         campaign_fail(campaign, &error);
     }
@@ -127,7 +33,7 @@ static void learn(Fuzzer *fuzzer, size_t route, const Recipe *recipe, const Judg
     if (judgement->verdict == VERDICT_HANG || judgement->loss != LOSS_NONE) {
         feedback_clear(fuzzer->feedback);
     }
-    guidance_learn(guidance, job_of(fuzzer), route, &recipe->tape, fuzzer->feedback);
+    guidance_learn(guidance, fuzzer->job, route, recipe, fuzzer->feedback);
 }
 
 // The backend on which to run a program that was made for the task's route; or NULL.

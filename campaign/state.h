@@ -33,6 +33,7 @@ typedef struct {
 // One thread.
 typedef struct {
     Campaign *campaign;
+    size_t job; // its index in Campaign.fuzzers
     pthread_t thread;
     Backend **backends; // by route; each is opened when first needed
     // What the task in hand has added, which counts only once it is finished.
@@ -79,12 +80,15 @@ struct Campaign {
     Error failure;
 };
 
-// loop.c
+// loop.c: does tasks until there are no more.
+void fuzzer_loop(Fuzzer *fuzzer);
+
+// fuzzer.c
 
 // NULL on failure.
 Backend *fuzzer_open(Fuzzer *fuzzer, const Route *route, Error *error);
-// Does tasks until there are no more.
-void fuzzer_loop(Fuzzer *fuzzer);
+// NULL where the route has been set aside, or cannot be opened just now.
+Backend *fuzzer_backend(Fuzzer *fuzzer, size_t route);
 // Notes the task as in flight. False where it must not be run, as after it took a machine down.
 bool fuzzer_take_on(Fuzzer *fuzzer, const char *task, const Recipe *recipe);
 // Runs the case on the route, simulates it at the lane layout that the device chose, and compares.

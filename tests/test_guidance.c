@@ -127,18 +127,20 @@ static void edges_guide_and_crashes_do_not_end_the_run(void **state) {
 }
 
 // Runs a guided campaign on `hook+sim`, whose stage copies each module to `hooked.spv`, and runs
-// `action` at the 12th. That has $campaign, its process, and $engine, that of its libFuzzer.
+// `action` once, for a mutant. That has the process ids $campaign and $engine.
 static Ran run_hooked(const char *folder, const char *action) {
     const char *script = scratch_file(
         "hook.sh",
         keep_text(text_format("cd '%s'; cp \"$1\" \"$2\"; cp \"$1\" hooked.spv; echo >> calls\n"
-                              "[ $(wc -l < calls) = 12 ] || exit 0\n"
+                              "[ $(wc -l < calls) -ge 12 ] && [ ! -s engine ] || exit 0\n"
+                              "grep -q 'guided tape' %s/in-flight || exit 0\n"
                               "campaign=$(cat pid)\n"
                               "engine=$(grep -ls \"^[0-9]* (wavefuzz-libfuz) . $campaign \" "
                               "/proc/*/stat | cut -d/ -f3)\n"
                               "echo $engine > engine; %s\n",
-                              scratch_path("."), action)));
+                              scratch_path("."), folder, action)));
     scratch_file("calls", "");
+    scratch_file("engine", "");
     return RUN(
         "sh", "-c", "echo $$ > \"$0\"; exec \"$@\"", scratch_path("pid"), built_program("wavefuzz"),
         "fuzz", scratch_path("%s", folder), "--guided", "-j1", "-b", "hook+sim", "--tool",

@@ -91,6 +91,7 @@ static bool run_arms(const Plan *plan, CampaignOptions options, double limit,
     options.generator = generator_settings_defaults();
     options.routes_named = options.no_starters = options.no_reduce = true;
     options.jobs = 1;
+    options.command = "faults";
     bool ok = engine != NULL;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         for (size_t arm = 0; ok && arm < ARMS; arm++) {

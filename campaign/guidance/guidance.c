@@ -222,10 +222,6 @@ bool guidance_choose(Guidance *guidance, size_t job, size_t route, Recipe *recip
     seat->source = any_stale ? SOURCE_STORE : yields_choose(&corpus->yields);
     recipe->tape = any_stale ? take_stale(corpus) : (Bytes){0};
     pthread_mutex_unlock(&guidance->mutex);
-    if (seat->source == SOURCE_SEED) {
-        recipe->tape = generator_tape(recipe->seed, recipe->program, &recipe->options);
-        generator_trim(&recipe->tape, &recipe->target, &recipe->options);
-    }
     bool ok = seat->source != SOURCE_ENGINE;
     // An engine that was killed, as for want of memory, loses nothing: another takes its place.
     for (int attempt = 0; !ok && attempt < 2; attempt++) {
@@ -234,11 +230,17 @@ bool guidance_choose(Guidance *guidance, size_t job, size_t route, Recipe *recip
     return ok;
 }
 
-void guidance_learn(Guidance *guidance, size_t job, size_t route, const Bytes *tape,
+void guidance_learn(Guidance *guidance, size_t job, size_t route, const Recipe *recipe,
                     const Feedback *feedback) {
     Corpus *corpus = &guidance->corpora[route];
     Seat *seat = seat_of(guidance, job, route);
     Words features = feedback_features(feedback);
+    Bytes drawn = {0};
+    if (guidance->options->engine && seat->source == SOURCE_SEED) {
+        drawn = generator_tape(recipe->seed, recipe->program, &recipe->options);
+        generator_trim(&drawn, &recipe->target, &recipe->options);
+    }
+    const Bytes *tape = seat->source == SOURCE_SEED ? &drawn : &recipe->tape;
     uint64_t id = tape_id(tape);
     pthread_mutex_lock(&guidance->mutex);
     const Cover *cover = &corpus->cover;
@@ -253,6 +255,7 @@ void guidance_learn(Guidance *guidance, size_t job, size_t route, const Bytes *t
     }
     pthread_mutex_unlock(&guidance->mutex);
     VEC_FREE(&features);
+    VEC_FREE(&drawn);
 }
 
 bool guidance_save(Guidance *guidance, Error *error) {

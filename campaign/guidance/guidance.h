@@ -18,10 +18,11 @@ void guidance_free(Guidance *guidance);
 bool guidance_open_route(Guidance *guidance, size_t route, const Backend *backend,
                          uint64_t instrumented, Error *error);
 
-// Gives the recipe a tape: a stored one whose features are out of date, or else a new one.
+// Leaves the recipe as the seed has it, or gives it a tape: a stored one whose features are out of
+// date, or libFuzzer's next.
 bool guidance_choose(Guidance *guidance, size_t job, size_t route, Recipe *recipe, Error *error);
-// Tells what the chosen tape reached, if it ran.
-void guidance_learn(Guidance *guidance, size_t job, size_t route, const Bytes *tape,
+// Tells what the recipe's program reached, if it ran.
+void guidance_learn(Guidance *guidance, size_t job, size_t route, const Recipe *recipe,
                     const Feedback *feedback);
 
 // Brings the stored corpus up to date. One thread at a time may call it.

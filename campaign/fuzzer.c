@@ -1,0 +1,91 @@
+// What every kind of task asks of its thread: a backend, a verdict, and the record of a failure.
+#include "campaign/state.h"
+
+Backend *fuzzer_open(Fuzzer *fuzzer, const Route *route, Error *error) {
+    BackendOptions options = fuzzer->campaign->triage.backend;
+    if (fuzzer->feedback) {
+        feedback_clear(fuzzer->feedback);
+        options.edges = &fuzzer->feedback->edges;
+    }
+    return backend_open(route, &options, error);
+}
+
+Backend *fuzzer_backend(Fuzzer *fuzzer, size_t route) {
+    Campaign *campaign = fuzzer->campaign;
+    Backend **backend = &fuzzer->backends[route];
+    if (!route_in_use(campaign, route)) {
+        backend_close(*backend);
+        *backend = NULL;
+    } else if (!*backend) {
+        Error error;
+        *backend = fuzzer_open(fuzzer, &campaign->routes.items[route].route, &error);
+        if (!*backend) {
+            route_stumble(campaign, route, &error);
+        }
+    }
+    return *backend;
+}
+
+bool fuzzer_take_on(Fuzzer *fuzzer, const char *task, const Recipe *recipe) {
+    Campaign *campaign = fuzzer->campaign;
+    FOR_EACH (suspect, &campaign->suspects) {
+        if (strcmp(*suspect, task) == 0) {
+            return false;
+        }
+    }
+    Error error;
+    if (!in_flight_note(&campaign->in_flight, fuzzer->job, task, recipe, &error)) {
+        campaign_fail(campaign, &error);
+        return false;
+    }
+    return true;
+}
+
+bool run_simulate_compare(Fuzzer *fuzzer, size_t route, Backend *backend, const Case *test,
+                          Coverage *coverage, Judgement *judgement) {
+    Campaign *campaign = fuzzer->campaign;
+    JudgeOptions options = {.proved_only = true, .coverage = coverage};
+    if (coverage && fuzzer->feedback) {
+        feedback_clear(fuzzer->feedback);
+        options.situations = &fuzzer->feedback->situations;
+    }
+    Error error;
+    if (!judge(backend, test, &options, judgement, &error)) {
+        if (error.kind == ERROR_INPUT) { // the case's fault, not the route's
+            *judgement = (Judgement){.refused = true, .message = text_copy(error.message)};
+            return true;
+        }
+        if (backend_usable(backend, &error)) {
+            route_stumble(campaign, route, &error);
+        } else {
+            route_set_aside(campaign, route, error.message);
+        }
+        return false;
+    }
+    fuzzer->target_seconds[route] += judgement->target_seconds;
+    if (verdict_fails(judgement->verdict) && !backend_usable(backend, &error)) {
+        route_set_aside(campaign, route, error.message);
+        if (judgement->loss == LOSS_NONE) { // it could not be rerun, and may be the reset's doing
+            judgement_free(judgement);
+            return false;
+        }
+    }
+    return true;
+}
+
+void reduce_and_record(Campaign *campaign, Backend *backend, const Judgement *judgement,
+                       const char *origin) {
+    bool on_request =
+        judgement->verdict == VERDICT_PORTABILITY && campaign->options->reduce_portability;
+    if (!verdict_fails(judgement->verdict) && !on_request) {
+        return;
+    }
+    Triaged triaged = {0};
+    Error error;
+    campaign_begin_triage(campaign);
+    bool ok = triager_process(campaign->triager, backend, judgement, origin, &triaged, &error);
+    campaign_end_triage(campaign, ok && triaged.is_new ? &triaged.id : NULL);
+    if (!ok) {
+        campaign_fail(campaign, &error);
+    }
+}

@@ -25,6 +25,17 @@ static void keys_leave_out_what_varies(void **state) {
     check_key(0, NULL, NULL, "");
 }
 
+static void titles_have_whole_words_and_no_addresses(void **state) {
+    (void)state;
+    char *log = text_format("LLVM ERROR: Cannot select: 0x7f1490101cd0: v4i32 = 0x7 %0200d", 0);
+    Finding finding = {.verdict = VERDICT_CRASH,
+                       .original = {.blame.component.name = "lavapipe", .signal = 6, .log = log}};
+    signature_apply(&finding, NULL, 0);
+    assert_string_equal(finding.title,
+                        "lavapipe: crash (SIGABRT): LLVM ERROR: Cannot select: v4i32 = 0x7 ...");
+    finding_free(&finding);
+}
+
 static void ids_ignore_versions_and_witnesses(void **state) {
     (void)state;
     Finding finding = {.verdict = VERDICT_WRONG_RESULT,
@@ -327,6 +338,7 @@ static void a_users_command_stands_in_for_a_route(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_leave_out_what_varies),
+        cmocka_unit_test(titles_have_whole_words_and_no_addresses),
         cmocka_unit_test(ids_ignore_versions_and_witnesses),
         cmocka_unit_test(a_barrier_is_the_suspect_whatever_encloses_it),
         cmocka_unit_test(steering_rules_out_only_the_bug),

@@ -19,6 +19,7 @@ typedef struct {
     Verdict verdict;
     Component blame;
     Suspect suspect;
+    bool impossible_layout;
     uint64_t hits;
     Tallies hits_by_route;
 } Bug;
@@ -74,7 +75,8 @@ static Bug *find_bug(const KnownBugs *known, FindingId id) {
 void known_bugs_learn(KnownBugs *known, const Finding *finding) {
     Bug bug = {.id = finding->id,
                .verdict = finding->verdict,
-               .blame = finding_repro(finding)->blame.component};
+               .blame = finding_repro(finding)->blame.component,
+               .impossible_layout = finding_repro(finding)->impossible_layout};
     pthread_mutex_lock(&known->lock);
     if (suspect_from_json(finding->hints, &bug.suspect) && !find_bug(known, bug.id)) {
         VEC_PUSH(&known->bugs, bug);
@@ -103,7 +105,7 @@ LikelyBugs known_bugs_likely(KnownBugs *known, Verdict verdict, const char *blam
     LikelyBugs likely = {0};
     pthread_mutex_lock(&known->lock);
     FOR_EACH (bug, &known->bugs) {
-        if (likely.count < LIKELY_BUGS && bug->verdict == verdict &&
+        if (likely.count < LIKELY_BUGS && bug->verdict == verdict && !bug->impossible_layout &&
             strcmp(bug->blame.name, blame) == 0) {
             likely.ids[likely.count] = bug->id;
             likely.suspects[likely.count++] = bug->suspect;
@@ -124,6 +126,7 @@ void known_bugs_steer(KnownBugs *known, const char *route, uint64_t index, Targe
         if (turn % UNSTEERED_EVERY != 0 && hits >= STEER_AFTER_HITS &&
             hits * PROGRAMS_FOR_A_HIT > programs) {
             steer_away(&bug->suspect, turn / UNSTEERED_EVERY, target, options);
+            options->avoided |= bug->impossible_layout ? TRAIT_BIT(TRAIT_MULTI_DIMENSIONAL) : 0;
         }
     }
     pthread_mutex_unlock(&known->lock);

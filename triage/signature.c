@@ -7,6 +7,7 @@ enum {
     KEY_FRAMES = 3,
     KEY_MESSAGE_LENGTH = 160,
     TITLE_MESSAGE_LENGTH = 100,
+    SHORTEST_ADDRESS = 12, // characters
 };
 
 static bool is_word_character(char character) {
@@ -149,6 +150,27 @@ static void describe_frame(FILE *title, const char *frames) {
     free(frame);
 }
 
+// Whole words, each after a space, but for addresses: they differ from run to run.
+static void describe_line(FILE *title, const char *line) {
+    size_t room = TITLE_MESSAGE_LENGTH;
+    size_t length = 0;
+    for (line += strspn(line, " \t"); (length = strcspn(line, " \t\r\n")) > 0;
+         line += length + strspn(line + length, " \t")) {
+        if (length > room) {
+            fputs(" ...", title);
+            return;
+        }
+        if (strncmp(line, "0x", 2) == 0 && length >= SHORTEST_ADDRESS) {
+            continue;
+        }
+        fputc(' ', title);
+        for (size_t i = 0; i < length; i++) {
+            fputc(isprint((unsigned char)line[i]) ? line[i] : '?', title);
+        }
+        room -= MIN(room, length + 1);
+    }
+}
+
 // A driver's or a tool's own words say more than its stack does.
 static void describe_failure(FILE *title, const Repro *repro, Verdict verdict) {
     const char *log = repro->log ? repro->log : "";
@@ -164,11 +186,8 @@ static void describe_failure(FILE *title, const Repro *repro, Verdict verdict) {
         return;
     }
     words = verdict == VERDICT_CRASH && words ? words : repro->message;
-    const char *line = telling_line(words ? words : "");
-    fputs(": ", title);
-    for (size_t i = 0; i < TITLE_MESSAGE_LENGTH && line[i] && !strchr("\r\n", line[i]); i++) {
-        fputc(isprint((unsigned char)line[i]) ? line[i] : '?', title);
-    }
+    fputc(':', title);
+    describe_line(title, telling_line(words ? words : ""));
 }
 
 static void sign_by_key(const Repro *repro, Verdict verdict, FILE *text, FILE *title) {

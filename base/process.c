@@ -12,6 +12,7 @@
 #include <signal.h>
 #include <stdarg.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -251,6 +252,13 @@ bool process_run(const Arguments *arguments, double timeout, ProcessResult *resu
     close(stream[0]);
     return child > 0 ||
            FAIL(error, ERROR_MACHINE, "cannot run %s: %s", arguments->items[0], strerror(cause));
+}
+
+double children_processor_seconds(void) {
+    struct rusage usage;
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e-6;
 }
 
 char *program_find_sibling(const char *name, Error *error) {

@@ -39,6 +39,9 @@ typedef struct {
 // (0: never). Fails only where it cannot be started.
 bool process_run(const Arguments *arguments, double timeout, ProcessResult *result, Error *error);
 
+// Of all the processes that this one has waited for.
+double children_processor_seconds(void);
+
 // The path of another of our programs: beside this one or, as a benchmark or a test finds it in the
 // build, in ../bin. NULL where it is in neither.
 char *program_find_sibling(const char *name, Error *error);

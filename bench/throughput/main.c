@@ -4,8 +4,6 @@
 #include "base/process.h"
 #include "cli/cli.h"
 
-#include <sys/resource.h>
-
 static const double TARGET = 0.85;
 static const uint32_t PROGRAMS_PER_JOB = 150;
 
@@ -69,13 +67,6 @@ static bool prepare(Workload *workload, uint32_t programs, Error *error) {
     }
     backend_close(backend);
     return ok;
-}
-
-static double children_processor_seconds(void) {
-    struct rusage usage;
-    getrusage(RUSAGE_CHILDREN, &usage);
-    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e-6;
 }
 
 static bool time_side(const Workload *workload, Side *side, Error *error) {

@@ -70,8 +70,10 @@ HOOK void __sanitizer_cov_8bit_counters_init(uint8_t *start, uint8_t *end) {
 }
 
 // The rest tell of comparisons and addresses, which a mutator of tapes has no use for.
-#define IGNORED_HOOK(name)                   \
-    HOOK void __sanitizer_cov_##name(void) { \
+// Their C names differ, since GCC knows some of the real ones with their parameters.
+#define IGNORED_HOOK(name)                                           \
+    HOOK void ignore_##name(void) __asm__("__sanitizer_cov_" #name); \
+    void ignore_##name(void) {                                       \
     }
 
 IGNORED_HOOK(pcs_init)

@@ -230,9 +230,8 @@ static void write_table(const Picture *picture) {
         }
     }
     fputs("</table></div>\n<p class=\"key quiet\">The values are the simulator's; within a row, "
-          "equal ones "
-          "share a colour. <span class=idle>inactive</span> <span class=unsure>not promised</span> "
-          "<span class=wrong>wrong</span>",
+          "equal ones share a colour. <span class=idle>inactive</span> "
+          "<span class=unsure>not promised</span> <span class=wrong>wrong</span>",
           page);
     if (end - start < picture->steps.count || picture->trace.truncated) {
         fprintf(page, " Only steps %zu to %zu are shown.", start + 1, end);

@@ -8,7 +8,7 @@ typedef struct {
     uint32_t lone_resets; // those with one step in flight
 } Gpu;
 
-// One queue serves all GPUs, since two drivers, as for Vulkan and OpenGL, may share one unnoticed.
+// One queue serves all GPUs, since a driver that gives no UUID may share one unnoticed.
 static struct {
     pthread_mutex_t mutex;
     pthread_cond_t ended; // a turn has
@@ -18,11 +18,16 @@ static struct {
     uint32_t alone; // turns that wait to run alone, or do
 } queue = {.mutex = PTHREAD_MUTEX_INITIALIZER, .ended = PTHREAD_COND_INITIALIZER};
 
+// Two builds of a driver may give one GPU two UUIDs, and two APIs give it two drivers.
+static bool is_same_gpu(const Device *a, const Device *b) {
+    return (*a->uuid && strcmp(a->uuid, b->uuid) == 0) ||
+           (a->ordinal == b->ordinal && strcmp(a->driver, b->driver) == 0);
+}
+
 // With the mutex held.
 static Gpu *find_gpu(const Device *device) {
     FOR_EACH (gpu, &queue.gpus) {
-        if (gpu->device.ordinal == device->ordinal &&
-            strcmp(gpu->device.driver, device->driver) == 0) {
+        if (is_same_gpu(&gpu->device, device)) {
             return gpu;
         }
     }

@@ -34,7 +34,7 @@ const char *settings_get(const Settings *settings, const char *name) {
     return setting ? setting->value : NULL;
 }
 
-Settings settings_copy(const Settings *settings) {
+static Settings settings_copy(const Settings *settings) {
     Settings copy = {0};
     FOR_EACH (setting, settings) {
         settings_set(&copy, setting->name, setting->value);

@@ -20,7 +20,6 @@ typedef VEC(Setting) Settings;
 void settings_set(Settings *settings, const char *name, const char *value);
 // NULL where it is not set.
 const char *settings_get(const Settings *settings, const char *name);
-Settings settings_copy(const Settings *settings);
 void settings_free(Settings *settings);
 
 // What the command line gives to all of its routes. {0} is nothing.
@@ -41,6 +40,7 @@ typedef struct {
     char api[32];        // "Vulkan 1.3.230"
     char build[64];      // changes when the driver is rebuilt
     char manifest[1024]; // the file that names the driver's library
+    char uuid[33];       // the same through Vulkan and OpenGL; not stored, as reports get filed
     uint32_t ordinal;    // among that driver's devices
     bool hardware;       // a hang may disturb others
 } Device;

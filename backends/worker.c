@@ -17,6 +17,7 @@ enum {
     LOG_TAIL = 4096,
     OPEN_SECONDS = 60,
     CLOSE_SECONDS = 2,
+    DYING_SECONDS = 5,
     // A stage lies blocked while its programs run, and times each of them itself.
     PROGRAMS_IN_A_STAGE = 4,
 };
@@ -132,11 +133,16 @@ static Channel begin_call(Worker *worker, Request request, double limit) {
     return (Channel){worker->socket, wait_for_worker, worker};
 }
 
-// Gives the wait status.
+// Gives the wait status. A process stuck in a hung GPU's kernel driver may never die, and the
+// campaign must still record the hang and stop.
 static int kill_and_reap(Worker *worker) {
     int status = 0;
     kill(-worker->process, SIGKILL);
-    while (waitpid(worker->process, &status, 0) < 0 && errno == EINTR) {
+    double deadline = clock_seconds() + DYING_SECONDS;
+    int options = worker->hardware ? WNOHANG : 0;
+    while (TEMP_FAILURE_RETRY(waitpid(worker->process, &status, options)) == 0 &&
+           clock_seconds() < deadline) {
+        usleep(1000);
     }
     worker->process = 0;
     return status;
@@ -271,7 +277,6 @@ Worker *worker_start(const Route *route, const BackendOptions *options, Greeting
     Worker *worker = mem_zeroed(1, sizeof *worker);
     worker->log = -1;
     worker->options = *options;
-    worker->hardware = route->device.hardware;
     if (launch(worker, route, &greeting->error)) {
         greet(worker, route, greeting);
     }
@@ -279,6 +284,7 @@ Worker *worker_start(const Route *route, const BackendOptions *options, Greeting
         worker_stop(worker);
         return NULL;
     }
+    worker->hardware = greeting->device.hardware;
     return worker;
 }
 

@@ -1,4 +1,5 @@
 // Workers that crash, hang, lose their device or their parent.
+#include "tests/support/campaigns.h"
 #include "tests/support/cases.h"
 #include "tests/support/faulty.h"
 #include "tests/support/support.h"
@@ -97,6 +98,41 @@ static void lost_gpu_is_left_alone_by_every_backend(void **state) {
         assert_contains(error.message, "--max-resets");
         backend_close(bystander);
     }
+}
+
+static void gpu_lost_through_one_driver_is_lost_to_the_other(void **state) {
+    (void)state;
+    Backend *twin = open_route("faulty:gpulosttwingl", NULL, NULL);
+    Backend *stranger = open_route("faulty:gpuother", NULL, NULL);
+    Judgement judgement = judge_fault("faulty:gpulosttwin", NULL);
+    assert_int_equal(judgement.loss, LOSS_ALONE);
+    assert_false(backend_usable(twin, &(Error){0}));
+    assert_true(backend_usable(stranger, &(Error){0}));
+    judgement_free(&judgement);
+    backend_close(stranger);
+    backend_close(twin);
+}
+
+static const char *read_diary(void) {
+    return keep_text(contents_of(scratch_path("diary")));
+}
+
+static void read_diary_slowly(void *diary) {
+    usleep(100 * 1000);
+    *(const char **)diary = read_diary();
+}
+
+static void dispatch_on_a_gpu_waits_for_its_watcher(void **state) {
+    (void)state;
+    setenv("FAULTY_DIARY", scratch_file("diary", ""), 1);
+    const char *meanwhile = "unread";
+    BackendOptions options = {.gpu = {.before_dispatch = read_diary_slowly, .context = &meanwhile}};
+    Judgement judgement = judge_fault("faulty:gpushared", &options);
+    assert_verdict(&judgement, VERDICT_AGREE);
+    assert_string_equal(meanwhile, "");
+    assert_string_equal(read_diary(), "()");
+    unsetenv("FAULTY_DIARY");
+    judgement_free(&judgement);
 }
 
 static void resets_can_be_allowed_and_slow_compiles_are_none(void **state) {
@@ -217,6 +253,8 @@ int main(void) {
         cmocka_unit_test(spinning_and_blocking_are_hangs),
         cmocka_unit_test(hang_or_kill_that_does_not_repeat_is_no_finding),
         cmocka_unit_test(lost_gpu_is_left_alone_by_every_backend),
+        cmocka_unit_test(gpu_lost_through_one_driver_is_lost_to_the_other),
+        cmocka_unit_test(dispatch_on_a_gpu_waits_for_its_watcher),
         cmocka_unit_test(resets_can_be_allowed_and_slow_compiles_are_none),
         cmocka_unit_test(worker_lasts_and_is_replaced_if_killed),
         cmocka_unit_test(worker_that_leaks_is_replaced),

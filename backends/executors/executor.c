@@ -37,6 +37,12 @@ void device_set_driver(Device *device, const char *name) {
     }
 }
 
+void device_set_uuid(Device *device, const uint8_t *bytes) {
+    for (size_t i = 0; i < sizeof device->uuid / 2; i++) {
+        snprintf(device->uuid + 2 * i, 3, "%02x", bytes[i]);
+    }
+}
+
 bool device_set_version(Device *device, const char *text) {
     while (*text) {
         size_t length = strspn(text, "0123456789.");

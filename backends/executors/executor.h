@@ -51,5 +51,7 @@ void executor_register(const Executor *executor);
 void executor_dispatching(void);
 // Sets Device.driver to the first word of `name`, in lower case.
 void device_set_driver(Device *device, const char *name);
+// From the 16 bytes that both APIs give.
+void device_set_uuid(Device *device, const uint8_t *bytes);
 // Sets Device.version to the first number with a dot in `text`, if there is one.
 bool device_set_version(Device *device, const char *text);

@@ -197,6 +197,20 @@ static void narrow(const Gl *gl, uint32_t subgroup_size, Target *target) {
     }
 }
 
+// GL_EXT_memory_object's DEVICE_UUID_EXT matches Vulkan's deviceUUID. glcorearb.h lacks it.
+static void find_uuid(const Gl *gl, Device *device) {
+    static const GLenum DEVICE_UUID = 0x9597;
+    typedef void GetBytes(GLenum name, GLuint index, GLubyte * data);
+    GetBytes *get_bytes = (GetBytes *)eglGetProcAddress("glGetUnsignedBytei_vEXT");
+    if (get_bytes && gl_has(gl, "GL_EXT_memory_object")) {
+        uint8_t uuid[16] = {0};
+        get_bytes(DEVICE_UUID, 0, uuid);
+        if (gl->GetError() == GL_NO_ERROR) {
+            device_set_uuid(device, uuid);
+        }
+    }
+}
+
 // GL_VERSION is like "4.5 (Core Profile) Mesa 22.3.6" or "4.5.0 NVIDIA 580.65.06".
 static void describe(const Gl *gl, Device *device) {
     const char *version = gl_text(gl, GL_VERSION);
@@ -212,6 +226,7 @@ static void describe(const Gl *gl, Device *device) {
     }
     device_set_version(device, version + api_length);
     device->hardware = !gl->software;
+    find_uuid(gl, device);
 }
 
 static void *open_gl(const char *argument, Device *device, Target *target, uint32_t *device_count,

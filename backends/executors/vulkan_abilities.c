@@ -192,6 +192,7 @@ void abilities_describe(const Abilities *abilities, Device *device) {
     uint32_t api = properties->apiVersion;
     snprintf(device->api, sizeof device->api, "Vulkan %u.%u.%u", VK_API_VERSION_MAJOR(api),
              VK_API_VERSION_MINOR(api), VK_API_VERSION_PATCH(api));
+    device_set_uuid(device, abilities->properties11.deviceUUID);
     device->hardware = properties->deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU;
 }
 

@@ -57,6 +57,7 @@ static json_t *describe_device(const FoundDevice *found) {
         "subgroup_sizes", sizes, "features", feature_names(target->features), "lacks",
         feature_names(target_everything().features & ~target->features));
     json_object_update_new(json, device_to_json(&found->device));
+    json_object_set_new(json, "uuid", json_string(found->device.uuid));
     return json;
 }
 

@@ -78,6 +78,9 @@ static void *open_faulty(const char *argument, Device *device, Target *target,
     device->hardware = is_kind("gpu");
     device_set_driver(device, device->hardware ? fault : "faulty");
     device_set_version(device, "1.2.3");
+    if (is_kind("gpulosttwin")) { // one GPU behind several drivers
+        device_set_uuid(device, (uint8_t[16]){1});
+    }
     target->subgroup_size = SIZE;
     target->min_subgroup_size = is("narrows") ? SIZE / 2 : SIZE;
     target->max_subgroup_size = SIZE;

@@ -33,6 +33,11 @@ static void titles_have_whole_words_and_no_addresses(void **state) {
     signature_apply(&finding, NULL, 0);
     assert_string_equal(finding.title,
                         "lavapipe: crash (SIGABRT): LLVM ERROR: Cannot select: v4i32 = 0x7 ...");
+    *log = 0;
+    finding.original.frames = text_copy("libLLVM.so _ZN4llvm12SelectionDAG13LegalizeTypesEv\nmain");
+    signature_apply(&finding, NULL, 0);
+    assert_string_equal(finding.title,
+                        "lavapipe: crash (SIGABRT) in llvm::SelectionDAG::LegalizeTypes");
     finding_free(&finding);
 }
 

@@ -128,6 +128,26 @@ const char *describe_lowered(const Repro *repro) {
     }
 }
 
+// The C++ runtime's, which the Khronos libraries bring.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
+
+char *describe_frames(const char *frames) {
+    TextStream text;
+    text_open(&text);
+    for (const char *line = frames ? frames : ""; *line; line += strspn(line, "\n")) {
+        char *frame = text_format("%.*s", (int)strcspn(line, "\n"), line);
+        const char *symbol = strstr(frame, " _Z");
+        char *plain = symbol ? __cxa_demangle(symbol + 1, NULL, NULL, NULL) : NULL;
+        int kept = (int)(plain ? (size_t)(symbol + 1 - frame) : strlen(frame));
+        fprintf(text.file, "%s%.*s%s", line == frames ? "" : "\n", kept, frame, plain ? plain : "");
+        line += strlen(frame);
+        free(plain);
+        free(frame);
+    }
+    return text_close(&text);
+}
+
 static void print_words(FILE *file, const Bytes *data) {
     Buffer view = {.data = *data};
     size_t count = buffer_words(&view);

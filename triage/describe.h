@@ -33,6 +33,8 @@ char *describe_layout(const Layout *layout);
 ALLOCATOR char *describe_rate(const Repro *repro);
 // What trying the `lower` stage proved, as a sentence; NULL if it was not tried.
 const char *describe_lowered(const Repro *repro);
+// Repro.frames, which may be NULL, with the names of C++ demangled.
+ALLOCATOR char *describe_frames(const char *frames);
 // A line for each buffer, push constant block and specialization constant that the case starts
 // with.
 ALLOCATOR char *describe_inputs(const Case *test);

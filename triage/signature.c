@@ -1,5 +1,7 @@
 #include "triage/signature.h"
 
+#include "triage/describe.h"
+
 #include <ctype.h>
 #include <inttypes.h>
 
@@ -135,18 +137,13 @@ static void describe_suspect(FILE *title, const Suspect *suspect, const Words *s
     }
 }
 
-// The C++ runtime's, which the Khronos libraries bring.
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
-char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
-
 // The innermost frame's function, or else its library.
 static void describe_frame(FILE *title, const char *frames) {
-    char *frame = text_format("%.*s", (int)strcspn(frames, "\n"), frames);
-    char *symbol = strchr(frame, ' ');
-    char *plain = symbol && symbol[1] == '_' ? __cxa_demangle(symbol + 1, NULL, NULL, NULL) : NULL;
-    const char *name = plain ? plain : symbol && symbol[1] != '+' ? symbol + 1 : frame;
-    fprintf(title, " in %.*s", (int)strcspn(name + 1, "(") + 1, name);
-    free(plain);
+    char *frame = describe_frames(frames);
+    frame[strcspn(frame, "\n")] = 0;
+    const char *symbol = strchr(frame, ' ');
+    const char *name = symbol && symbol[1] != '+' && symbol[1] ? symbol + 1 : frame;
+    fprintf(title, " in %.*s", *name ? (int)strcspn(name + 1, "(") + 1 : 0, name);
     free(frame);
 }
 

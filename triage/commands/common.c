@@ -75,6 +75,8 @@ void print_failure(FILE *stream, const Repro *repro) {
         free(text);
     }
     VEC_FREE(&table.rows);
-    print_section(stream, "Stack", repro->frames);
+    char *frames = describe_frames(repro->frames);
+    print_section(stream, "Stack", frames);
+    free(frames);
     print_section(stream, "What it printed", repro->log);
 }

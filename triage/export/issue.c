@@ -276,8 +276,9 @@ static void print_results(FILE *out, const Bundle *bundle) {
               out);
         return;
     }
+    char *frames = describe_frames(repro->frames);
     const char *const parts[][2] = {{"What happens", repro->message},
-                                    {"The stack, innermost first", repro->frames},
+                                    {"The stack, innermost first", frames},
                                     {"What it prints", repro->log}};
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         if (parts[i][1] && *parts[i][1]) {
@@ -285,6 +286,7 @@ static void print_results(FILE *out, const Bundle *bundle) {
             print_block(out, "", parts[i][1]);
         }
     }
+    free(frames);
 }
 
 // A maintainer's first question is whether the shader has undefined behaviour.

@@ -181,8 +181,10 @@ static void print_result_rules(FILE *out, const Bundle *bundle) {
               out);
     }
     if (!bundle->repro->blame.executor) {
-        fputs("- A translation must keep every result that its input defines. In particular it may "
-              "not move a subgroup operation to where other lanes execute it.\n",
+        fputs("- A translation must keep every result that its input defines.", out);
+        fputs(ops > 0
+                  ? " So it may not move a subgroup operation to where other lanes execute it.\n"
+                  : "\n",
               out);
     }
 }

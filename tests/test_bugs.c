@@ -91,14 +91,26 @@ static void is_valid_and_gives_the_expected_words(void **state) {
     check_wrong_words(bug, &repro);
 }
 
-static void check_shows(const Bug *bug, const Route *route) {
+// SwiftShader keeps its version for years, so a later build of the same version may have the fix.
+static bool may_be_fixed(const Device *found_on, const Device *device) {
+    return strcmp(found_on->version, device->version) == 0 &&
+           strcmp(found_on->build, device->build) != 0;
+}
+
+// Fails the test unless the bug shows; but gives false for a build that has the fix.
+static bool check_shows(const Bug *bug, const Route *route) {
     bool hangs = bug->finding.verdict == VERDICT_HANG;
     ReplayOptions options = {.backend.timeout = hangs ? HANG_SECONDS : 0};
     Replay replay = replay_finding(&bug->finding, route, &options);
-    assert_string_equal(replay_outcome_name(replay.outcome), "reproduces");
-    assert_string_equal(replay.repro.blame.component.name,
-                        bug->finding.original.blame.component.name);
+    const Repro *recorded = &bug->finding.original;
+    bool fixed =
+        replay.outcome == REPLAY_FIXED && may_be_fixed(&recorded->route.device, &route->device);
+    if (!fixed) {
+        assert_string_equal(replay_outcome_name(replay.outcome), "reproduces");
+        assert_string_equal(replay.repro.blame.component.name, recorded->blame.component.name);
+    }
     replay_free(&replay);
+    return !fixed;
 }
 
 // These two say whether that version is here.
@@ -112,7 +124,7 @@ static bool replay_on_driver(const Bug *bug, const char *version) {
                 !(device.hardware && bug->finding.verdict == VERDICT_HANG);
     if (here) {
         route.device = device;
-        check_shows(bug, &route);
+        here = check_shows(bug, &route);
     }
     route_free(&route);
     return here;
@@ -144,10 +156,7 @@ static bool replay_on_translator(const Bug *bug, const char *version) {
     const Route *route = has_translator(repro, &repro->route, version) ? &repro->route
                          : has_translator(repro, &linked, version)     ? &linked
                                                                        : NULL;
-    if (route) {
-        check_shows(bug, route);
-    }
-    return route != NULL;
+    return route && check_shows(bug, route);
 }
 
 static void shows_on_each_affected_version(void **state) {
@@ -162,7 +171,7 @@ static void shows_on_each_affected_version(void **state) {
         replayed |= (blame->executor ? replay_on_driver : replay_on_translator)(bug, version);
     }
     if (!replayed) {
-        skip_because(bug->name, "it needs %s %s", blame->component.name,
+        skip_because(bug->name, "it needs an affected build of %s %s", blame->component.name,
                      keep_text(json_dumps(versions, 0)));
     }
 }

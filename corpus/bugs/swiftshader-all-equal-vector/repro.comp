@@ -1,0 +1,19 @@
+#version 450
+#extension GL_KHR_shader_subgroup_vote : require
+layout(local_size_x = 3, local_size_y = 1, local_size_z = 1) in;
+
+layout(set = 0, binding = 0, std430) buffer Block
+{
+    uint data[];
+} buffer0;
+
+layout(set = 0, binding = 1, std430) buffer Block_2
+{
+    uvec3 data[];
+} buffer1;
+
+void main()
+{
+    buffer0.data[gl_LocalInvocationIndex] = uint(subgroupAllEqual(buffer1.data[gl_LocalInvocationIndex]));
+}
+

@@ -39,7 +39,12 @@ static const Usage USAGE = {
                 "WAVEFUZZ_FLAGS='--ops iadd --types f16,u8' wavefuzz-libfuzzer -fork=8 tapes\n",
 };
 
+// A corpus that descends from a few tapes lacks most traits, so many crossings give way to a new
+// tape. -minimize_crash makes no crossings, and so keeps to the tape that it was given.
 static void next_tape(Bytes *tape, const Bytes *other, Mutator *mutator) {
+    if (other && random_below(&mutator->random, 3) > 0) {
+        tape->count = 0;
+    }
     mutator->target = &session.target;
     mutator->options = &session.generator.options;
     tape_vary(tape, other, mutator);

@@ -67,14 +67,16 @@ void report_finding(FILE *page, const Finding *finding) {
 
     char *lanes = table.rows.count > 0 ? describe_lane_table(&table) : NULL;
     char *inputs = describe_inputs(&repro->test);
+    char *frames = describe_frames(repro->frames);
     write_folded(page, "Expected against actual", lanes, true);
     write_folded(page, "Inputs", inputs, false);
     write_folded(page, "The source that this code came from", repro->input_source, false);
     write_folded(page, "The source that the stage went through", repro->translation.source, true);
-    write_folded(page, "Stack", repro->frames, true);
+    write_folded(page, "Stack", frames, true);
     write_folded(page, "What it printed", repro->log, false);
     fputs("</section>\n", page);
     free(lanes);
     free(inputs);
+    free(frames);
     VEC_FREE(&table.rows);
 }

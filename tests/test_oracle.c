@@ -5,6 +5,9 @@
 #include "program/target.h"
 #include "tests/support/support.h"
 
+#include <float.h>
+#include <math.h>
+
 enum {
     INVOCATIONS = 16,
     SIZE = 8,
@@ -29,10 +32,6 @@ static const char PRELUDE[] =
     "uint id = gl_LocalInvocationIndex, lane = gl_SubgroupInvocationID, r = 0u;\n";
 
 static Case shader(Reconvergence mode, const char *body) {
-    Target target = target_everything();
-    if (mode == MODE_MAXIMAL && !target_has(&target, FEATURE_MAXIMAL_RECONVERGENCE)) {
-        SKIP("these Khronos libraries predate maximal reconvergence");
-    }
     char *text = text_format("%s%s\no[id] = r; }\n", PRELUDE, body);
     Case test = {.groups = {1, 1, 1}, .subgroup.size = SIZE};
     Error error;
@@ -54,13 +53,33 @@ static Case shader(Reconvergence mode, const char *body) {
     return test;
 }
 
-static Simulation run(Reconvergence mode, const char *body) {
-    Case test = shader(mode, body);
+// For what GLSL cannot say.
+static void decorate_last(Case *test, SpvOp op, SpvDecoration decoration) {
+    Error error;
+    Module *module = module_read(&test->spirv, &error);
+    REQUIRE_OK(module, error);
+    Id last = 0;
+    FOR_EACH_MODULE_INST (inst, module) {
+        last = inst->op == op ? inst->id : last;
+    }
+    declare_in(module, SECTION_ANNOTATIONS, SpvOpDecorate, OPERANDS(ID(last), LITERAL(decoration)));
+    VEC_FREE(&test->spirv);
+    test->spirv = module_write(module);
+    module_free(module);
+}
+
+// Frees the case.
+static Simulation finish(Case *test) {
     Simulation simulation;
     Error error;
-    REQUIRE_OK(simulate(&test, NULL, &simulation, &error), error);
-    case_free(&test);
+    REQUIRE_OK(simulate(test, NULL, &simulation, &error), error);
+    case_free(test);
     return simulation;
+}
+
+static Simulation run(Reconvergence mode, const char *body) {
+    Case test = shader(mode, body);
+    return finish(&test);
 }
 
 // `wanted` has a letter for each lane of the first subgroup: exact, open or poison. No schedule
@@ -141,6 +160,10 @@ static void a_uniform_subgroup_rejoins_in_its_mode(void **state) {
 
 static void maximal_reconvergence_leaves_only_switches_open(void **state) {
     (void)state;
+    Target target = target_everything();
+    if (!target_has(&target, FEATURE_MAXIMAL_RECONVERGENCE)) {
+        SKIP("these Khronos libraries predate maximal reconvergence");
+    }
     expect(MODE_MAXIMAL, "eeeeeeee", INNER_MERGE);
     expect(MODE_MAXIMAL, "eeeeeeee", BREAK_BLOCK);
     expect(MODE_MAXIMAL, "eeeeeeee", TWO_CALL_SITES);
@@ -184,6 +207,56 @@ static void undefined_behaviour_is_refused(void **state) {
     expect_undefined(NOTE_BAD_CLUSTER, "r = subgroupClusteredAdd(id, 16u);");
     expect_undefined(NOTE_NOT_UNIFORM, "r = uint(subgroupInverseBallot(uvec4(id)));");
     expect_undefined(NOTE_DIVERGENT_BARRIER, "if (id < 8u) barrier();");
+}
+
+static bool wraps(SpvDecoration promise, SpvOp op, const char *expression, int64_t a, int64_t b) {
+    char *body = text_format("int a = int(i[0]), b = int(i[1]); r = uint(%s);", expression);
+    Case test = shader(MODE_CORE, body);
+    free(body);
+    buffer_set_word(&test.buffers.items[1], 0, (uint32_t)a);
+    buffer_set_word(&test.buffers.items[1], 1, (uint32_t)b);
+    decorate_last(&test, op, promise);
+    Simulation simulation = finish(&test);
+    bool wrapped = simulation.outcome == SIM_UNDEFINED && simulation.stop->kind == NOTE_WRAPPED;
+    assert_true(wrapped || !simulation.unproved);
+    simulation_free(&simulation);
+    return wrapped;
+}
+
+static void wrapping_against_a_decoration_is_undefined(void **state) {
+    (void)state;
+    static const struct {
+        SpvOp op;
+        const char *expression;
+        int64_t a;
+        int64_t b;
+        bool as_signed;
+        bool as_unsigned;
+    } ROWS[] = {
+        {SpvOpIAdd, "a + b", INT32_MAX - 1, 1, false, false},
+        {SpvOpIAdd, "a + b", INT32_MAX, 1, true, false},
+        {SpvOpIAdd, "a + b", -1, 1, false, true},
+        {SpvOpIAdd, "a + b", INT32_MIN, -1, true, true},
+        {SpvOpISub, "a - b", 0, 1, false, true},
+        {SpvOpISub, "a - b", INT32_MIN, 1, true, false},
+        {SpvOpISub, "a - b", -1, INT32_MIN, false, false},
+        {SpvOpIMul, "a * b", 1 << 16, 1 << 15, true, false},
+        {SpvOpIMul, "a * b", -(1 << 16), 1 << 15, false, true},
+        {SpvOpShiftLeftLogical, "a << b", 1, 31, true, false},
+        {SpvOpShiftLeftLogical, "a << b", -1, 31, false, true},
+    };
+    for (size_t i = 0; i < COUNT_OF(ROWS); i++) {
+        const char *expression = ROWS[i].expression;
+        assert_int_equal(
+            wraps(SpvDecorationNoSignedWrap, ROWS[i].op, expression, ROWS[i].a, ROWS[i].b),
+            ROWS[i].as_signed);
+        assert_int_equal(
+            wraps(SpvDecorationNoUnsignedWrap, ROWS[i].op, expression, ROWS[i].a, ROWS[i].b),
+            ROWS[i].as_unsigned);
+    }
+    assert_true(wraps(SpvDecorationNoSignedWrap, SpvOpSNegate, "-a", INT32_MIN, 0));
+    assert_true(wraps(SpvDecorationNoSignedWrap, SpvOpExtInst, "abs(a)", INT32_MIN, 0));
+    assert_false(wraps(SpvDecorationNoSignedWrap, SpvOpExtInst, "abs(a)", -INT32_MAX, 0));
 }
 
 static void an_endless_loop_ends_at_the_step_limit(void **state) {
@@ -236,6 +309,20 @@ static void atomics_of_one_kind_commute(void **state) {
     simulation_free(&simulation);
 }
 
+static void what_an_atomic_found_is_open_once_another_could_go_first(void **state) {
+    (void)state;
+    const char *bodies[] = {
+        "r = atomicAdd(i[lane / 2u], 1u);",
+        "if (id == 0u) r = atomicAdd(i[0], 1u); if (id == 9u) atomicAdd(i[0], 1u);",
+    };
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+        Simulation simulation = run(MODE_CORE, bodies[i]);
+        assert_int_equal(simulation_word(&simulation, 0, 0).certainty, CERTAIN_OPEN);
+        simulation_free(&simulation);
+    }
+    expect(MODE_CORE, "eeeeeeee", "r = atomicAdd(i[id], 1u); atomicAdd(i[20], 1u);");
+}
+
 static Verdict verdict_on_float(const char *body, double value) {
     Simulation simulation = run(MODE_CORE, body);
     Buffers actual = buffers_copy(&simulation.buffers);
@@ -261,6 +348,54 @@ static void floats_are_exact_or_held_to_a_bound(void **state) {
     assert_int_equal(verdict_on_float(reassociated, 0), VERDICT_AGREE);
     assert_int_equal(verdict_on_float("f[id] = float(i[0]);", -0.0), VERDICT_AGREE);
     expect(MODE_CORE, "peeeeeee", "r = floatBitsToUint(subgroupExclusiveMin(float(id + 1u)));");
+}
+
+static void relaxed_floats_are_held_to_halves(void **state) {
+    (void)state;
+    const char *cut = "mediump float x = 2049.0; f[id] = subgroupMax(x);";
+    assert_int_equal(verdict_on_float(cut, 2048), VERDICT_AGREE);
+    assert_int_equal(verdict_on_float(cut, 2040), VERDICT_WRONG_RESULT);
+    const char *whole = "mediump float x = 2047.0; f[id] = subgroupMax(x);";
+    assert_int_equal(verdict_on_float(whole, 2046), VERDICT_WRONG_RESULT);
+    // The product is 1, but in another order a half overflows.
+    for (int relaxed = 0; relaxed < 2; relaxed++) {
+        Case test =
+            shader(MODE_CORE, "f[id] = subgroupMul(lane % 2u == 0u ? 256.0 : 1.0 / 256.0);");
+        if (relaxed) {
+            decorate_last(&test, SpvOpGroupNonUniformFMul, SpvDecorationRelaxedPrecision);
+        }
+        Simulation simulation = finish(&test);
+        assert_int_equal(simulation_word(&simulation, 2, 0).certainty,
+                         relaxed ? CERTAIN_OPEN : CERTAIN_EXACT);
+        simulation_free(&simulation);
+    }
+}
+
+// Results are remembered by their operands, and equal values need not be equally sure.
+static void equal_floats_keep_their_own_bounds(void **state) {
+    (void)state;
+    expect(MODE_CORE, "eeeeeeee", "r = uint(float(lane & 1u) + 2.0);");
+    Simulation simulation =
+        run(MODE_CORE, "float x = lane < 4u ? 2.0 : sqrt(float(i[4])); r = uint(x);");
+    assert_int_equal(simulation_word(&simulation, 0, 0).certainty, CERTAIN_EXACT);
+    assert_int_equal(simulation_word(&simulation, 0, 4).certainty, CERTAIN_OPEN);
+    simulation_free(&simulation);
+}
+
+static void every_half_float_converts_both_ways(void **state) {
+    (void)state;
+    const uint64_t infinity = 0x7c00;
+    for (uint64_t half = 0; half < infinity; half++) {
+        int exponent = (int)(half >> 10);
+        double value = ldexp((double)(half % 1024 + (exponent ? 1024 : 0)), MAX(exponent, 1) - 25);
+        double halfway = value + ldexp(1, MAX(exponent, 1) - 26);
+        assert_true(float_from_bits(half, 16) == value);
+        assert_true(float_from_bits(half | 0x8000, 16) == -value);
+        assert_int_equal(float_to_bits(-value, 16), half | 0x8000);
+        assert_int_equal(float_to_bits(halfway, 16), half + half % 2);
+    }
+    assert_int_equal(float_to_bits(DBL_MAX, 16), infinity);
+    assert_int_equal(float_to_bits(DBL_MIN / 2, 16), 0);
 }
 
 static void only_results_that_reach_exact_words_count(void **state) {
@@ -313,11 +448,16 @@ int main(void) {
         cmocka_unit_test(reads_are_exact_only_from_lanes_surely_there),
         cmocka_unit_test(an_open_branch_opens_what_either_arm_writes),
         cmocka_unit_test(undefined_behaviour_is_refused),
+        cmocka_unit_test(wrapping_against_a_decoration_is_undefined),
         cmocka_unit_test(an_endless_loop_ends_at_the_step_limit),
         cmocka_unit_test(open_values_must_be_forced_into_range),
         cmocka_unit_test(races_open_the_words_that_they_could_change),
         cmocka_unit_test(atomics_of_one_kind_commute),
+        cmocka_unit_test(what_an_atomic_found_is_open_once_another_could_go_first),
         cmocka_unit_test(floats_are_exact_or_held_to_a_bound),
+        cmocka_unit_test(relaxed_floats_are_held_to_halves),
+        cmocka_unit_test(equal_floats_keep_their_own_bounds),
+        cmocka_unit_test(every_half_float_converts_both_ways),
         cmocka_unit_test(only_results_that_reach_exact_words_count),
         cmocka_unit_test(lanes_are_where_the_layout_puts_them),
     };

@@ -148,7 +148,8 @@ static void load(Decoder *decoder) {
             decode_unsupported(decoder, "loading a whole array of texel buffers");
         }
     } else {
-        define_row(decoder, decoder->inst, emit_load(decoder, pointer));
+        Value *value = define_row(decoder, decoder->inst, emit_load(decoder, pointer));
+        value->slots = emit_relaxed(decoder, value);
     }
 }
 

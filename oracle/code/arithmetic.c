@@ -97,7 +97,7 @@ static const Rule RULES[] = {
 };
 
 Slot emit_shift(Decoder *decoder, IntegerOp code, Slot value, Slot amount) {
-    Slot shifted = emit_integer(decoder, code, value, amount);
+    Slot shifted = emit_checked(decoder, code, value, amount);
     uint32_t bits = slot_info(decoder, value)->bits;
     return emit_guard_below(decoder, shifted, amount, bits, NOTE_BAD_OPERAND);
 }
@@ -162,7 +162,7 @@ static Slot compound(Decoder *decoder, SpvOp op, const Slot *in, uint32_t bits) 
     case SpvOpLogicalNot:
         return emit_not(decoder, in[0]);
     case SpvOpSNegate:
-        return emit_integer(decoder, INTEGER_SUBTRACT, slot_like(decoder, in[0], 0), in[0]);
+        return emit_checked(decoder, INTEGER_SUBTRACT, slot_like(decoder, in[0], 0), in[0]);
     case SpvOpSelect:
         return emit_select(decoder, in[0], in[1], in[2]);
     case SpvOpBitCount:
@@ -198,7 +198,7 @@ static Slot compound(Decoder *decoder, SpvOp op, const Slot *in, uint32_t bits) 
 static Slot apply(Decoder *decoder, const Rule *rule, const Slot *in, uint32_t bits) {
     switch (rule->treatment) {
     case AS_INTEGER:
-        return emit_integer(decoder, rule->code, in[0], in[1]);
+        return emit_checked(decoder, rule->code, in[0], in[1]);
     case AS_SWAPPED:
         return emit_integer(decoder, rule->code, in[1], in[0]);
     case AS_SHIFT:

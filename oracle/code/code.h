@@ -145,7 +145,7 @@ typedef struct {
     uint32_t value_count;
     const Inst *inst;
     bool forced;         // OP_REQUIRE: a always holds. Memory ops: a always lies within its object
-    bool relaxed;        // OP_FLOAT: RelaxedPrecision
+    bool relaxed;        // on floats: RelaxedPrecision
     bool result_used;    // OP_ATOMIC
     bool orders_buffers; // barriers: their semantics cover buffers, not just shared memory
     // Memory ops.

@@ -303,9 +303,11 @@ static uint32_t add_routine(Decoder *decoder, Id id, uint32_t above, uint32_t *d
 static void survey(Decoder *decoder) {
     const Module *module = decoder->code->module;
     FOR_EACH_INST (inst, &module->sections[SECTION_ANNOTATIONS]) {
-        if (inst->op == SpvOpDecorate && inst_word(inst, 1) == SpvDecorationRelaxedPrecision &&
-            module_def(module, inst_word(inst, 0))) {
-            decoder->ids[inst_word(inst, 0)].relaxed = true;
+        if (inst->op == SpvOpDecorate && module_def(module, inst_word(inst, 0))) {
+            Binding *binding = &decoder->ids[inst_word(inst, 0)];
+            binding->relaxed |= inst_word(inst, 1) == SpvDecorationRelaxedPrecision;
+            binding->no_signed_wrap |= inst_word(inst, 1) == SpvDecorationNoSignedWrap;
+            binding->no_unsigned_wrap |= inst_word(inst, 1) == SpvDecorationNoUnsignedWrap;
         }
     }
     const Inst *last_global = module->sections[SECTION_GLOBALS].last;

@@ -53,7 +53,9 @@ typedef struct {
     Routine *routine;
     Slot incoming; // of a phi: where predecessors leave its next value
     bool used;
-    bool relaxed;
+    bool relaxed;          // its decorations: RelaxedPrecision,
+    bool no_signed_wrap;   // NoSignedWrap
+    bool no_unsigned_wrap; // and NoUnsignedWrap
 } Binding;
 
 typedef struct {
@@ -92,6 +94,8 @@ Slot emit_float(Decoder *decoder, FloatOp code, Slot a, Slot b);
 Slot emit_float_as(Decoder *decoder, FloatOp code, uint32_t detail, uint32_t bits, Slot a, Slot b);
 Slot emit_function(Decoder *decoder, enum GLSLstd450 function, Slot a);
 Slot emit_compare(Decoder *decoder, uint32_t orderings, Slot a, Slot b);
+// The value's slots, but floats may be cut to halves where the instruction has RelaxedPrecision.
+const Slot *emit_relaxed(Decoder *decoder, const Value *value);
 
 // range.c: the range of an op's result, from those of its operands.
 void range_of(IntegerOp code, const SlotInfo *a, const SlotInfo *b, SlotInfo *result);
@@ -135,6 +139,8 @@ void emit_repack(Decoder *decoder, const Slot *from, uint32_t from_count, uint32
                  uint32_t count);
 // arithmetic.c
 Slot emit_shift(Decoder *decoder, IntegerOp code, Slot value, Slot amount);
+// wrapping.c: as emit_integer, but undefined where it wraps against the instruction's decorations.
+Slot emit_checked(Decoder *decoder, IntegerOp code, Slot a, Slot b);
 // access.c
 void emit_store(Decoder *decoder, const Value *pointer, const Slot *values, uint32_t count);
 Op memory_op(Decoder *decoder, OpKind kind, const Value *pointer, Leaves leaves);

@@ -28,7 +28,7 @@ static Slot integer_function(Decoder *decoder, enum GLSLstd450 function, const S
         return clamp_integer(decoder, function == GLSLstd450SClamp, in);
     case GLSLstd450SAbs:
         return emit_integer(decoder, INTEGER_SMAX, x,
-                            emit_integer(decoder, INTEGER_SUBTRACT, slot_like(decoder, x, 0), x));
+                            emit_checked(decoder, INTEGER_SUBTRACT, slot_like(decoder, x, 0), x));
     case GLSLstd450SSign:
         return clamp_integer(
             decoder, true,

@@ -41,9 +41,10 @@ static void decode_group_call(Decoder *decoder, const GroupCall *call) {
         return;
     }
     if (call->value) {
-        op.values = value_of(decoder, call->value)->slots;
+        op.values = emit_relaxed(decoder, value_of(decoder, call->value));
         op.value_count = value_of(decoder, call->value)->count;
     }
+    op.relaxed = decoder->ids[decoder->inst->id].relaxed && call->type.scalar == SCALAR_F32;
     op.a = info->index != INDEX_NONE ? part(decoder, value_of(decoder, call->index), 0) : 0;
     if (call->form == FORM_CLUSTERED) {
         site->cluster = constant_operand(decoder, call->grouping);

@@ -62,7 +62,7 @@ static State track(Machine *machine, const Op *op, Memory *memory, size_t offset
         order = blame(machine, LEVEL_OPEN, NOTE_ATOMIC_ORDER, op->inst->position, lane);
         Hindsight *known = hindsight_at(memory, offset);
         learn(machine, loads || !after_write ? &known->loads : &known->updates, order,
-              memory->was_read);
+              memory->shared ? memory->was_read : cell->fetched); // instances share their hindsight
     }
     access_add(machine, memory, loads ? &cell->read : &cell->write, op, lane);
     if (loads) {
@@ -99,12 +99,23 @@ static void run_lane(Machine *machine, const Op *op, const Location *location, u
             state =
                 state_join(state, track(machine, op, memory, offset, lane, update.value != old));
         }
+        memory->cells[offset >> memory->shift].state = state;
+        memory->worst = state_join(memory->worst, state);
+    }
+}
+
+// This waits for all of the op's lanes, since a later one may show that an earlier one had no
+// fixed place in the order.
+static void finish_result(Machine *machine, const Op *op, const Location *location, uint32_t lane) {
+    Memory *memory = location->memory;
+    State *result = &states_of(machine, op->result)[lane];
+    for (size_t byte = 0; byte < op->leaves[0].bits / 8U; byte += (size_t)1 << memory->shift) {
+        size_t offset = location->offset + byte;
+        memory->cells[offset >> memory->shift].fetched = true;
         if (memory->hindsight) {
             const Hindsight *known = hindsight_at(memory, offset);
             *result = state_join(*result, op->code == ATOMIC_LOAD ? known->loads : known->updates);
         }
-        memory->cells[offset >> memory->shift].state = state;
-        memory->worst = state_join(memory->worst, state);
     }
 }
 
@@ -121,6 +132,12 @@ void run_atomic(Machine *machine, const Op *op) {
         run_lane(machine, op, &location, lane);
         if (location.state >= STATE_OPEN && !machine->schedule) {
             open_memory(machine, op->root, lane, state_at(location.state, LEVEL_RISKY));
+        }
+    }
+    FOR_EACH_LANE (lane, &machine->active) {
+        Location location;
+        if ((op->result_used || machine->trace) && locate(machine, op, lane, &location)) {
+            finish_result(machine, op, &location, lane);
         }
     }
 }

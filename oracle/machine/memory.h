@@ -27,6 +27,7 @@ typedef struct {
     Access read;
     State state;
     uint8_t update; // of an atomic write: which kind, since only those of one kind commute
+    bool fetched;   // an earlier op of this run has used what an atomic found here
 } Cell;
 
 // What earlier runs of the dispatch showed about a cell; states, or 0.

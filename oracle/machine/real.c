@@ -85,7 +85,9 @@ Real real_leaf(const FloatUse *use, double value, double error, State state) {
     } else if (isfinite(value) && value != 0 && fabs(value) - error < use->format.least) {
         error += use->format.least;
     }
-    if (isfinite(held) && (held != value || use->op->relaxed)) {
+    bool may_be_cut =
+        use->op->relaxed && fabs(value) * use->format.epsilon >= 2 * quantum_of(value);
+    if (isfinite(held) && (held != value || may_be_cut)) {
         error += fabs(value) * use->format.epsilon;
     }
     return settle(use, (Real){held, state, single_term(held, error)});

@@ -23,7 +23,8 @@ static void run_require(Machine *machine, const Op *op) {
     const uint64_t *holds = values_of(machine, op->a);
     const State *states = states_of(machine, op->a);
     FOR_EACH_LANE (lane, &machine->active) {
-        if (!holds[lane] || states[lane] >= STATE_POISON) {
+        // A divisor must not be poison. A sum may be, and then it only might have wrapped.
+        if (states[lane] >= STATE_POISON ? op->code != NOTE_WRAPPED : !holds[lane]) {
             undefined(machine, op->code, op->inst, lane, states[lane]);
         } else if (states[lane] >= (op->forced ? STATE_RISKY : STATE_OPEN)) {
             doubt(machine, op->code, op->inst, lane, states[lane]);

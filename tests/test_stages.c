@@ -1,4 +1,5 @@
 // The stages by themselves, in this process, against the simulator.
+#include "backends/stages/folding.h"
 #include "backends/stages/stage.h"
 #include "generator/generator.h"
 #include "program/source.h"
@@ -497,9 +498,39 @@ static void a_rehearsal_gives_the_commands_of_the_real_run(void **state) {
     case_free(&test);
 }
 
+static void constants_can_be_kept_from_the_compilers_folder(void **state) {
+    (void)state;
+    Case test = shader("", "uint product = i * 3u; words[i] = product;");
+    Words changed;
+    assert_false(without_foldable_code(&test.spirv, &changed));
+
+    Module *module = module_read(&test.spirv, &(Error){0});
+    FOR_EACH_MODULE_INST (inst, module) {
+        if (inst->op == SpvOpIMul) {
+            inst->operands[0].word = declare_u32(module, 7);
+        }
+    }
+    Case foldable = case_with_module(&test, module_write(module));
+    REQUIRE(without_foldable_code(&foldable.spirv, &changed));
+    assert_int_equal(compare_modules(&foldable, &changed, true), VERDICT_AGREE);
+    Case unfolded = case_with_module(&test, changed);
+    StageCall call = call_of("glsl", NULL, &DEFAULTS);
+    for (size_t i = 0; i < 2; i++) {
+        Translation translation = translate_soundly(&call, i ? &unfolded : &foldable, true);
+        assert_int_equal(strstr(translation.source, "7u * 3u") != NULL, i == 0);
+        assert_string_equal(translation.compiler.name, "glslang");
+        translation_free(&translation);
+    }
+    module_free(module);
+    case_free(&test);
+    case_free(&foldable);
+    case_free(&unfolded);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rehearsal_gives_the_commands_of_the_real_run),
+        cmocka_unit_test(constants_can_be_kept_from_the_compilers_folder),
         cmocka_unit_test(no_witness_fails_with_its_quirk),
         cmocka_unit_test(each_witness_shows_its_defect_without_the_quirk),
         cmocka_unit_test(fallbacks_compute_what_khr_ops_do),

@@ -80,7 +80,12 @@ static bool decompile_in_process(Dialect dialect, const Words *spirv, const char
 // SPIRV-Cross has one kind of error, so only its words tell a limit that it owns up to.
 static bool admits_limit(const char *message) {
     static const char *const ADMISSIONS[] = {
-        "support", "Cannot trivially implement", "cannot be expressed", "requires", "Unimplemented",
+        "support",
+        "Cannot trivially implement",
+        "cannot be expressed",
+        "requires",
+        "Unimplemented",
+        "Cannot use",
     };
     for (size_t i = 0; i < COUNT_OF(ADMISSIONS); i++) {
         if (strstr(message, ADMISSIONS[i])) {

@@ -34,6 +34,8 @@ void source_narrow(const StageCall *call, Target *target);
 // SPIR-V to text and back.
 void source_translate(const StageCall *call, const Case *test, Translation *translation);
 
+// So that the operand is a statement of its own in the text, not a part of the user's expression.
+void pass_through_variable(Module *module, Inst *user, Operand *operand);
 // Rewrites the module for SPIRV-Cross. It fails where the dialect cannot give the case its inputs.
 bool prepare_module(const StageCall *call, const Case *test, Module *module,
                     Translation *translation);

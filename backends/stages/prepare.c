@@ -1,6 +1,14 @@
 // Edits to the module that SPIRV-Cross gets, and their undoing in what comes back.
 #include "backends/stages/dialect.h"
 
+void pass_through_variable(Module *module, Inst *user, Operand *operand) {
+    Builder builder = builder_before(module, user);
+    Id type = module_type_of(module, operand->word);
+    Id variable = build_local(&builder, type);
+    EMIT(&builder, SpvOpStore, ID(variable), *operand);
+    operand->word = BUILD(&builder, SpvOpLoad, type, ID(variable));
+}
+
 // Within one block, where SPIRV-Cross builds a single expression out of several instructions.
 static void pin_conditional_operands(Module *module, Block *block, Words *tainted) {
     FOR_EACH_INST (inst, &block->insts) {
@@ -15,11 +23,7 @@ static void pin_conditional_operands(Module *module, Block *block, Words *tainte
                 continue;
             }
             if (conditional && i > 0) {
-                Builder builder = builder_before(module, inst);
-                Id type = module_type_of(module, operand->word);
-                Id variable = build_local(&builder, type);
-                EMIT(&builder, SpvOpStore, ID(variable), *operand);
-                operand->word = BUILD(&builder, SpvOpLoad, type, ID(variable));
+                pass_through_variable(module, inst, operand);
             } else {
                 crosses_lanes = true;
             }

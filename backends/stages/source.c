@@ -97,6 +97,7 @@ static void finish(const StageCall *call, const Case *test, Reconvergence mode,
         return;
     }
     Dialect dialect = dialect_of(call);
+    translation->compiler = translation->component;
     bool mends_scans = quirk_is_active(call, QUIRK_HLSL_INCLUSIVE_PREFIX);
     if (mends_scans) {
         source_mend_prefix_scans(module);

@@ -38,6 +38,7 @@ typedef struct {
     // specialization constants have their values already.
     char *source;
     const char *source_extension; // "comp" or "hlsl"; static
+    Component compiler;           // which turned `source` into `spirv`
     // The argument with which this stage does the same again, whatever the module: for opt:random,
     // the passes that it drew.
     char *argument;

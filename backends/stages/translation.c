@@ -28,13 +28,15 @@ static json_t *pack_text(const char *text, Bytes *blob) {
 json_t *translation_pack(const Translation *translation, Bytes *blob) {
     const Translation *from = translation;
     return json_pack(
-        "{s:s, s:b, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "verdict", verdict_name(from->verdict),
-        "hlsl", from->source_extension && strcmp(from->source_extension, "hlsl") == 0, "component",
+        "{s:s, s:b, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "verdict",
+        verdict_name(from->verdict), "hlsl",
+        from->source_extension && strcmp(from->source_extension, "hlsl") == 0, "component",
         pack_bytes(&from->component, sizeof from->component, blob), "message",
         pack_text(from->message, blob), "source", pack_text(from->source, blob), "argument",
         pack_text(from->argument, blob), "command", pack_text(from->command, blob), "spirv",
         pack_bytes(from->spirv.items, from->spirv.count * 4, blob), "input",
-        pack_bytes(from->input.items, from->input.count * 4, blob));
+        pack_bytes(from->input.items, from->input.count * 4, blob), "compiler",
+        pack_bytes(from->compiler.name[0] ? &from->compiler : NULL, sizeof from->compiler, blob));
 }
 
 // A copy with a NUL after it, or NULL.
@@ -56,16 +58,26 @@ static Words unpack_words(const json_t *description, const char *key, const Byte
     return (Words){items, size / 4, size / 4};
 }
 
+static bool unpack_component(const json_t *description, const char *key, const Bytes *blob,
+                             Component *component) {
+    size_t size;
+    Component *copy = unpack_bytes(description, key, blob, &size);
+    if (size == sizeof *copy) {
+        *component = *copy;
+    }
+    free(copy);
+    return size == sizeof *copy;
+}
+
 bool translation_unpack(const json_t *description, const Bytes *blob, Translation *translation,
                         Error *error) {
     *translation = (Translation){0};
     const char *verdict = json_string_value(json_object_get(description, "verdict"));
     size_t size;
-    Component *component = unpack_bytes(description, "component", blob, &size);
-    bool ok =
-        size == sizeof *component && verdict && verdict_from_name(verdict, &translation->verdict);
+    bool ok = unpack_component(description, "component", blob, &translation->component) &&
+              verdict && verdict_from_name(verdict, &translation->verdict);
     if (ok) {
-        translation->component = *component;
+        unpack_component(description, "compiler", blob, &translation->compiler);
         translation->message = unpack_bytes(description, "message", blob, &size);
         translation->source = unpack_bytes(description, "source", blob, &size);
         translation->argument = unpack_bytes(description, "argument", blob, &size);
@@ -77,6 +89,5 @@ bool translation_unpack(const json_t *description, const Bytes *blob, Translatio
         bool hlsl = json_is_true(json_object_get(description, "hlsl"));
         translation->source_extension = hlsl ? "hlsl" : "comp";
     }
-    free(component);
     return ok || FAIL(error, ERROR_MACHINE, "a stage's answer is damaged");
 }

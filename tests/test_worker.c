@@ -1,6 +1,7 @@
 // Workers that crash, hang, lose their device or their parent.
 #include "tests/support/campaigns.h"
 #include "tests/support/cases.h"
+#include "tests/support/drivers.h"
 #include "tests/support/faulty.h"
 #include "tests/support/support.h"
 
@@ -111,6 +112,17 @@ static void gpu_lost_through_one_driver_is_lost_to_the_other(void **state) {
     judgement_free(&judgement);
     backend_close(stranger);
     backend_close(twin);
+}
+
+static void both_apis_give_a_device_the_same_uuid(void **state) {
+    (void)state;
+    const char *gl_route = NEED_DRIVER("gl:llvmpipe-22");
+    Backend *vulkan = open_route(NEED_DRIVER("vulkan:lavapipe-22"), NULL, NULL);
+    Backend *gl = open_route(gl_route, NULL, NULL);
+    assert_int_equal(strlen(backend_route(gl)->device.uuid), 32);
+    assert_string_equal(backend_route(gl)->device.uuid, backend_route(vulkan)->device.uuid);
+    backend_close(gl);
+    backend_close(vulkan);
 }
 
 static const char *read_diary(void) {
@@ -254,6 +266,7 @@ int main(void) {
         cmocka_unit_test(hang_or_kill_that_does_not_repeat_is_no_finding),
         cmocka_unit_test(lost_gpu_is_left_alone_by_every_backend),
         cmocka_unit_test(gpu_lost_through_one_driver_is_lost_to_the_other),
+        cmocka_unit_test(both_apis_give_a_device_the_same_uuid),
         cmocka_unit_test(dispatch_on_a_gpu_waits_for_its_watcher),
         cmocka_unit_test(resets_can_be_allowed_and_slow_compiles_are_none),
         cmocka_unit_test(worker_lasts_and_is_replaced_if_killed),

@@ -150,7 +150,8 @@ static void spoil(Case *test, const Module *module, bool probe) {
                  (is("wrong-add") && has_op(module, SpvOpGroupNonUniformIAdd));
     if (wrong && !probe) {
         Buffer *result = &test->buffers.items[0];
-        buffer_set_word(result, 5, buffer_word(result, 5) + 1);
+        size_t word = MIN(5, buffer_words(result) - 1);
+        buffer_set_word(result, word, buffer_word(result, word) + 1);
     }
     int index = case_layout_buffer(test);
     if (index >= 0 && (is("twin-lanes") || (is("bad-record") && !probe))) {

@@ -195,8 +195,7 @@ static Finding signed_finding(Suspect specific, Suspect general) {
     Finding finding = {.verdict = VERDICT_WRONG_RESULT,
                        .original = repro_from_case(&test, "lavapipe", "")};
     case_free(&test);
-    signature_apply(&finding, &specific, 0);
-    signature_generalise(&finding, &general);
+    signature_generalise(&finding, &specific, &general);
     return finding;
 }
 
@@ -217,50 +216,68 @@ static void a_signed_variant_joins_its_bug(void **state) {
     check_only_finding(folder, "wrong-result | swiftshader | all-equal vector | straight", 1);
 }
 
-// A device that gets legacy ops wrong wherever the module has the op that `context` points to.
-static TrialResult fail_on_legacy_op(void *context, const Case *test, Symptom *symptom,
-                                     Error *error) {
+// A device that fails on each module with both of the ops that `context` points to.
+static TrialResult fail_on_pair(void *context, const Case *test, Symptom *symptom, Error *error) {
     (void)symptom;
+    const SpvOp *ops = context;
     Module *module = module_read(&test->spirv, error);
     REQUIRE_OK(module, *error);
-    bool legacy = false;
-    bool enclosed = false;
+    bool found[2] = {false, false};
     FOR_EACH_MODULE_INST (inst, module) {
-        legacy |= inst->op == SpvOpSubgroupFirstInvocationKHR;
-        enclosed |= inst->op == *(const SpvOp *)context;
+        found[0] |= inst->op == ops[0];
+        found[1] |= inst->op == ops[1];
     }
     module_free(module);
-    return legacy && enclosed ? TRIAL_SAME : TRIAL_DIFFERENT;
+    return found[0] && found[1] ? TRIAL_SAME : TRIAL_DIFFERENT;
+}
+
+// The finding of the shader on that device. Its variant must have another id.
+static void check_signature(const char *glsl, SpvOp first, SpvOp second, const char *signature) {
+    Case test = case_from_glsl(glsl);
+    VEC_PUSH(&test.buffers, buffer_zeroed(0, 4));
+    Error error;
+    Reduction reduction;
+    ReduceTest device = {.run = fail_on_pair, .context = (SpvOp[]){first, second}};
+    REQUIRE_OK(reduce(&test, &device, NULL, &reduction, &error), error);
+    Finding finding = signed_finding(reduction.suspect, reduction.general);
+    assert_string_equal(finding.signature, signature);
+    assert_string_not_equal(signature_variant(&finding).text, finding.id.text);
+    finding_free(&finding);
+    case_free(&reduction.best);
+    case_free(&test);
+}
+
+static void a_narrow_op_is_the_suspect_whatever_shows_it(void **state) {
+    (void)state;
+    check_signature("#version 450\n"
+                    "#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
+                    "layout(local_size_x = 4) in;\n"
+                    "buffer Data { int words[]; };\n"
+                    "void main() {\n"
+                    "    uint i = gl_LocalInvocationIndex;\n"
+                    "    words[i] = int(-int16_t(words[i]) / int16_t(9));\n"
+                    "}\n",
+                    SpvOpSNegate, SpvOpSDiv, "wrong-result | lavapipe | OpSNegate | straight");
 }
 
 static void legacy_ops_are_the_suspect_whatever_encloses_them(void **state) {
     (void)state;
-    Case test = case_from_glsl("#version 450\n"
-                               "#extension GL_ARB_shader_ballot : require\n"
-                               "layout(local_size_x = 4) in;\n"
-                               "buffer Data { uint words[]; };\n"
-                               "void main() {\n"
-                               "    uint i = gl_LocalInvocationIndex;\n"
-                               "    for (uint k = 0; k < 2; k++) { words[i] += k; }\n"
-                               "    switch (i) { case 1: words[i]++; }\n"
-                               "    words[i] += readFirstInvocationARB(i);\n"
-                               "}\n");
-    VEC_PUSH(&test.buffers, buffer_zeroed(0, 4));
-    SpvOp constructs[] = {SpvOpLoopMerge, SpvOpSwitch};
-    for (size_t i = 0; i < COUNT_OF(constructs); i++) {
-        Error error;
-        Reduction reduction;
-        ReduceTest device = {.run = fail_on_legacy_op, .context = &constructs[i]};
-        REQUIRE_OK(reduce(&test, &device, NULL, &reduction, &error), error);
-        assert_true(reduction.suspect.enclosure > ENCLOSURE_BRANCH);
-        Finding finding = signed_finding(reduction.suspect, reduction.general);
-        assert_string_equal(finding.signature, "wrong-result | lavapipe | legacy ops | branch");
-        assert_true(suspect_covers(&reduction.general, &(GroupCall){.op = GROUP_KHR_BALLOT}));
-        assert_false(suspect_covers(&reduction.general, &(GroupCall){.op = GROUP_BALLOT}));
-        finding_free(&finding);
-        case_free(&reduction.best);
-    }
-    case_free(&test);
+    static const char SHADER[] = "#version 450\n"
+                                 "#extension GL_ARB_shader_ballot : require\n"
+                                 "layout(local_size_x = 4) in;\n"
+                                 "buffer Data { uint words[]; };\n"
+                                 "void main() {\n"
+                                 "    uint i = gl_LocalInvocationIndex;\n"
+                                 "    for (uint k = 0; k < 2; k++) { words[i] += k; }\n"
+                                 "    switch (i) { case 1: words[i]++; }\n"
+                                 "    words[i] += readFirstInvocationARB(i);\n"
+                                 "}\n";
+    static const char SIGNATURE[] = "wrong-result | lavapipe | legacy ops | branch";
+    check_signature(SHADER, SpvOpSubgroupFirstInvocationKHR, SpvOpLoopMerge, SIGNATURE);
+    check_signature(SHADER, SpvOpSubgroupFirstInvocationKHR, SpvOpSwitch, SIGNATURE);
+    Suspect legacy = {.breadth = BREADTH_LEGACY};
+    assert_true(suspect_covers(&legacy, &(GroupCall){.op = GROUP_KHR_BALLOT}));
+    assert_false(suspect_covers(&legacy, &(GroupCall){.op = GROUP_BALLOT}));
 }
 
 static void a_variants_id_goes_on_naming_its_bug(void **state) {
@@ -350,6 +367,7 @@ int main(void) {
         cmocka_unit_test(a_drivers_bug_is_one_finding),
         cmocka_unit_test(reducing_later_merges_findings),
         cmocka_unit_test(a_signed_variant_joins_its_bug),
+        cmocka_unit_test(a_narrow_op_is_the_suspect_whatever_shows_it),
         cmocka_unit_test(legacy_ops_are_the_suspect_whatever_encloses_them),
         cmocka_unit_test(a_variants_id_goes_on_naming_its_bug),
         cmocka_unit_test(a_stages_bug_sheds_the_rest_of_its_route),

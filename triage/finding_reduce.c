@@ -26,8 +26,7 @@ static void record(Finding *finding, Repro *smallest, const Reduction *reduction
     finding->reduced |= stop == REDUCE_MINIMAL;
     // A reduced case has lost lanes that told its enclosure, so a finding is signed only once.
     if (reduction->has_suspect && !finding->hints) {
-        signature_apply(finding, &reduction->suspect, 0);
-        signature_generalise(finding, &reduction->general);
+        signature_generalise(finding, &reduction->suspect, &reduction->general);
     }
 }
 

@@ -10,7 +10,7 @@
 #include <xxhash.h>
 
 enum {
-    UNREDUCED_FINDINGS = 16, // for each verdict and blame, with no_reduce
+    UNREDUCED_FINDINGS = 16, // for each verdict and blame, where failures are not reduced
     REMEMBERED_HITS = 8,     // of those that an earlier run counted, for steering
 };
 
@@ -118,6 +118,10 @@ static bool store_and_reduce(Failure *failure, const char *origin, Error *error)
     if (stored && triaged->is_new && may_reduce(failure)) {
         FindingId former = finding.id;
         finding_reduce_trial(&finding, &failure->trial, &triager->options, triaged);
+        // Nothing will tell such failures apart, so they too wait in a few findings.
+        if (triaged->stop == REDUCE_TOO_RISKY && !triager->options.no_guessing) {
+            signature_apply(&finding, NULL, hash % UNREDUCED_FINDINGS);
+        }
         stored = store_update(triager->store, former, &finding, &triaged->is_new, error);
         known_bugs_learn(triager->known, &finding);
     }

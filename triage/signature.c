@@ -252,13 +252,14 @@ void signature_apply(Finding *finding, const Suspect *suspect, uint64_t provisio
     finding->hints = suspect ? suspect_to_json(suspect) : NULL;
 }
 
-void signature_generalise(Finding *finding, const Suspect *general) {
-    char *title = text_copy(finding->title);
+void signature_generalise(Finding *finding, const Suspect *specific, const Suspect *general) {
+    signature_apply(finding, specific, 0);
     FindingId variant = finding->id;
+    char *title = text_copy(finding->title);
     signature_apply(finding, general, 0);
     json_object_set_new(finding->hints, "variant", json_string(variant.text));
     // The title goes on naming the repro's own op, unless that was only a bystander.
-    if (general->breadth != BREADTH_LEGACY) {
+    if (general->breadth == specific->breadth && general->plain.op == specific->plain.op) {
         free(finding->title);
         finding->title = text_copy(title);
     }

@@ -9,8 +9,8 @@
 // is that of a reduction, or NULL. Without one nothing says which bug a wrong result is, so
 // `provisional` goes into its signature instead.
 void signature_apply(Finding *finding, const Suspect *suspect, uint64_t provisional);
-// Then signs it for the whole bug. Its hints keep the id so far, which is that of one variant.
-void signature_generalise(Finding *finding, const Suspect *general);
+// Signs it for the whole bug. Its hints keep the id that `specific` gives: that of one variant.
+void signature_generalise(Finding *finding, const Suspect *specific, const Suspect *general);
 // That id, or else the finding's own. Baselines of release 0.1 hold the ids of variants.
 FindingId signature_variant(const Finding *finding);
 

@@ -97,6 +97,18 @@ Id lane_input(Candidate *candidate, Builder *builder, ValueType type, const uint
     return edit_convert(builder, loaded, type);
 }
 
+Id lane_replay(Candidate *candidate, Builder *builder, const Inst *value) {
+    Reducer *reducer = candidate->reducer;
+    ValueType type;
+    uint64_t *values =
+        reducer_has_lanes(reducer) && module_value_type(candidate->module, value->type, &type)
+            ? seen_lanes(reducer_seen(reducer), value, NULL)
+            : NULL;
+    Id input = values ? lane_input(candidate, builder, type, values) : 0;
+    free(values);
+    return input;
+}
+
 void lane_output(Candidate *candidate, Builder *builder, Id value) {
     ValueType type = TYPE_U32;
     value_type_of(builder->module, value, &type);

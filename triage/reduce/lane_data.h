@@ -9,5 +9,7 @@
 Id lane_index(Builder *builder);
 // Loads each lane's element of a new buffer. `values` is laid out as TraceStep.values.
 Id lane_input(Candidate *candidate, Builder *builder, ValueType type, const uint64_t *values);
+// An input with what the simulator saw of the value in each lane, or 0 where there can be none.
+Id lane_replay(Candidate *candidate, Builder *builder, const Inst *value);
 // Stores a scalar or vector to each lane's element of a new buffer.
 void lane_output(Candidate *candidate, Builder *builder, Id value);

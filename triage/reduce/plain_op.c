@@ -56,6 +56,10 @@ static Rank rank_of(const Inst *inst, PlainOp plain) {
     return compares || shifts_or_masks || adds ? RANK_EVERYDAY : RANK_UNUSUAL;
 }
 
+bool plain_op_computes(const Module *module, const Inst *inst) {
+    return rank_of(inst, plain_op_of(module, inst)) >= RANK_EVERYDAY;
+}
+
 PlainOp plain_op_find(const Module *module, bool is_straight) {
     PlainOp found = {SpvOpNop, 0};
     Rank least = is_straight ? RANK_CONVERSION : RANK_UNUSUAL;

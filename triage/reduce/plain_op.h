@@ -13,6 +13,8 @@ PlainOp plain_op_of(const Module *module, const Inst *inst);
 // The integer minimums, maximums and clamps of GLSL.std.450 share their bugs: it gives SMin for
 // all.
 PlainOp plain_op_family(PlainOp plain);
+// Whether it does more than move or convert a value.
+bool plain_op_computes(const Module *module, const Inst *inst);
 // The last of the module's most unusual instructions. Everyday arithmetic counts only in straight
 // code: elsewhere it is there to steer the branches.
 PlainOp plain_op_find(const Module *module, bool is_straight);

@@ -75,13 +75,7 @@ static Id a_lane_test(const Wanted *wanted, uint32_t which) {
 
 static Id an_input(const Wanted *wanted, uint32_t which) {
     (void)which;
-    Reducer *reducer = wanted->candidate->reducer;
-    uint64_t *values = reducer_has_lanes(reducer) && wanted->type.components != 0
-                           ? seen_lanes(reducer_seen(reducer), wanted->value, NULL)
-                           : NULL;
-    Id input = values ? lane_input(wanted->candidate, wanted->builder, wanted->type, values) : 0;
-    free(values);
-    return input;
+    return lane_replay(wanted->candidate, wanted->builder, wanted->value);
 }
 
 // Keeps two operands alive with the plainest op, as for a bug that needs both of a select's arms.

@@ -1,6 +1,7 @@
 #include "triage/reduce/witness.h"
 
 #include "triage/reduce/edit.h"
+#include "triage/reduce/lane_data.h"
 #include "triage/reduce/substitute.h"
 
 // One op that fails in another's place may have a bug of its own; two hardly do.
@@ -122,11 +123,56 @@ static void widen_call(Reducer *reducer, GroupCall *call) {
     }
 }
 
+// Whether the failure goes when the instruction's right results come from a buffer instead.
+static bool is_cured_by_replay(Reducer *reducer, const Inst *value) {
+    Candidate candidate = candidate_open(reducer);
+    Inst *inst = candidate_inst(&candidate, value->position);
+    Builder builder = edit_after(candidate.module, inst);
+    Id replayed = lane_replay(&candidate, &builder, inst);
+    if (replayed == 0) {
+        candidate_drop(&candidate);
+        return false;
+    }
+    edit_replace(candidate.module, inst, replayed);
+    return candidate_probe(&candidate) == ATTEMPT_PASSES;
+}
+
+static bool is_narrow_arithmetic(const Module *module, const Inst *inst) {
+    GroupCall call;
+    ValueType type;
+    return plain_op_computes(module, inst) && !group_call_read(module, inst, &call) &&
+           value_type_of(module, inst->id, &type) && type.scalar != SCALAR_BOOL &&
+           !scalar_is_float(type.scalar) && scalar_bits(type.scalar) < 32;
+}
+
+// Compilers keep narrow integers in wide registers. The stray bits that one op leaves there show
+// only in some later op, which stays in the case and would give the bug its name. The culprit is
+// the first whose replay cures the failure. NULL where that is no such op.
+static const Inst *find_narrow_culprit(Reducer *reducer) {
+    const Module *module = reducer->module;
+    bool has_narrow = false;
+    FOR_EACH_MODULE_INST (inst, module) {
+        has_narrow |= is_narrow_arithmetic(module, inst);
+    }
+    FOR_EACH_MODULE_INST (inst, module) {
+        bool ran_once = has_narrow && !seen_step(reducer_seen(reducer), inst, 1);
+        if (ran_once && inst_is_value(module, inst) && plain_op_computes(module, inst) &&
+            is_cured_by_replay(reducer, inst)) {
+            return is_narrow_arithmetic(module, inst) ? inst : NULL;
+        }
+    }
+    return NULL;
+}
+
 Suspect witness_generalise(Reducer *reducer, const Suspect *specific) {
     Suspect suspect = *specific;
     suspect.plain = plain_op_family(suspect.plain);
-    if (!reducer->simulated || suspect.breadth == BREADTH_NO_OP) {
+    if (!reducer->simulated) {
         return suspect;
+    }
+    const Inst *culprit = find_narrow_culprit(reducer);
+    if (culprit) {
+        return (Suspect){.plain = plain_op_family(plain_op_of(reducer->module, culprit))};
     }
     if (suspect.enclosure != ENCLOSURE_NONE && needs_legacy_ops(reducer)) {
         return (Suspect){BREADTH_LEGACY, {.type = TYPE_U32}, .enclosure = ENCLOSURE_BRANCH};

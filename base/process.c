@@ -8,6 +8,7 @@
 #include <ftw.h>
 #include <libgen.h>
 #include <limits.h>
+#include <malloc.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -301,4 +302,10 @@ void scratch_remove(char *directory) {
         nftw(directory, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
     }
     free(directory);
+}
+
+void keep_freed_memory(void) {
+    const int kept_bytes = 32 << 20;
+    mallopt(M_MMAP_THRESHOLD, kept_bytes / 2);
+    mallopt(M_TRIM_THRESHOLD, kept_bytes);
 }

@@ -39,6 +39,9 @@ typedef struct {
 // (0: never). Fails only where it cannot be started.
 bool process_run(const Arguments *arguments, double timeout, ProcessResult *result, Error *error);
 
+// Each program takes and frees megabytes, which glibc would hand back to the kernel and fault in
+// again. In a container's sandbox, with all threads on one address space, that is costly.
+void keep_freed_memory(void);
 // Of all the processes that this one has waited for.
 double children_processor_seconds(void);
 

@@ -1,14 +1,13 @@
 // Starts a campaign's threads, keeps its time, and saves its progress.
 #include "campaign/state.h"
 
+#include "base/process.h"
 #include "triage/lost_case.h"
 
-#include <malloc.h>
 #include <time.h>
 
 #define POLL_SECONDS 0.2
 #define SAVE_SECONDS 2.0
-#define KEPT_BYTES (32 << 20)
 
 static double unix_seconds(void) {
     struct timespec now;
@@ -20,13 +19,6 @@ static double unix_seconds(void) {
 // that is probably a duplicate, so it is worth a few seconds.
 static double grace_seconds(double limit) {
     return MIN(MAX(limit / 6, 3), 10);
-}
-
-// Each program takes and frees megabytes, which glibc would hand back to the kernel and fault in
-// again. In a container's sandbox, with all threads on one address space, that is costly.
-static void keep_freed_memory(void) {
-    mallopt(M_MMAP_THRESHOLD, KEPT_BYTES / 2);
-    mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
 }
 
 static bool is_halted(void *campaign) {

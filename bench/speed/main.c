@@ -1,6 +1,7 @@
 // The speed of the generator and the simulator, each figure as a ratio within one run.
 #include "bench/speed/parts.h"
 
+#include "base/process.h"
 #include "cli/cli.h"
 
 #include <time.h>
@@ -37,6 +38,7 @@ void print_outcome(Bench *bench, const char *target, bool met) {
 int main(int argc, char **argv) {
     Bench bench = {.route = "vulkan", .seed = 1, .programs = 300};
     cli_parse(argc, argv, &USAGE, FLAG_GROUPS({"Options", FLAGS, &bench}));
+    keep_freed_memory(); // as a campaign does
     Error error;
     // Memory comes first: the kernel keeps one peak for all of a process's children.
     if (!measure_memory(&bench, &error) || !measure_growth(&bench, &error) ||

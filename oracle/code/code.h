@@ -233,15 +233,6 @@ DecodeResult code_decode(Code *code, const Case *test, const Function *entry, bo
                          Error *error);
 void code_free(Code *code);
 
-// Where the machine keeps each slot. An op's results share no row with its operands.
-typedef struct {
-    uint32_t *rows; // by slot; the caller frees it
-    uint32_t count;
-    uint32_t lasting; // the rows from this one on hold only values that die within their block
-} RowPlan;
-
-RowPlan plan_rows(const Code *code);
-
 // The object that a constant pointer leads to; else NULL.
 const Object *code_object_at(const Code *code, Slot pointer);
 

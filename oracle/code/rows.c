@@ -1,22 +1,21 @@
-// Gives each slot a row of the machine's storage. Slots share rows wherever they can, so that a
-// run stays in the processor's nearest cache however long the program is.
-#include "oracle/code/code.h"
+#include "oracle/code/rows.h"
 
 #include <xxhash.h>
 
 typedef struct {
-    const CodeBlock *block; // that writes it
-    const Op *last;         // to use it; NULL for the block's terminator
-    bool read;
-    bool lasting; // it may be wanted outside its block
+    const CodeBlock *born; // the first block to write it
+    const CodeBlock *used; // the last block to read or write it
+    const Op *last;        // in that block; NULL for the terminator
+    Slot next_starting;    // in the lists of place_spanning
+    Slot next_ending;
 } Life;
 
 typedef struct {
     const Code *code;
     Life *lives; // by slot
     RowPlan plan;
-    Words temporaries; // the rows that the blocks of one routine share
-    Words vacant;      // those of them that hold nothing now
+    Words temporaries; // the rows that one routine has for values that die within their block
+    Words vacant;
 } Planner;
 
 typedef void VisitSlot(Planner *planner, const CodeBlock *block, const Op *op, Slot slot);
@@ -44,21 +43,20 @@ static void visit_results(Planner *planner, const CodeBlock *block, const Op *op
 
 static void note_read(Planner *planner, const CodeBlock *block, const Op *op, Slot slot) {
     Life *life = &planner->lives[slot];
-    life->lasting |= life->block != block;
-    life->read = true;
+    planner->plan.slots[slot].pinned |= !life->born || life->born->routine != block->routine;
+    life->used = block;
     life->last = op;
 }
 
 static void note_write(Planner *planner, const CodeBlock *block, const Op *op, Slot slot) {
     Life *life = &planner->lives[slot];
-    life->lasting |= life->block != NULL;
-    life->block = block;
-    life->last = op;
+    life->born = life->born ? life->born : block;
+    note_read(planner, block, op, slot);
 }
 
-static void keep_slots(Planner *planner, Slot first, uint32_t count) {
+static void pin_slots(Planner *planner, Slot first, uint32_t count) {
     for (Slot slot = first; slot < first + count; slot++) {
-        planner->lives[slot].lasting = true;
+        planner->plan.slots[slot].pinned = true;
     }
 }
 
@@ -72,37 +70,86 @@ static void find_lives(Planner *planner) {
             }
             note_read(planner, block, NULL, block->selector);
         }
-        keep_slots(planner, (*routine)->result, (*routine)->result_slots);
+        pin_slots(planner, (*routine)->result, (*routine)->result_slots);
     }
     FOR_EACH (object, &planner->code->objects) {
         if (object->kind == STORE_SLOTS) {
-            keep_slots(planner, object->first, object->size / SCALAR_STRIDE);
+            pin_slots(planner, object->first, object->size / SCALAR_STRIDE);
         }
     }
 }
 
-static bool is_temporary(const Life *life) {
-    return life->block && !life->lasting;
+// A value from before a loop is needed in every iteration.
+static uint32_t last_block(const Life *life) {
+    const Routine *routine = life->used->routine;
+    uint32_t last = life->used->index;
+    for (const CfgNode *header = life->used->node;
+         header && header->order > life->born->node->order; header = header->parent) {
+        if (header->continue_target) {
+            last = MAX(last, block_of(routine, header->merge)->index);
+        }
+    }
+    return last;
+}
+
+static uint32_t take_row(Planner *planner) {
+    Words *vacant = &planner->vacant;
+    return vacant->count > 0 ? vacant->items[--vacant->count] : planner->plan.count++;
+}
+
+// Values that outlive their block. Writes leave inactive lanes alone, and each lane goes through
+// the blocks in order but for back edges, so this is a compiler's linear scan.
+static void place_spanning(Planner *planner) {
+    const Code *code = planner->code;
+    Tenancy *tenancies = planner->plan.slots;
+    Slot *starting = mem_zeroed(code->block_count, sizeof *starting);
+    Slot *ending = mem_zeroed(code->block_count, sizeof *ending);
+    for (Slot slot = 1; slot < code->slots.count; slot++) {
+        Life *life = &planner->lives[slot];
+        if (!tenancies[slot].pinned && life->born != life->used) {
+            tenancies[slot] = (Tenancy){.first = life->born->index, .last = last_block(life)};
+            life->next_starting = starting[tenancies[slot].first];
+            life->next_ending = ending[tenancies[slot].last];
+            starting[tenancies[slot].first] = ending[tenancies[slot].last] = slot;
+        }
+    }
+    FOR_EACH (routine, &code->routines) {
+        planner->vacant.count = 0;
+        for (uint32_t i = 0; i < (*routine)->cfg.count; i++) {
+            uint32_t block = (*routine)->blocks[i].index;
+            for (Slot slot = starting[block]; slot; slot = planner->lives[slot].next_starting) {
+                tenancies[slot].row = take_row(planner);
+            }
+            for (Slot slot = ending[block]; slot; slot = planner->lives[slot].next_ending) {
+                VEC_PUSH(&planner->vacant, tenancies[slot].row);
+            }
+        }
+    }
+    free(starting);
+    free(ending);
+}
+
+static bool is_temporary(const Planner *planner, const CodeBlock *block, Slot slot) {
+    const Life *life = &planner->lives[slot];
+    return !planner->plan.slots[slot].pinned && life->born == block && life->used == block;
 }
 
 static void occupy(Planner *planner, const CodeBlock *block, const Op *op, Slot slot) {
-    (void)block;
     (void)op;
-    if (!is_temporary(&planner->lives[slot])) {
-        return;
+    Tenancy *tenancy = &planner->plan.slots[slot];
+    if (is_temporary(planner, block, slot) && tenancy->row == 0) {
+        if (planner->vacant.count == 0) {
+            VEC_PUSH(&planner->temporaries, planner->plan.count);
+        }
+        *tenancy = (Tenancy){take_row(planner), .first = block->index, .last = block->index};
     }
-    if (planner->vacant.count == 0) {
-        VEC_PUSH(&planner->temporaries, planner->plan.count);
-        VEC_PUSH(&planner->vacant, planner->plan.count++);
-    }
-    planner->plan.rows[slot] = planner->vacant.items[--planner->vacant.count];
 }
 
 static void vacate(Planner *planner, const CodeBlock *block, const Op *op, Slot slot) {
     Life *life = &planner->lives[slot];
-    if (is_temporary(life) && life->block == block && life->last == op) {
+    if (is_temporary(planner, block, slot) && life->last == op) {
         life->last = NULL; // the op may name it twice
-        VEC_PUSH(&planner->vacant, planner->plan.rows[slot]);
+        VEC_PUSH(&planner->vacant, planner->plan.slots[slot].row);
     }
 }
 
@@ -121,23 +168,24 @@ static void place_temporaries(Planner *planner, const Routine *routine) {
     }
 }
 
-// Equal constants share a row. Those that no op reads stay in row 0, with slot 0.
-static void place_lasting(Planner *planner) {
+// Equal constants share a row. Slots that no op names stay in row 0, with slot 0.
+static void place_pinned(Planner *planner) {
     const SlotInfo *slots = planner->code->slots.items;
     size_t capacity = 2 * planner->code->slots.count;
     Slot *constants = mem_zeroed(capacity, sizeof *constants); // hashed by value
-    uint32_t *rows = planner->plan.rows;
+    Tenancy *tenancies = planner->plan.slots;
     for (Slot slot = 1; slot < planner->code->slots.count; slot++) {
         const SlotInfo *info = &slots[slot];
-        if (info->constant && planner->lives[slot].read) {
+        if (tenancies[slot].pinned && info->constant) {
             size_t place = XXH3_64bits(&info->low, sizeof info->low) % capacity;
             while (constants[place] && slots[constants[place]].low != info->low) {
                 place = (place + 1) % capacity;
             }
-            rows[slot] = constants[place] ? rows[constants[place]] : planner->plan.count++;
+            tenancies[slot].row =
+                constants[place] ? tenancies[constants[place]].row : planner->plan.count++;
             constants[place] = slot;
-        } else if (!info->constant && !is_temporary(&planner->lives[slot])) {
-            rows[slot] = planner->plan.count++;
+        } else if (tenancies[slot].pinned) {
+            tenancies[slot].row = planner->plan.count++;
         }
     }
     free(constants);
@@ -145,9 +193,10 @@ static void place_lasting(Planner *planner) {
 
 RowPlan plan_rows(const Code *code) {
     Planner planner = {code, mem_zeroed(code->slots.count, sizeof(Life)),
-                       .plan = {mem_zeroed(code->slots.count, sizeof(uint32_t)), .count = 1}};
+                       .plan = {mem_zeroed(code->slots.count, sizeof(Tenancy)), .count = 1}};
     find_lives(&planner);
-    place_lasting(&planner);
+    place_pinned(&planner);
+    place_spanning(&planner);
     planner.plan.lasting = planner.plan.count;
     FOR_EACH (routine, &code->routines) {
         place_temporaries(&planner, *routine);
@@ -156,4 +205,8 @@ RowPlan plan_rows(const Code *code) {
     VEC_FREE(&planner.temporaries);
     VEC_FREE(&planner.vacant);
     return planner.plan;
+}
+
+void row_plan_free(RowPlan *plan) {
+    free(plan->slots);
 }

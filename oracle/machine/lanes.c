@@ -28,17 +28,18 @@ static void start_row(Machine *machine, Row *row, const SlotInfo *info) {
     }
 }
 
-void lanes_start(Machine *machine, const RowPlan *plan) {
+void lanes_start(Machine *machine) {
+    const RowPlan *plan = &machine->plan;
     Pool *storage = &machine->storage;
     Row *rows = POOL_NEW(storage, Row, plan->count);
     machine->rows = POOL_NEW(storage, Row *, machine->code->slots.count);
     for (Slot slot = 0; slot < machine->code->slots.count; slot++) {
-        Row *row = &rows[plan->rows[slot]];
+        Row *row = &rows[plan->slots[slot].row];
         machine->rows[slot] = row;
         if (!row->values) {
             start_row(machine, row, info_of(machine, slot));
             // Under a schedule, other lanes may be waiting in the middle of a block.
-            row->scratch = plan->rows[slot] >= plan->lasting && !machine->schedule;
+            row->scratch = plan->slots[slot].row >= plan->lasting && !machine->schedule;
         }
     }
     machine->present = lane_array(machine, sizeof(Mask));

@@ -10,9 +10,9 @@ enum {
     MAX_RUNS = 32,
 };
 
-static void choose_batch(Machine *machine, uint32_t dispatched, uint32_t rows) {
+static void choose_batch(Machine *machine, uint32_t dispatched) {
     const Code *code = machine->code;
-    size_t lanes = MIN(BATCH_LANES, MAX(BATCH_CELLS / rows, 64));
+    size_t lanes = MIN(BATCH_LANES, MAX(BATCH_CELLS / machine->plan.count, 64));
     machine->workgroups = (uint32_t)MAX(MIN(lanes / machine->workgroup_lanes, dispatched), 1);
     if (machine->schedule) {
         machine->workgroups = 1;
@@ -30,16 +30,14 @@ bool machine_start(Machine *machine, Error *error) {
         return FAIL(error, ERROR_INPUT, "the simulator runs at most %d lanes in a dispatch",
                     MAX_DISPATCH_LANES);
     }
-    RowPlan plan = plan_rows(code);
-    choose_batch(machine, groups[0] * groups[1] * groups[2], plan.count);
-    if (((size_t)plan.count + code->block_count) * machine->lanes > MAX_CELLS) {
-        free(plan.rows);
+    machine->plan = plan_rows(code);
+    choose_batch(machine, groups[0] * groups[1] * groups[2]);
+    if (((size_t)machine->plan.count + code->block_count) * machine->lanes > MAX_CELLS) {
         return FAIL(error, ERROR_INPUT, "the simulator holds at most %d scalars for a workgroup",
                     MAX_CELLS);
     }
     notes_start(machine);
-    lanes_start(machine, &plan);
-    free(plan.rows);
+    lanes_start(machine);
     machine->tangles = tangles_new(machine);
     machine->memories = memories_new(machine);
     return true;
@@ -91,6 +89,7 @@ void machine_run(Machine *machine, Coverage *coverage) {
 
 void machine_free(Machine *machine) {
     machine_free_lanes(machine);
+    row_plan_free(&machine->plan);
     memories_free(machine->memories);
     tangles_free(machine->tangles);
     notes_free(&machine->notes);

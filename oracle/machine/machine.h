@@ -3,6 +3,7 @@
 #pragma once
 
 #include "oracle/code/regions.h"
+#include "oracle/code/rows.h"
 #include "oracle/machine/state.h"
 
 // For loops over all lanes: the processor's widest vector instructions are chosen at load time.
@@ -71,6 +72,7 @@ typedef struct {
     uint32_t lanes;           // in a batch
     uint32_t first_workgroup; // of this batch
 
+    RowPlan plan;
     Row **rows;            // by slot
     Pool storage;          // of these arrays by lane, and of the rows
     Mask *present;         // the lanes that are invocations
@@ -153,8 +155,7 @@ void machine_run(Machine *machine, Coverage *coverage);
 void machine_free(Machine *machine);
 
 // lanes.c
-// The plan is the code's; `machine->lanes` is set.
-void lanes_start(Machine *machine, const RowPlan *plan);
+void lanes_start(Machine *machine);
 // Keeps only what tells the results.
 void machine_free_lanes(Machine *machine);
 // Zeroed, with room for whole chunks, and aligned for vectors. It lasts as long as the rows.

@@ -54,10 +54,13 @@ void open_region(Machine *machine, const CodeBlock *block) {
     }
 }
 
-static void close_region(Machine *machine, const OpenRegion *open) {
+static void close_region(Machine *machine, const OpenRegion *open, const CodeBlock *block) {
     Tangles *tangles = machine->tangles;
     const bool *tainted = tangles->regions.tainted;
     FOR_EACH (slot, &open->region->slots) {
+        if (!plan_holds(&machine->plan, *slot, block)) {
+            continue;
+        }
         State *states = states_of(machine, *slot);
         Level level = tainted[*slot] ? LEVEL_RISKY : LEVEL_OPEN;
         for (uint32_t lane = 0, lanes = machine->lanes; lane < lanes; lane++) {
@@ -91,7 +94,7 @@ void close_regions(Machine *machine, const Routine *routine, const CodeBlock *bl
     for (size_t i = tangles->open.count; i-- > 0;) {
         OpenRegion *open = &tangles->open.items[i];
         if (open->routine == routine && (!block || open->region->end == block)) {
-            close_region(machine, open);
+            close_region(machine, open, block);
             free_entry(open);
             *open = tangles->open.items[--tangles->open.count];
         }

@@ -1,4 +1,5 @@
 // Judges a stage by simulating its output against its input.
+#include "backends/stages/folding.h"
 #include "judge/judge_trial.h"
 
 enum {
@@ -50,12 +51,13 @@ static void judge_output(const Trial *trial, Attempt *attempt) {
     }
 }
 
-bool attempt_stage(Trial *trial, size_t stage, Attempt *attempt) {
+// `input` is the judgement's, or a case that must give the same words.
+static bool translate_and_judge(Trial *trial, size_t stage, const Case *input, Attempt *attempt) {
     const Judgement *judgement = trial->judgement;
     *attempt = (Attempt){.expected = judgement->expected};
     StepResult *result = &attempt->result;
     if (!backend_translate(trial->backend, &trial->stages[stage], stage + 1 == trial->stage_count,
-                           &judgement->input, result, trial->error)) {
+                           input, result, trial->error)) {
         return false;
     }
     if (result->verdict != VERDICT_AGREE) {
@@ -89,4 +91,28 @@ bool attempt_stage(Trial *trial, size_t stage, Attempt *attempt) {
                          attempt->produced->message);
     }
     return true;
+}
+
+bool attempt_stage(Trial *trial, size_t stage, Attempt *attempt) {
+    const Case *input = &trial->judgement->input;
+    if (!translate_and_judge(trial, stage, input, attempt)) {
+        return false;
+    }
+    // Wrong words that come right once the text has nothing to fold are the compiler's fault.
+    StepResult *result = &attempt->result;
+    Words spirv;
+    if (result->verdict != VERDICT_WRONG_RESULT || !result->translation.compiler.name[0] ||
+        !without_foldable_code(&input->spirv, &spirv)) {
+        return true;
+    }
+    Case unfolded = case_with_module(input, spirv);
+    Attempt second;
+    bool ran = translate_and_judge(trial, stage, &unfolded, &second);
+    if (ran &&
+        (second.result.verdict == VERDICT_AGREE || second.result.verdict == VERDICT_PORTABILITY)) {
+        result->component = result->translation.compiler;
+    }
+    step_result_free(ran ? &second.result : result);
+    case_free(&unfolded);
+    return ran;
 }

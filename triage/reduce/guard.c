@@ -4,7 +4,7 @@
 #include "triage/reduce/repair.h"
 
 enum {
-    MOST_TRIPS = 256 // more than any waterfall needs
+    MOST_TRIPS = 64 // few, since a driver may be told to unroll them all
 };
 
 static const CfgNode *back_edge_block(const CfgNode *header) {

@@ -77,3 +77,16 @@ void variable_promote(Module *module, Inst *variable) {
         cfg_free(&cfg);
     }
 }
+
+void variable_promote_all(Module *module) {
+    VEC(Inst *) variables = {0};
+    FOR_EACH (def, &module->defs) {
+        if (*def && variable_can_promote(module, *def)) {
+            VEC_PUSH(&variables, *def);
+        }
+    }
+    FOR_EACH (variable, &variables) {
+        variable_promote(module, *variable);
+    }
+    VEC_FREE(&variables);
+}

@@ -166,6 +166,16 @@ static void flatten_bindings(Module *module, const Case *test, SpvStorageClass s
     }
 }
 
+// OpenGL has no sets, and only Vulkan's GLSL has push constants. Where HLSL can say the bindings as
+// they are, they stay, so that a report's text matches its module.
+static bool needs_flat_bindings(Dialect dialect, const Case *test) {
+    bool plain = test->push_constants.count == 0;
+    FOR_EACH (buffer, &test->buffers) {
+        plain &= buffer->element == 0;
+    }
+    return dialect & DIALECTS_OPENGL || (dialect & DIALECTS_HLSL && !plain);
+}
+
 static bool uses_builtin(const Module *module, SpvBuiltIn builtin) {
     FOR_EACH_INST (inst, &module->sections[SECTION_ANNOTATIONS]) {
         if (inst->op == SpvOpDecorate && inst_word(inst, 1) == SpvDecorationBuiltIn &&
@@ -208,10 +218,12 @@ bool prepare_module(const StageCall *call, const Case *test, Module *module,
     if (quirk_is_active(call, QUIRK_NV_EXCLUSIVE_SCAN)) {
         elect_before_exclusive_scans(module);
     }
-    if (dialect == DIALECT_VULKAN) {
+    if (dialect != DIALECT_VULKAN) {
+        specialize(module, test);
+    }
+    if (!needs_flat_bindings(dialect, test)) {
         return true;
     }
-    specialize(module, test);
     flatten_bindings(module, test,
                      dialect & DIALECTS_HLSL ? SpvStorageClassUniform
                                              : SpvStorageClassStorageBuffer);
@@ -284,7 +296,7 @@ static void rename_entry(Module *module, const char *name) {
 }
 
 void restore_interface(const StageCall *call, const Case *test, Module *module) {
-    if (dialect_of(call) != DIALECT_VULKAN) {
+    if (needs_flat_bindings(dialect_of(call), test)) {
         restore_bindings(module, test);
     }
     if (test->entry && module->sections[SECTION_ENTRY_POINTS].first) {

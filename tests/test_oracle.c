@@ -152,6 +152,28 @@ static void core_rules_promise_little(void **state) {
            "for (uint n = 0u; n < 2u; n++) { if (lane % 2u == n) continue; r += count(); }");
 }
 
+// Enough workgroups for several batches. Whether lanes meet in count() is known only afterwards,
+// and by way of a buffer and an array.
+static void each_workgroup_has_its_own_tangles(void **state) {
+    (void)state;
+    const size_t workgroups = 100;
+    Case test = shader(MODE_CORE, "uint group = gl_WorkGroupID.x; id += group * 16u;"
+                                  "o[id] = group % 3u; uint a[3] = {3u, 8u, 0u};"
+                                  "if (lane < a[o[id]]) r = count(); else r = count();");
+    test.groups[0] = (uint32_t)workgroups;
+    VEC_FREE(&test.buffers.items[0].data);
+    test.buffers.items[0] = buffer_zeroed(0, workgroups * INVOCATIONS);
+    Simulation simulation = finish(&test);
+    for (size_t word = 0; word < workgroups * INVOCATIONS; word++) {
+        bool split = word / INVOCATIONS % 3 == 0;
+        uint32_t count = word % SIZE < 3 ? 3 : SIZE - 3;
+        assert_int_equal(buffer_word(simulation.buffers.items, word), split ? count : SIZE);
+        assert_int_equal(simulation_word(&simulation, 0, word).certainty,
+                         split ? CERTAIN_OPEN : CERTAIN_EXACT);
+    }
+    simulation_free(&simulation);
+}
+
 static void a_uniform_subgroup_rejoins_in_its_mode(void **state) {
     (void)state;
     expect(MODE_SUBGROUP_UNIFORM, "eeeeeeee", ONE_SUBGROUP);
@@ -443,6 +465,7 @@ static void lanes_are_where_the_layout_puts_them(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(core_rules_promise_little),
+        cmocka_unit_test(each_workgroup_has_its_own_tangles),
         cmocka_unit_test(a_uniform_subgroup_rejoins_in_its_mode),
         cmocka_unit_test(maximal_reconvergence_leaves_only_switches_open),
         cmocka_unit_test(reads_are_exact_only_from_lanes_surely_there),

@@ -134,6 +134,7 @@ typedef struct {
 
 typedef struct {
     OpKind kind;
+    uint32_t index; // among all ops of the code
     uint32_t code;
     uint32_t detail;
     Slot result; // the first of `result_count` in a row
@@ -156,6 +157,11 @@ typedef struct {
     const GroupSite *site;
     const Routine *callee;
 } Op;
+
+typedef void VisitSlot(void *context, const Op *op, Slot slot);
+
+// Every slot that the op reads by name, and slot 0 for those that it lacks.
+void op_visit_operands(const Op *op, VisitSlot *visit, void *context);
 
 struct CodeBlock {
     const CfgNode *node;
@@ -215,6 +221,7 @@ typedef struct {
     const Routine *entry;
     Slot *first_slots; // by id
     uint32_t block_count;
+    uint32_t op_count;
     uint32_t site_count;
     uint32_t positions;     // a bound on Inst.position
     uint32_t smallest_leaf; // bytes, of all accesses to buffers; 4 at most

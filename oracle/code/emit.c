@@ -60,8 +60,22 @@ Slot slot_float_like(Decoder *decoder, Slot like, double value) {
 
 void emit(Decoder *decoder, Op op) {
     op.inst = decoder->inst;
+    op.index = decoder->code->op_count++;
     decoder->work++;
     VEC_PUSH(&decoder->ops, op);
+}
+
+void op_visit_operands(const Op *op, VisitSlot *visit, void *context) {
+    const Slot named[] = {op->a, op->b, op->c, op->root};
+    for (size_t i = 0; i < COUNT_OF(named); i++) {
+        visit(context, op, named[i]);
+    }
+    for (uint32_t i = 0; i < op->value_count; i++) {
+        visit(context, op, op->values[i]);
+    }
+    for (size_t i = 0; op->site && i < COUNT_OF(op->site->partition); i++) {
+        visit(context, op, op->site->partition[i]);
+    }
 }
 
 void emit_move(Decoder *decoder, Slot to, Slot from) {

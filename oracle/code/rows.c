@@ -14,44 +14,31 @@ typedef struct {
     const Code *code;
     Life *lives; // by slot
     RowPlan plan;
-    Words temporaries; // the rows that one routine has for values that die within their block
+    const CodeBlock *block; // being visited
+    Words temporaries;      // the rows that one routine has for values that die within their block
     Words vacant;
 } Planner;
 
-typedef void VisitSlot(Planner *planner, const CodeBlock *block, const Op *op, Slot slot);
-
-static void visit_operands(Planner *planner, const CodeBlock *block, const Op *op,
-                           VisitSlot *visit) {
-    const Slot named[] = {op->a, op->b, op->c, op->root};
-    for (size_t i = 0; i < COUNT_OF(named); i++) {
-        visit(planner, block, op, named[i]);
-    }
-    for (uint32_t i = 0; i < op->value_count; i++) {
-        visit(planner, block, op, op->values[i]);
-    }
-    for (size_t i = 0; op->site && i < COUNT_OF(op->site->partition); i++) {
-        visit(planner, block, op, op->site->partition[i]);
-    }
-}
-
-static void visit_results(Planner *planner, const CodeBlock *block, const Op *op,
-                          VisitSlot *visit) {
-    for (uint32_t i = 0; i < op->result_count; i++) {
-        visit(planner, block, op, op->result + i);
-    }
-}
-
-static void note_read(Planner *planner, const CodeBlock *block, const Op *op, Slot slot) {
+static void note_read(void *context, const Op *op, Slot slot) {
+    Planner *planner = context;
     Life *life = &planner->lives[slot];
-    planner->plan.slots[slot].pinned |= !life->born || life->born->routine != block->routine;
-    life->used = block;
+    planner->plan.slots[slot].pinned |=
+        !life->born || life->born->routine != planner->block->routine;
+    life->used = planner->block;
     life->last = op;
 }
 
-static void note_write(Planner *planner, const CodeBlock *block, const Op *op, Slot slot) {
-    Life *life = &planner->lives[slot];
-    life->born = life->born ? life->born : block;
-    note_read(planner, block, op, slot);
+static void note_uses(Planner *planner, const CodeBlock *block) {
+    planner->block = block;
+    FOR_EACH_OP (op, block) {
+        op_visit_operands(op, note_read, planner);
+        for (Slot slot = op->result; slot < op->result + op->result_count; slot++) {
+            Life *life = &planner->lives[slot];
+            life->born = life->born ? life->born : block;
+            note_read(planner, op, slot);
+        }
+    }
+    note_read(planner, NULL, block->selector);
 }
 
 static void pin_slots(Planner *planner, Slot first, uint32_t count) {
@@ -63,12 +50,7 @@ static void pin_slots(Planner *planner, Slot first, uint32_t count) {
 static void find_lives(Planner *planner) {
     FOR_EACH (routine, &planner->code->routines) {
         for (uint32_t i = 0; i < (*routine)->cfg.count; i++) {
-            const CodeBlock *block = &(*routine)->blocks[i];
-            FOR_EACH_OP (op, block) {
-                visit_operands(planner, block, op, note_read);
-                visit_results(planner, block, op, note_write);
-            }
-            note_read(planner, block, NULL, block->selector);
+            note_uses(planner, &(*routine)->blocks[i]);
         }
         pin_slots(planner, (*routine)->result, (*routine)->result_slots);
     }
@@ -129,25 +111,25 @@ static void place_spanning(Planner *planner) {
     free(ending);
 }
 
-static bool is_temporary(const Planner *planner, const CodeBlock *block, Slot slot) {
+static bool is_temporary(const Planner *planner, Slot slot) {
     const Life *life = &planner->lives[slot];
-    return !planner->plan.slots[slot].pinned && life->born == block && life->used == block;
+    return !planner->plan.slots[slot].pinned && life->born == life->used;
 }
 
-static void occupy(Planner *planner, const CodeBlock *block, const Op *op, Slot slot) {
-    (void)op;
+static void occupy(Planner *planner, uint32_t block, Slot slot) {
     Tenancy *tenancy = &planner->plan.slots[slot];
-    if (is_temporary(planner, block, slot) && tenancy->row == 0) {
+    if (is_temporary(planner, slot) && tenancy->row == 0) {
         if (planner->vacant.count == 0) {
             VEC_PUSH(&planner->temporaries, planner->plan.count);
         }
-        *tenancy = (Tenancy){take_row(planner), .first = block->index, .last = block->index};
+        *tenancy = (Tenancy){take_row(planner), .first = block, .last = block};
     }
 }
 
-static void vacate(Planner *planner, const CodeBlock *block, const Op *op, Slot slot) {
+static void vacate(void *context, const Op *op, Slot slot) {
+    Planner *planner = context;
     Life *life = &planner->lives[slot];
-    if (is_temporary(planner, block, slot) && life->last == op) {
+    if (is_temporary(planner, slot) && life->last == op) {
         life->last = NULL; // the op may name it twice
         VEC_PUSH(&planner->vacant, planner->plan.slots[slot].row);
     }
@@ -156,14 +138,18 @@ static void vacate(Planner *planner, const CodeBlock *block, const Op *op, Slot 
 // A call comes in the middle of a block, so each routine has rows of its own.
 static void place_temporaries(Planner *planner, const Routine *routine) {
     planner->temporaries.count = 0;
-    for (uint32_t i = 0; i < routine->cfg.count; i++) {
-        const CodeBlock *block = &routine->blocks[i];
+    for (const CodeBlock *block = routine->blocks; block < routine->blocks + routine->cfg.count;
+         block++) {
         planner->vacant.count = 0;
         VEC_APPEND(&planner->vacant, planner->temporaries.items, planner->temporaries.count);
         FOR_EACH_OP (op, block) {
-            visit_results(planner, block, op, occupy);
-            visit_operands(planner, block, op, vacate);
-            visit_results(planner, block, op, vacate);
+            for (uint32_t i = 0; i < op->result_count; i++) {
+                occupy(planner, block->index, op->result + i);
+            }
+            op_visit_operands(op, vacate, planner);
+            for (uint32_t i = 0; i < op->result_count; i++) {
+                vacate(planner, op, op->result + i);
+            }
         }
     }
 }

@@ -3,6 +3,10 @@
 #include "oracle/machine/subgroup.h"
 #include "oracle/machine/tangles.h"
 
+enum {
+    BALLOT_WORDS = 4
+};
+
 // The words past the subgroup are 0 whichever lanes take part, so only poison shows in them.
 static State word_state(const GroupRun *run, uint32_t word, State state) {
     return word * 32 < run->machine->size || state >= STATE_RISKY ? state : 0;

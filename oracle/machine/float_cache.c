@@ -15,6 +15,11 @@ struct FloatResult {
     State state;
 };
 
+// Fibonacci hashing. A double differs from its neighbours mostly in its high word.
+static size_t place_of(uint64_t a, uint64_t b, uint64_t context) {
+    return ((a ^ a >> 32) + context + b * GOLDEN_RATIO) * GOLDEN_RATIO >> (64 - CACHE_BITS);
+}
+
 // Whether, in each active lane, its value and state are all that the op can learn of an operand.
 // Conversions and comparisons look at its error, but not at the terms that it is a sum of.
 static bool is_plain(const Machine *machine, const Op *op, Slot slot) {
@@ -33,7 +38,6 @@ void run_float(Machine *machine, const Op *op) {
     if (!machine->float_results) {
         machine->float_results = POOL_NEW(&machine->storage, FloatResult, 1 << CACHE_BITS);
     }
-    const uint64_t odd = 0x9e3779b97f4a7c15;
     FloatResult *cache = machine->float_results;
     Row left = *machine->rows[op->a];
     Row right = *machine->rows[op->b];
@@ -44,7 +48,7 @@ void run_float(Machine *machine, const Op *op) {
         uint64_t a = left.values[lane];
         uint64_t b = right.values[lane];
         uint64_t context = which | (uint64_t)left.states[lane] << 16 | right.states[lane];
-        FloatResult *known = &cache[((a ^ a >> 32) + context + b * odd) * odd >> (64 - CACHE_BITS)];
+        FloatResult *known = &cache[place_of(a, b, context)];
         if (plain && ((known->a ^ a) | (known->b ^ b) | (known->context ^ context)) == 0) {
             result.values[lane] = known->value;
             result.states[lane] = known->state;

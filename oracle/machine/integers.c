@@ -68,7 +68,7 @@ void run_integer(Machine *machine, const Op *op) {
     }
 }
 
-// The result takes its Rounding from `chosen` or, where op->a is a false condition, from `other`.
+// The result takes its Rounding from `chosen` or, where op->a is false, from `other`.
 static void copy_roundings(Machine *machine, const Op *op, Slot chosen, Slot other) {
     const State *states = states_of(machine, op->result);
     const uint64_t *conditions = values_of(machine, op->a);

@@ -44,8 +44,9 @@ bool machine_start(Machine *machine, Error *error) {
 }
 
 // Gives what followed the first batch's results, if `measured`.
-static Reach *run_once(Machine *machine, bool measured) {
+static Reach *run_once(Machine *machine, bool measured, bool may_scout) {
     machine->run_again = false;
+    machine->met_others = false;
     machine->outcome = SIM_FINISHED;
     machine->stop = NULL;
     machine->lane_steps = 0;
@@ -61,11 +62,19 @@ static Reach *run_once(Machine *machine, bool measured) {
         machine->first_workgroup = first;
         machine->reach = first == 0 ? reach : NULL;
         machine->steps = 0;
+        if (may_scout && machine->met_others && !machine->steering) {
+            machine->steering = find_steering(machine->code);
+        }
         batch_load(machine);
         tangles_start_batch(machine);
         memories_start_batch(machine);
         (machine->schedule ? run_scheduled : run_maximal)(machine);
     }
+    if (machine->steering) { // a full run might have stopped sooner, and for another reason
+        machine->outcome = SIM_FINISHED;
+    }
+    free(machine->steering);
+    machine->steering = NULL;
     machine->reach = NULL;
     return reach;
 }
@@ -75,7 +84,7 @@ void machine_run(Machine *machine, Coverage *coverage) {
     uint32_t runs = 0;
     do {
         reach_free(reach);
-        reach = run_once(machine, coverage != NULL);
+        reach = run_once(machine, coverage != NULL, runs == 0);
     } while (machine->run_again && machine->outcome != SIM_STEP_LIMIT && ++runs < MAX_RUNS);
     if (runs == MAX_RUNS) {
         machine->outcome = SIM_UNSUPPORTED;

@@ -4,44 +4,7 @@
 
 #include "oracle/code/regions.h"
 #include "oracle/code/rows.h"
-#include "oracle/machine/state.h"
-
-// For loops over all lanes: the processor's widest vector instructions are chosen at load time.
-#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__)
-#define VECTORIZED __attribute__((target_clones("avx2", "default")))
-#else
-#define VECTORIZED
-#endif
-
-// For the parts of such loops, which must be compiled anew in each.
-#define INLINED static inline __attribute__((always_inline))
-
-enum {
-    CHUNK_LANES = 16 // that a vector loop takes at once; all arrays by lane have whole chunks
-};
-
-typedef int8_t Mask; // of one lane: 0, or all ones
-
-// The lanes that the next op runs on.
-typedef struct {
-    Mask *mask;
-    uint64_t *value_mask; // the same, as wide as a value
-    State *state_mask;    // and as a state
-    uint32_t *lanes;      // in order
-    uint32_t count;
-    uint32_t *starts; // by subgroup, and one more: where its lanes begin in `lanes`
-    uint32_t *chunks; // the first lane of each chunk that has any
-    uint32_t chunk_count;
-} Active;
-
-// What a slot holds, by lane.
-typedef struct {
-    uint64_t *values;
-    State *states;
-    Rounding *roundings; // where the state has one; NULL until one is needed
-    size_t varying;      // all ones; 0 for a constant, whose first chunk serves for all
-    bool scratch;        // what inactive lanes hold is of no use
-} Row;
+#include "oracle/machine/lanes.h"
 
 typedef struct {
     VEC(Note *) causes; // by a State's index; 0 is none
@@ -88,6 +51,10 @@ typedef struct {
     // Something was called exact that a later step of the run showed not to be. What was learnt
     // is kept, and the run is made again.
     bool run_again;
+    // Not NULL: the rest of this run only scouts for lanes that meet at subgroup ops, so it skips
+    // the ops that are false here, by Op.index.
+    bool *steering;
+    bool met_others; // a reason to run again that each batch must find for itself
     SimOutcome outcome;
     const Note *stop;
     const Note *unproved; // the first doubt; a lesser one gives way to any other
@@ -110,29 +77,6 @@ static inline const SlotInfo *info_of(const Machine *machine, Slot slot) {
 static inline bool machine_running(const Machine *machine) {
     return machine->outcome == SIM_FINISHED;
 }
-
-// NOLINTBEGIN(bugprone-macro-parentheses): `lane` is a declarator.
-#define FOR_EACH_LANE(lane, set)                                  \
-    for (uint32_t lane, *lane##_next = (uint32_t *)(set)->lanes,  \
-                        *lane##_end = lane##_next + (set)->count; \
-         lane##_next < lane##_end && (lane = *lane##_next, true); lane##_next++)
-// `first` is the first lane of each chunk that has active lanes.
-#define FOR_EACH_CHUNK(first, active)                                         \
-    for (uint32_t first, *first##_next = (active)->chunks,                    \
-                         *first##_end = first##_next + (active)->chunk_count; \
-         first##_next < first##_end && (first = *first##_next, true); first##_next++)
-// NOLINTEND(bugprone-macro-parentheses)
-
-// For a loop over one chunk, which becomes a few vector instructions.
-#ifdef __clang__
-#define FOR_CHUNK_LANES(i) _Pragma("clang loop vectorize(assume_safety)") FOR_CHUNK_INDEX(i)
-#else
-#define FOR_CHUNK_LANES(i) _Pragma("GCC ivdep") _Pragma("GCC unroll 4") FOR_CHUNK_INDEX(i)
-#endif
-#define FOR_CHUNK_INDEX(i) for (size_t i = 0; i < CHUNK_LANES; i++)
-
-// `taken` where the mask is set, else `kept`.
-#define BLEND(Type, mask, taken, kept) ((Type)((kept) ^ (((taken) ^ (kept)) & (Type)(mask))))
 
 // The active lanes of one subgroup.
 typedef struct {
@@ -200,6 +144,7 @@ void run_move(Machine *machine, const Op *op);        // integers.c
 void run_select(Machine *machine, const Op *op);      // integers.c
 void run_float(Machine *machine, const Op *op);       // float_cache.c
 void run_group_op(Machine *machine, const Op *op);    // subgroup.c
+void visit_group_op(Machine *machine, const Op *op);  // visits.c: but does not run it
 void run_trace(Machine *machine, const Op *op);       // trace.c
 void note_situations(Machine *machine, const Op *op); // situations.c
 

@@ -36,10 +36,6 @@ static inline bool use_is_half(const FloatUse *use) {
 
 State use_blame(const FloatUse *use, Level level, NoteKind kind);
 
-// floats.c: runs an OP_FLOAT in one lane.
-void evaluate_float(Machine *machine, const Op *op, uint32_t lane);
-
-// real.c
 // A value that is not a sum of terms, and may be off by `error`.
 Real real_leaf(const FloatUse *use, double value, double error, State state);
 // As an operand of arithmetic, which may flush denormals.
@@ -56,3 +52,6 @@ Real real_extreme(const FloatUse *use, Real a, Real b, bool largest);
 void real_scan(FloatUse use, GroupOp op, Slot slot, const Tangle *lanes, Real *totals);
 // An Ordering. `state` gets how sure it is.
 Ordering real_order(const FloatUse *use, Real a, Real b, State *state);
+
+// floats.c: runs an OP_FLOAT in one lane.
+void evaluate_float(Machine *machine, const Op *op, uint32_t lane);

@@ -71,6 +71,12 @@ void step(Machine *machine, const Op *op) {
         [OP_ATOMIC] = run_atomic,   [OP_SIZE] = run_size,   [OP_GROUP] = run_group_op,
         [OP_BARRIER] = run_barrier, [OP_TRACE] = run_trace,
     };
+    if (machine->steering && !machine->steering[op->index]) {
+        if (op->kind == OP_GROUP) {
+            visit_group_op(machine, op);
+        }
+        return;
+    }
     if (op->kind == OP_GROUP && machine->situations) {
         note_situations(machine, op);
     }

@@ -27,10 +27,6 @@ typedef struct {
     uint32_t component;
 } Fold;
 
-enum {
-    BALLOT_WORDS = 4
-};
-
 // A bit for each lane id.
 typedef __uint128_t LaneSet;
 

@@ -197,7 +197,7 @@ VECTORIZED static void extend_paths(const Active *active, const uint64_t *choice
     FOR_EACH_CHUNK (first, active) {
         FOR_CHUNK_LANES (i) {
             size_t lane = first + i;
-            uint64_t path = (paths[lane] + choices[lane] + 1) * 0x9e3779b97f4a7c15U;
+            uint64_t path = (paths[lane] + choices[lane] + 1) * GOLDEN_RATIO;
             paths[lane] = BLEND(uint64_t, mask[lane], path ^ path >> 29, paths[lane]);
         }
     }

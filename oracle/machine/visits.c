@@ -31,7 +31,8 @@ void contest(Machine *machine, const Op *op, uint32_t subgroup, bool poisoned) {
     }
     facts->contested[dispatch_subgroup(machine, subgroup)] = true;
     const Visit *visit = visit_of(machine, op, subgroup);
-    machine->run_again |= visit->granted && visit->epoch == machine->tangles->epochs[subgroup];
+    machine->met_others |= visit->granted && visit->epoch == machine->tangles->epochs[subgroup];
+    machine->run_again |= machine->met_others;
 }
 
 // Records the visit, and says whether no other lane could join it.
@@ -62,6 +63,15 @@ static bool visit_alone(Machine *machine, const Op *op, const Tangle *tangle, bo
     bool alone = !contested || !contested[dispatch_subgroup(machine, tangle->subgroup)];
     visit->granted |= alone && together;
     return alone;
+}
+
+void visit_group_op(Machine *machine, const Op *op) {
+    for (uint32_t subgroup = 0; subgroup < machine->subgroups; subgroup++) {
+        Tangle tangle = active_in(machine, subgroup);
+        if (tangle.count > 0) {
+            visit_alone(machine, op, &tangle, tangle_together(machine, &tangle));
+        }
+    }
 }
 
 State tangle_state(Machine *machine, const Op *op, const Tangle *tangle) {

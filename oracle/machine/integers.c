@@ -97,35 +97,22 @@ INLINED State selected_state(State condition, State chosen, State other) {
     return condition >= STATE_OPEN ? state_join(chosen, either) : chosen;
 }
 
-VECTORIZED static void select_values(const Machine *machine, const Op *op) {
+VECTORIZED static void select_chunks(const Machine *machine, const Op *op) {
     Active active = machine->active;
     Row conditions = *machine->rows[op->a];
     Row if_true = *machine->rows[op->b];
     Row if_false = *machine->rows[op->c];
-    uint64_t *result = values_of(machine, op->result);
+    Row result = *machine->rows[op->result];
     FOR_EACH_CHUNK (first, &active) {
         Row a = chunk_of(conditions, first);
         Row b = chunk_of(if_true, first);
         Row c = chunk_of(if_false, first);
-        uint64_t *values = result + first;
+        uint64_t *values = result.values + first;
+        State *states = result.states + first;
         FOR_CHUNK_LANES (i) {
             uint64_t chosen = BLEND(uint64_t, -(a.values[i] & 1), b.values[i], c.values[i]);
             values[i] = BLEND(uint64_t, active.value_mask[first + i], chosen, values[i]);
         }
-    }
-}
-
-VECTORIZED static void select_states(const Machine *machine, const Op *op) {
-    Active active = machine->active;
-    Row conditions = *machine->rows[op->a];
-    Row if_true = *machine->rows[op->b];
-    Row if_false = *machine->rows[op->c];
-    State *result = states_of(machine, op->result);
-    FOR_EACH_CHUNK (first, &active) {
-        Row a = chunk_of(conditions, first);
-        Row b = chunk_of(if_true, first);
-        Row c = chunk_of(if_false, first);
-        State *states = result + first;
         FOR_CHUNK_LANES (i) {
             State chosen = BLEND(State, -(a.values[i] & 1), b.states[i], c.states[i]);
             State state = selected_state(a.states[i], chosen, b.states[i] ^ c.states[i] ^ chosen);
@@ -135,8 +122,7 @@ VECTORIZED static void select_states(const Machine *machine, const Op *op) {
 }
 
 void run_select(Machine *machine, const Op *op) {
-    select_values(machine, op);
-    select_states(machine, op);
+    select_chunks(machine, op);
     if (any_rounding(machine, op->b) || any_rounding(machine, op->c)) {
         copy_roundings(machine, op, op->b, op->c);
     }

@@ -1,7 +1,7 @@
 // Reductions and scans, over a whole tangle, its clusters or a partition of it.
 #include "oracle/machine/subgroup.h"
 
-INLINED void fold_integers_by(const Fold *fold, IntegerOp combine) {
+INLINED void fold_integers(const Fold *fold, IntegerOp combine) {
     const GroupRun *run = fold->run;
     Row operand = *run->machine->rows[run->op->values[fold->component]];
     Row result = result_row(run, fold->component);
@@ -23,36 +23,31 @@ INLINED void fold_integers_by(const Fold *fold, IntegerOp combine) {
     }
 }
 
-static void fold_integers(const Fold *fold) {
+// X(GroupOp, IntegerOp)
+#define INTEGER_FOLDS(X) \
+    X(IADD, ADD)         \
+    X(IMUL, MULTIPLY)    \
+    X(SMIN, SMIN)        \
+    X(SMAX, SMAX)        \
+    X(UMIN, UMIN)        \
+    X(UMAX, UMAX)        \
+    X(AND, AND)          \
+    X(OR, OR)            \
+    X(XOR, XOR)          \
+    X(LOGICAL_AND, AND)  \
+    X(LOGICAL_OR, OR)    \
+    X(LOGICAL_XOR, XOR)
+
+static void fold_component(const Fold *fold) {
     switch (fold->run->op->site->call.op) {
-    case GROUP_IADD:
-        fold_integers_by(fold, INTEGER_ADD);
+#define X(op, combine)                          \
+    case GROUP_##op:                            \
+        fold_integers(fold, INTEGER_##combine); \
         break;
-    case GROUP_IMUL:
-        fold_integers_by(fold, INTEGER_MULTIPLY);
-        break;
-    case GROUP_SMIN:
-        fold_integers_by(fold, INTEGER_SMIN);
-        break;
-    case GROUP_SMAX:
-        fold_integers_by(fold, INTEGER_SMAX);
-        break;
-    case GROUP_UMIN:
-        fold_integers_by(fold, INTEGER_UMIN);
-        break;
-    case GROUP_UMAX:
-        fold_integers_by(fold, INTEGER_UMAX);
-        break;
-    case GROUP_AND:
-    case GROUP_LOGICAL_AND:
-        fold_integers_by(fold, INTEGER_AND);
-        break;
-    case GROUP_OR:
-    case GROUP_LOGICAL_OR:
-        fold_integers_by(fold, INTEGER_OR);
-        break;
+        INTEGER_FOLDS(X)
+#undef X
     default:
-        fold_integers_by(fold, INTEGER_XOR);
+        fold_floats(fold);
     }
 }
 
@@ -71,7 +66,7 @@ static Fold fold_of(const GroupRun *run) {
 static void fold_components(Fold *fold) {
     const Op *op = fold->run->op;
     for (fold->component = 0; fold->component < op->value_count; fold->component++) {
-        (scalar_is_float(op->site->call.type.scalar) ? fold_floats : fold_integers)(fold);
+        fold_component(fold);
     }
 }
 

@@ -55,13 +55,13 @@ typedef struct {
          first##_next < first##_end && (first = *first##_next, true); first##_next++)
 // NOLINTEND(bugprone-macro-parentheses)
 
-// For a loop over one chunk, which becomes a few vector instructions.
+// A loop over one chunk, whose lanes are independent. It becomes a few vector instructions.
 #ifdef __clang__
-#define FOR_CHUNK_LANES(i) _Pragma("clang loop vectorize(assume_safety)") FOR_CHUNK_INDEX(i)
+#define INDEPENDENT // clang checks for itself, and its pragma warns where a sanitizer is in the way
 #else
-#define FOR_CHUNK_LANES(i) _Pragma("GCC ivdep") _Pragma("GCC unroll 4") FOR_CHUNK_INDEX(i)
+#define INDEPENDENT _Pragma("GCC ivdep") _Pragma("GCC unroll 4")
 #endif
-#define FOR_CHUNK_INDEX(i) for (size_t i = 0; i < CHUNK_LANES; i++)
+#define FOR_CHUNK_LANES(i) INDEPENDENT for (size_t i = 0; i < CHUNK_LANES; i++)
 
 // `taken` where the mask is set, else `kept`.
 #define BLEND(Type, mask, taken, kept) ((Type)((kept) ^ (((taken) ^ (kept)) & (Type)(mask))))

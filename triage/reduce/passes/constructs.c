@@ -125,12 +125,25 @@ static bool drop_case(Module *module, const Cfg *cfg, CfgNode *node, uint32_t wh
     return true;
 }
 
+// Whether a case is entered from another one too. The validator would let an `if` do the same, but
+// SPV 2.11 gives fall-through to switches alone.
+static bool is_fallen_into(const CfgNode *header, const CfgNode *target) {
+    for (uint32_t i = 0; target != header->merge && i < target->predecessor_count; i++) {
+        const CfgNode *from = target->predecessors[i];
+        if (from != header && !cfg_dominates(target, from)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool switch_to_if(Module *module, const Cfg *cfg, CfgNode *node, uint32_t which) {
-    (void)cfg;
     Inst *branch = node->block->insts.last;
     ValueType type;
     if (!node->merge || !has_case(branch, which) ||
-        !value_type_of(module, inst_word(branch, 0), &type)) {
+        !value_type_of(module, inst_word(branch, 0), &type) ||
+        is_fallen_into(node, cfg_node(cfg, inst_word(branch, 1))) ||
+        is_fallen_into(node, cfg_node(cfg, inst_word(branch, 3 + 2 * which)))) {
         return false;
     }
     Builder builder = builder_before(module, block_merge(node->block));

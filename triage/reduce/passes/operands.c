@@ -8,10 +8,15 @@ enum {
     OPERANDS_TRIED = 4
 };
 
+// With other scopes or semantics it would promise less, and a reader would doubt the repro.
+static bool is_barrier(const Inst *inst) {
+    return inst->op == SpvOpControlBarrier || inst->op == SpvOpMemoryBarrier;
+}
+
 static bool has_operands(Reducer *reducer, const Inst *inst) {
     (void)reducer;
     return inst->block && inst->count > 0 && !inst_is_merge(inst) && inst->op != SpvOpBranch &&
-           inst->op != SpvOpLoad && inst->op != SpvOpVariable;
+           inst->op != SpvOpLoad && inst->op != SpvOpVariable && !is_barrier(inst);
 }
 
 static bool simplify(Candidate *candidate, Inst *inst, uint32_t variant) {

@@ -23,6 +23,7 @@ static void function_begin(Generator *gen, Construct *function) {
     gen->context.unflushed = 0;
     gen->context.slot_count = 0;
     gen->context.writable = 0;
+    gen->context.carry = NO_SLOT;
     gen->context.condition = gen->context.counter = (Value){0};
     checksum_begin(gen);
 }

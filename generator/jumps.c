@@ -4,6 +4,7 @@
 #include "generator/loops.h"
 #include "generator/outputs.h"
 #include "generator/selection.h"
+#include "generator/slots.h"
 #include "generator/statements.h"
 
 // The negation lets the arm that jumps be the second one.
@@ -35,6 +36,9 @@ void gen_jump_if(Generator *gen, Value condition, Jump jump, uint32_t statement_
     // Whatever these did to the arm's uniformity, the jump after them would still have to be made.
     construct.sealed = true;
     statements(gen, statement_count);
+    if (chance(gen, 35) && jump != JUMP_RETURN) {
+        slot_assign(gen, gen->context.carry);
+    }
     gen_jump(gen, jump);
     construct_end(gen, &construct);
 }

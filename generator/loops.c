@@ -153,6 +153,7 @@ static void loop_begin(Generator *gen, Loop *loop) {
     loop->partner = partner_begin(gen, loop->carry);
     loop->counter = counter_begin(gen, trips, uniformity, region || gen->context.in_region);
     construct_begin(gen, &loop->construct, CONSTRUCT_LOOP, uniformity);
+    loop->construct.inner.carry = loop->carry;
     apply_discipline(gen, loop);
     enter_header(gen, loop);
     Value counter = slot_read(gen, loop->counter.slot);

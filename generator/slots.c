@@ -2,6 +2,7 @@
 
 #include "generator/inputs.h"
 #include "generator/memory.h"
+#include "generator/subgroup.h"
 
 enum {
     ARRAY_LENGTH = 4,
@@ -192,6 +193,8 @@ void slot_assign(Generator *gen, uint32_t index) {
     if (chance(gen, gen->context.repeats > 1 ? 60 : 20) && scalar_is_integer(held.type.scalar)) {
         Value old = slot_read(gen, index);
         value = gen_binary(gen, ONE_OF(gen, UPDATES), old, value);
+    } else if (gen->frame->slots[index].reserved) { // so its last value is sure to be used
+        value = pass_through_op(gen, value);
     }
     slot_write(gen, index, value);
 }

@@ -3,10 +3,6 @@
 
 #include "generator/values.h"
 
-enum {
-    NO_SLOT = MAX_SLOTS,
-};
-
 // SLOT_PHI or SLOT_VARIABLE, by the program's traits.
 SlotKind pick_slot_kind(Generator *gen);
 // A reserved slot that lasts to the end of the scope, or NO_SLOT if there is no room.

@@ -65,6 +65,7 @@ typedef struct {
 
 enum {
     MAX_SLOTS = 12,
+    NO_SLOT = MAX_SLOTS,
 };
 
 // Weakest first.
@@ -87,6 +88,7 @@ typedef struct {
     size_t unflushed; // the entries from here on may be pending in this scope
     uint32_t slot_count;
     uint32_t writable; // a bit for each slot
+    uint32_t carry;    // the slot that takes a value out of the innermost loop, or NO_SLOT
     Value condition;   // of the latest branch that dominates the cursor; it may have no id
     Value counter;     // of the innermost loop, likewise
 } Context;

@@ -243,6 +243,19 @@ static Value relate_to_operand(Generator *gen, const Request *request, Value res
     return combine(gen, pick_operation(gen), result, operand);
 }
 
+Value pass_through_op(Generator *gen, Value value) {
+    OpShape shape = chance(gen, 35) ? SHAPE_READ_FIRST : SHAPE_ARITHMETIC;
+    uint64_t ops = ops_taking(gen, shape, value.type);
+    if (!trait_chance(gen, TRAIT_SINGLE_USE, 35) || !ops || gen->context.tangle == TANGLE_OPEN ||
+        scalar_is_float(value.type.scalar)) {
+        return value;
+    }
+    GroupOp op = (GroupOp)tape_member(gen->tape, ops);
+    FormSet forms = gen->plan.ops[op].forms & (FORM_BIT(FORM_CLUSTERED) - 1);
+    Request request = {op, (GroupForm)tape_member(gen->tape, forms), value};
+    return gen_request(gen, &request, NULL, NULL);
+}
+
 // What is no use as an operand is sunk at once.
 static void keep_result(Generator *gen, Value value, const Request *origin) {
     if (value.facts.poison || value.facts.special) {

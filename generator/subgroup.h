@@ -17,5 +17,8 @@ Value gen_op(Generator *gen, GroupOp op, Value operand);
 Value pick_cluster_size(Generator *gen);
 // For an operand that must be uniform in every tangle that the mode permits.
 Needs needs_uniform(const Generator *gen);
+// With the trait for single uses, often an exact op's result for this integer or bool; else the
+// value itself. The caller is to be the result's only use.
+Value pass_through_op(Generator *gen, Value value);
 
 bool statement_op(Generator *gen);

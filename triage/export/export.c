@@ -242,8 +242,9 @@ static bool write_amber_script(Bundle *bundle, Error *error) {
         add_form(bundle, "repro.amber",
                  bundle->through_gl ? "repro.spv as an AmberScript, for comparison on Vulkan"
                                     : "the same as an AmberScript");
-    const char *why = NOT_DISPATCHABLE;
-    char *text = bundle->dispatchable ? export_amber_script(bundle, &why) : NULL;
+    bool spared = bundle->through_gl && bundle->options->lean;
+    const char *why = spared ? NOT_LEAN : NOT_DISPATCHABLE;
+    char *text = bundle->dispatchable && !spared ? export_amber_script(bundle, &why) : NULL;
     bool ok = put_text(bundle, form->file, text, error);
     if (!text) {
         form_set(form, SHOWS_LEFT_OUT, why);

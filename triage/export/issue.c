@@ -251,7 +251,10 @@ static void print_dispatch(FILE *out, const Bundle *bundle) {
     char *inputs = describe_inputs(&bundle->subject);
     char *text = text_format("dispatch: %s\n%s%s%s%s", dispatch, layout ? "lanes: " : "",
                              layout ? layout : "", layout ? "\n" : "", inputs);
-    fputs("It is run with:\n\n", out);
+    fputs(bundle->through_gl
+              ? "It is run with these buffers, at OpenGL's binding points from 0 on:\n\n"
+              : "It is run with:\n\n",
+          out);
     print_block(out, "", text);
     free(text);
     free(inputs);

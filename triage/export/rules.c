@@ -157,6 +157,16 @@ static bool has_op(const Module *module, SpvOp op) {
     return false;
 }
 
+static bool has_workgroup_barrier(const Module *module) {
+    FOR_EACH_MODULE_INST (inst, module) {
+        GroupCall call;
+        if (inst->op == SpvOpControlBarrier && !group_call_read(module, inst, &call)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void print_result_rules(FILE *out, const Bundle *bundle) {
     const Module *module = bundle->module;
     bool loops = has_op(module, SpvOpLoopMerge);
@@ -175,9 +185,21 @@ static void print_result_rules(FILE *out, const Bundle *bundle) {
             "dynamic instances).\n",
             out);
     }
-    if (print_builtin_rules(out, module) == 0 && ops == 0 && !leaves_loop) {
-        fputs("- The shader has no subgroup operation: each invocation must compute what it would "
-              "alone.\n",
+    bool has_barrier = has_workgroup_barrier(module);
+    if (has_barrier) {
+        fputs("- No invocation passes a workgroup barrier until all have reached it, and no access "
+              "to shared memory may move across it (SPIR-V, `OpControlBarrier`; GLSL, Shader "
+              "Invocation Control Functions).\n",
+              out);
+    }
+    if (print_builtin_rules(out, module) == 0 && ops == 0 && !leaves_loop && !has_barrier) {
+        fputs("- The shader has no subgroup operation: the expected values follow from the "
+              "definitions of its instructions.\n",
+              out);
+    }
+    if (bundle->through_gl && ops > 0) {
+        fputs("- The functions of OpenGL's subgroup extensions are defined as these instructions "
+              "are.\n",
               out);
     }
     if (!bundle->repro->blame.executor) {
@@ -203,6 +225,10 @@ char *export_rules(const Bundle *bundle) {
     } else if (verdict == VERDICT_PORTABILITY) {
         fputs("- No rule is broken: the result is permitted, but is not what maximal reconvergence "
               "gives.\n",
+              text.file);
+    } else if (bundle->through_gl) {
+        fputs("- The text is valid GLSL, so a driver with the extensions that it enables must "
+              "compile and run it.\n",
               text.file);
     } else {
         fprintf(

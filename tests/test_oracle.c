@@ -20,6 +20,7 @@ static const char PRELUDE[] =
     "#extension GL_KHR_shader_subgroup_ballot : require\n"
     "#extension GL_KHR_shader_subgroup_clustered : require\n"
     "#extension GL_KHR_shader_subgroup_shuffle : require\n"
+    "#extension GL_KHR_memory_scope_semantics : require\n"
     "#extension GL_EXT_shader_atomic_float : require\n"
     "layout(local_size_x = 16) in;\n"
     "layout(binding = 0) buffer Out { uint o[]; };\n"
@@ -305,10 +306,14 @@ static void open_values_must_be_forced_into_range(void **state) {
     expect_proof("long-loop", "for (uint n = 0u; n < 20000u; n++) r += n;");
 }
 
+#define ONLY_WAIT "controlBarrier(gl_ScopeWorkgroup, gl_ScopeWorkgroup, 0, 0);"
+
 static void races_open_the_words_that_they_could_change(void **state) {
     (void)state;
     expect_proof("proved", "s[id] = id; barrier(); r = s[15u - id];");
     expect_proof("proved", "s[id] = id; subgroupBarrier(); r = s[id ^ 1u];");
+    expect_proof("race", "s[id] = id;" ONLY_WAIT "r = s[15u - id];");
+    expect_proof("proved", "s[id] = id; memoryBarrierShared();" ONLY_WAIT "r = s[15u - id];");
     expect_proof("idle-race", "i[0] = 7u;");
     expect_proof("race", "i[0] = id;");
     expect_proof("race", "s[id] = id; subgroupBarrier(); r = s[id ^ 8u];");

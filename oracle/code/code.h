@@ -148,7 +148,8 @@ typedef struct {
     bool forced;         // OP_REQUIRE: a always holds. Memory ops: a always lies within its object
     bool relaxed;        // on floats: RelaxedPrecision
     bool result_used;    // OP_ATOMIC
-    bool orders_buffers; // barriers: their semantics cover buffers, not just shared memory
+    bool orders_shared;  // barriers: their semantics cover shared memory
+    bool orders_buffers; // likewise
     // Memory ops.
     Slot root; // a variable or parameter that points into the same object as a; 0 if unknown
     const Leaf *leaves;

@@ -9,11 +9,17 @@ static uint64_t constant_operand(Decoder *decoder, Id id) {
     return info->low;
 }
 
-static bool orders_buffers(Decoder *decoder) {
+// Vulkan's memory model, Synchronizes-With: only a release and an acquire order anything.
+static void read_semantics(Decoder *decoder, Op *op) {
+    const uint64_t orderings = SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask |
+                               SpvMemorySemanticsAcquireReleaseMask |
+                               SpvMemorySemanticsSequentiallyConsistentMask;
     uint64_t semantics =
         constant_operand(decoder, inst_word(decoder->inst, decoder->inst->count - 1));
-    return (semantics &
-            (SpvMemorySemanticsUniformMemoryMask | SpvMemorySemanticsImageMemoryMask)) != 0;
+    semantics = semantics & orderings ? semantics : 0;
+    op->orders_shared = semantics & SpvMemorySemanticsWorkgroupMemoryMask;
+    op->orders_buffers =
+        semantics & (SpvMemorySemanticsUniformMemoryMask | SpvMemorySemanticsImageMemoryMask);
 }
 
 static bool fits_its_op(const GroupCall *call) {
@@ -36,7 +42,7 @@ static void decode_group_call(Decoder *decoder, const GroupCall *call) {
         decode_unsupported(decoder, "a group op of another scope than Subgroup");
     }
     if (info->shape == SHAPE_BARRIER) {
-        op.orders_buffers = orders_buffers(decoder);
+        read_semantics(decoder, &op);
         emit(decoder, op);
         return;
     }
@@ -133,8 +139,9 @@ bool decode_synchronization(Decoder *decoder) {
     }
     if (inst->op == SpvOpControlBarrier || inst->op == SpvOpMemoryBarrier) {
         BarrierOp code = inst->op == SpvOpControlBarrier ? BARRIER_WORKGROUP : BARRIER_MEMORY;
-        emit(decoder,
-             (Op){.kind = OP_BARRIER, .code = code, .orders_buffers = orders_buffers(decoder)});
+        Op op = {.kind = OP_BARRIER, .code = code};
+        read_semantics(decoder, &op);
+        emit(decoder, op);
         return true;
     }
     for (const AtomicRule *rule = ATOMICS; rule < ATOMICS + COUNT_OF(ATOMICS); rule++) {

@@ -34,7 +34,7 @@ Memories *memories_new(const Machine *machine) {
     memories->count = code->objects.count;
     memories->objects = mem_zeroed(memories->count, sizeof(Memory));
     memories->workgroup_of = mem_zeroed(machine->lanes, sizeof(uint32_t));
-    memories->released = mem_zeroed(machine->workgroups, sizeof(uint32_t));
+    memories->released = mem_zeroed(machine->workgroups, sizeof(Fence));
     memories->workgroup_fences = mem_zeroed(machine->workgroups, sizeof(Fence));
     memories->subgroup_fences = mem_zeroed(machine->lanes, sizeof(Fence));
     for (uint32_t lane = 0; lane < machine->lanes; lane++) {
@@ -120,7 +120,7 @@ void memories_start_run(Machine *machine) {
 
 void memories_start_batch(Machine *machine) {
     Memories *memories = machine->memories;
-    memset(memories->released, 0, machine->workgroups * sizeof(uint32_t));
+    memset(memories->released, 0, machine->workgroups * sizeof(Fence));
     memset(memories->workgroup_fences, 0, machine->workgroups * sizeof(Fence));
     memset(memories->subgroup_fences, 0, machine->lanes * sizeof(Fence));
     for (size_t i = 0; i < memories->count; i++) {

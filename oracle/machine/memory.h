@@ -69,7 +69,7 @@ struct Memories {
     size_t count;
     uint32_t clock;          // ticks at each barrier
     uint32_t *workgroup_of;  // by lane
-    uint32_t *released;      // by workgroup: its last barrier that covered buffers
+    Fence *released;         // by workgroup: its last barriers that covered each kind of memory
     Fence *workgroup_fences; // by workgroup
     Fence *subgroup_fences;  // by lane
 };

@@ -110,13 +110,13 @@ void track_write(Machine *machine, Memory *memory, size_t offset, const Op *op, 
     cell->write.changed = cell->write.changed || changes;
 }
 
-// Shared memory is ordered by any barrier that waits. Buffers are ordered up to the last barrier
-// of any kind that covered them, as in `memoryBarrierBuffer(); barrier();`.
+// A barrier that waits orders memory up to the last barrier of any kind that covered it, as in
+// `memoryBarrierBuffer(); barrier();`.
 static Fence fence_now(Memories *memories, const Op *op, uint32_t workgroup) {
-    if (op->orders_buffers) {
-        memories->released[workgroup] = memories->clock;
-    }
-    return (Fence){{memories->clock, memories->released[workgroup]}};
+    Fence *released = &memories->released[workgroup];
+    released->at[0] = op->orders_shared ? memories->clock : released->at[0];
+    released->at[1] = op->orders_buffers ? memories->clock : released->at[1];
+    return *released;
 }
 
 void fence_workgroups(Machine *machine, const Op *op) {

@@ -1,0 +1,18 @@
+#version 450
+#extension GL_EXT_shader_subgroup_extended_types_int16 : require
+#extension GL_EXT_shader_explicit_arithmetic_types_int16 : require
+#extension GL_EXT_shader_16bit_storage : require
+layout(local_size_x = 1, local_size_y = 1, local_size_z = 1) in;
+
+layout(constant_id = 0) const uint spec_constant = 1886003294u;
+
+layout(set = 0, binding = 1, std430) buffer Block
+{
+    uint data[];
+} buffer1;
+
+void main()
+{
+    buffer1.data[0u] = uint(uint16_t(spec_constant));
+}
+

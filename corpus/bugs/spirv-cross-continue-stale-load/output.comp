@@ -1,0 +1,17 @@
+#version 450
+layout(local_size_x = 1, local_size_y = 1, local_size_z = 1) in;
+
+layout(set = 0, binding = 0, std430) buffer Block
+{
+    uint data[];
+} buffer0;
+
+void main()
+{
+    double local = -62.0lf;
+    for (uint phi = 0u; !(phi != 0u); buffer0.data[0u] = uint(local != 0.0lf), phi = 1u)
+    {
+        local = 0.0lf;
+    }
+}
+

@@ -1,0 +1,27 @@
+#version 450
+layout(local_size_x = 1, local_size_y = 1, local_size_z = 1) in;
+
+layout(set = 0, binding = 0, std430) buffer Block
+{
+    uint data[];
+} buffer0;
+
+void main()
+{
+    uint iadd;
+    for (;;)
+    {
+        iadd = 0u + 0u;
+        buffer0.data[0u] = 0u;
+        if (true)
+        {
+            break;
+        }
+        else
+        {
+            continue;
+        }
+    }
+    buffer0.data[0u] = iadd;
+}
+

@@ -232,7 +232,7 @@ static void undefined_behaviour_is_refused(void **state) {
     expect_undefined(NOTE_DIVERGENT_BARRIER, "if (id < 8u) barrier();");
 }
 
-static bool wraps(SpvDecoration promise, SpvOp op, const char *expression, int64_t a, int64_t b) {
+static bool wraps(SpvDecoration promise, SpvOp op, const char *expression, int32_t a, int32_t b) {
     char *body = text_format("int a = int(i[0]), b = int(i[1]); r = uint(%s);", expression);
     Case test = shader(MODE_CORE, body);
     free(body);
@@ -249,24 +249,24 @@ static bool wraps(SpvDecoration promise, SpvOp op, const char *expression, int64
 static void wrapping_against_a_decoration_is_undefined(void **state) {
     (void)state;
     static const struct {
-        SpvOp op;
         const char *expression;
-        int64_t a;
-        int64_t b;
+        SpvOp op;
+        int32_t a;
+        int32_t b;
         bool as_signed;
         bool as_unsigned;
     } ROWS[] = {
-        {SpvOpIAdd, "a + b", INT32_MAX - 1, 1, false, false},
-        {SpvOpIAdd, "a + b", INT32_MAX, 1, true, false},
-        {SpvOpIAdd, "a + b", -1, 1, false, true},
-        {SpvOpIAdd, "a + b", INT32_MIN, -1, true, true},
-        {SpvOpISub, "a - b", 0, 1, false, true},
-        {SpvOpISub, "a - b", INT32_MIN, 1, true, false},
-        {SpvOpISub, "a - b", -1, INT32_MIN, false, false},
-        {SpvOpIMul, "a * b", 1 << 16, 1 << 15, true, false},
-        {SpvOpIMul, "a * b", -(1 << 16), 1 << 15, false, true},
-        {SpvOpShiftLeftLogical, "a << b", 1, 31, true, false},
-        {SpvOpShiftLeftLogical, "a << b", -1, 31, false, true},
+        {"a + b", SpvOpIAdd, INT32_MAX - 1, 1, false, false},
+        {"a + b", SpvOpIAdd, INT32_MAX, 1, true, false},
+        {"a + b", SpvOpIAdd, -1, 1, false, true},
+        {"a + b", SpvOpIAdd, INT32_MIN, -1, true, true},
+        {"a - b", SpvOpISub, 0, 1, false, true},
+        {"a - b", SpvOpISub, INT32_MIN, 1, true, false},
+        {"a - b", SpvOpISub, -1, INT32_MIN, false, false},
+        {"a * b", SpvOpIMul, 1 << 16, 1 << 15, true, false},
+        {"a * b", SpvOpIMul, -(1 << 16), 1 << 15, false, true},
+        {"a << b", SpvOpShiftLeftLogical, 1, 31, true, false},
+        {"a << b", SpvOpShiftLeftLogical, -1, 31, false, true},
     };
     for (size_t i = 0; i < COUNT_OF(ROWS); i++) {
         const char *expression = ROWS[i].expression;

@@ -43,7 +43,7 @@ typedef struct {
     bool scratch;        // what inactive lanes hold is of no use
 } Row;
 
-// NOLINTBEGIN(bugprone-macro-parentheses): `lane` is a declarator.
+// NOLINTBEGIN(bugprone-macro-parentheses): each names its variable.
 #define FOR_EACH_LANE(lane, set)                                  \
     for (uint32_t lane, *lane##_next = (uint32_t *)(set)->lanes,  \
                         *lane##_end = lane##_next + (set)->count; \
@@ -53,7 +53,6 @@ typedef struct {
     for (uint32_t first, *first##_next = (active)->chunks,                    \
                          *first##_end = first##_next + (active)->chunk_count; \
          first##_next < first##_end && (first = *first##_next, true); first##_next++)
-// NOLINTEND(bugprone-macro-parentheses)
 
 // A loop over one chunk, whose lanes are independent. It becomes a few vector instructions.
 #ifdef __clang__
@@ -62,6 +61,7 @@ typedef struct {
 #define INDEPENDENT _Pragma("GCC ivdep") _Pragma("GCC unroll 4")
 #endif
 #define FOR_CHUNK_LANES(i) INDEPENDENT for (size_t i = 0; i < CHUNK_LANES; i++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // `taken` where the mask is set, else `kept`.
 #define BLEND(Type, mask, taken, kept) ((Type)((kept) ^ (((taken) ^ (kept)) & (Type)(mask))))

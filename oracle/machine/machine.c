@@ -1,4 +1,4 @@
-// The machine's lanes, and the loop over the batches of a dispatch.
+// The size of a batch, the loop over a dispatch's batches, and the loop over its runs.
 #include "oracle/machine/memory.h"
 #include "oracle/machine/tangles.h"
 

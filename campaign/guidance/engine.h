@@ -36,7 +36,7 @@ void engine_stop(Engine *engine);
 
 // These two only queue their orders.
 void engine_adopt(Engine *engine, const Bytes *tape, const Words *features);
-// What the last mutant reached; without this call, nothing. With no mutant, it does nothing.
+// What the last mutant reached. Without this call it reached nothing, and is not kept.
 void engine_learn(Engine *engine, const Words *features);
 // False where the engine is gone.
 bool engine_mutate(Engine *engine, const Target *target, const GeneratorOptions *options,

@@ -136,7 +136,7 @@ void guidance_learn(Guidance *guidance, size_t job, size_t route, const Recipe *
     size_t before = cover->situations + cover->edges;
     const Holder *holder =
         route_corpus_offer(corpus, tape, &features, seat->source == SOURCE_STORE);
-    if (seat->engine && holder && yields_stands_out(yields, holder->held.count)) {
+    if (seat->source == SOURCE_ENGINE && holder && yields_stands_out(yields, holder->held.count)) {
         engine_learn(seat->engine, &features);
     }
     yields_note(yields, seat->source, cover->situations + cover->edges - before);

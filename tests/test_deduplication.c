@@ -1,5 +1,7 @@
 // Signatures, the triage of failures on real components, steering, and `triage reduce`.
+#include "base/process.h"
 #include "program/source.h"
+#include "tests/support/campaigns.h"
 #include "tests/support/cases.h"
 #include "tests/support/drivers.h"
 #include "tests/support/faulty.h"
@@ -199,21 +201,43 @@ static Finding signed_finding(Suspect specific, Suspect general) {
     return finding;
 }
 
-// SwiftShader's AllEqual looks only at a vector's first component, whatever its type.
-static void a_signed_variant_joins_its_bug(void **state) {
-    (void)state;
+static void check_variant(const char *name, Backend *backend, Case test, const char *signature) {
     Error error;
-    const char *folder = scratch_path("all-equal");
-    Backend *backend = NEED_BACKEND(NEED_DRIVER("vulkan:swiftshader"));
+    const char *folder = scratch_path("%s", name);
     Store *store = store_open(folder, STORE_CREATE, &error);
     REQUIRE_OK(store, error);
     Triager *triager = triager_open(store, &(TriageOptions){0}, &error);
     REQUIRE_OK(triager, error);
-    process(triager, backend, case_from_body("result[i] = uint(subgroupAllEqual(ivec2(0, i)));"));
+    process(triager, backend, test);
     triager_close(triager);
     store_close(store);
     backend_close(backend);
-    check_only_finding(folder, "wrong-result | swiftshader | all-equal vector | straight", 1);
+    check_only_finding(folder, signature, 1);
+}
+
+// SwiftShader's AllEqual looks only at a vector's first component, whatever its type.
+static void a_signed_variant_joins_its_bug(void **state) {
+    (void)state;
+    Backend *backend = NEED_BACKEND(NEED_DRIVER("vulkan:swiftshader"));
+    check_variant("signed", backend,
+                  case_from_body("result[i] = uint(subgroupAllEqual(ivec2(0, i)));"),
+                  "wrong-result | swiftshader | all-equal vector | straight");
+}
+
+static void a_clustered_variant_joins_its_bug(void **state) {
+    (void)state;
+    Backend *backend = NEED_BACKEND(NEED_DRIVER("vulkan:lavapipe-26.2.3"));
+    char *text = contents_of("corpus/bugs/lavapipe-half-min-nan/repro.spvasm");
+    REQUIRE(text_replace(&text, "InclusiveScan %select", "ClusteredReduce %select %uint_2"));
+    text_replace(&text, "%bool = ", "%uint_2 = OpConstant %uint 2\n%bool = ");
+    text_replace(&text, "GroupNonUniformArithmetic", "GroupNonUniformClustered");
+    Error error;
+    Case test = {.groups = {1, 1, 1}};
+    REQUIRE_OK(source_assemble(text, 0, &test.spirv, &error), error);
+    free(text);
+    VEC_PUSH(&test.buffers, buffer_zeroed(1, 2));
+    check_variant("clustered", backend, test,
+                  "wrong-result | lavapipe | fmin/fmax inclusive float | straight");
 }
 
 // A device that fails on each module with both of the ops that `context` points to.
@@ -367,6 +391,7 @@ int main(void) {
         cmocka_unit_test(a_drivers_bug_is_one_finding),
         cmocka_unit_test(reducing_later_merges_findings),
         cmocka_unit_test(a_signed_variant_joins_its_bug),
+        cmocka_unit_test(a_clustered_variant_joins_its_bug),
         cmocka_unit_test(a_narrow_op_is_the_suspect_whatever_shows_it),
         cmocka_unit_test(legacy_ops_are_the_suspect_whatever_encloses_them),
         cmocka_unit_test(a_variants_id_goes_on_naming_its_bug),

@@ -1,6 +1,7 @@
 // The passes, in their order.
 #include "triage/reduce/reduce.h"
 
+#include "triage/reduce/generalise.h"
 #include "triage/reduce/guard.h"
 #include "triage/reduce/known.h"
 #include "triage/reduce/passes/passes.h"
@@ -128,7 +129,7 @@ static void run_passes(Reducer *reducer, Reduction *reduction) {
     }
     reducer->progress.pass = "other ops";
     reduction->suspect = witness_examine(reducer);
-    reduction->general = witness_generalise(reducer, &reduction->suspect);
+    reduction->general = generalise_suspect(reducer, &reduction->suspect);
     reduction->has_suspect = !reducer_stopped(reducer);
     while (run_phase(reducer, PHASE_POLISH)) {
     }

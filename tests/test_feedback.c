@@ -1,5 +1,6 @@
 // The parts of guidance: mutating tapes, what programs reach, and keeping the corpus small.
 #include "campaign/guidance/cover.h"
+#include "campaign/guidance/engine.h"
 #include "campaign/guidance/source.h"
 #include "generator/mutate.h"
 #include "tests/support/cases.h"
@@ -92,6 +93,42 @@ static void any_bytes_can_be_mutated_within_any_limit(void **state) {
         VEC_FREE(&tape);
     }
     VEC_FREE(&noise);
+}
+
+// Of 20 mutants that reach nothing.
+static size_t count_children(Engine *engine, const Bytes *parent) {
+    Target target = target_everything();
+    GeneratorOptions options = generator_defaults();
+    size_t children = 0;
+    for (size_t i = 0; i < 20; i++) {
+        Bytes tape;
+        REQUIRE(engine_mutate(engine, &target, &options, &tape));
+        children += count_shared_records(&tape, parent) > 0;
+        VEC_FREE(&tape);
+    }
+    return children;
+}
+
+static void libfuzzer_breeds_from_the_tapes_that_reach_something(void **state) {
+    (void)state;
+    static const volatile sig_atomic_t NEVER = 0;
+    Engine *engine = engine_start(need_engine(), 1, &NEVER, &error);
+    REQUIRE_OK(engine, error);
+    Target target = target_everything();
+    GeneratorOptions options = generator_defaults();
+    Bytes mutant;
+    REQUIRE(engine_mutate(engine, &target, &options, &mutant));
+    engine_learn(engine, &(Words){(uint32_t[]){FEATURE_LIMIT - 1}, 1, 0});
+    assert_true(count_children(engine, &mutant) >= 5);
+
+    Bytes adopted = generator_tape(1, 0, &options);
+    engine_adopt(engine, &adopted, &(Words){(uint32_t[]){FEATURE_LIMIT - 1}, 1, 0});
+    assert_int_equal(count_children(engine, &adopted), 0);
+    engine_adopt(engine, &adopted, &(Words){(uint32_t[]){0}, 1, 0});
+    assert_true(count_children(engine, &adopted) >= 3);
+    engine_stop(engine);
+    VEC_FREE(&mutant);
+    VEC_FREE(&adopted);
 }
 
 static void situations_tell_constructs_lanes_and_operands(void **state) {
@@ -227,6 +264,7 @@ int main(void) {
         cmocka_unit_test(trimming_keeps_the_program),
         cmocka_unit_test(children_are_whole_records_of_their_parents),
         cmocka_unit_test(any_bytes_can_be_mutated_within_any_limit),
+        cmocka_unit_test(libfuzzer_breeds_from_the_tapes_that_reach_something),
         cmocka_unit_test(situations_tell_constructs_lanes_and_operands),
         cmocka_unit_test(a_worker_passes_its_edges_back_even_as_it_crashes),
         cmocka_unit_test(the_counters_of_a_closed_library_stay_readable),

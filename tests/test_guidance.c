@@ -10,15 +10,6 @@
 #define SMALL "--instructions", "60-100", "--input-sets", "2", "--no-starters"
 #define GUIDED(folder, ...) "wavefuzz", "fuzz", scratch_path(folder), "--guided", "-j1", __VA_ARGS__
 
-static void need_libfuzzer(void) {
-    Error error;
-    char *path = engine_find(&error);
-    if (!path) {
-        SKIP("%s", error.message);
-    }
-    free(path);
-}
-
 // The number that the last row of the last statement begins with.
 static int64_t query(const char *folder, const char *sql) {
     sqlite3 *database = NULL;
@@ -43,7 +34,7 @@ static json_int_t reached(const json_t *summary, size_t route, const char *field
 
 static void the_corpus_is_kept_and_reused(void **state) {
     (void)state;
-    need_libfuzzer();
+    need_engine();
 #define TWO_ROUTES "-b", "sim", "-b", "scalarize+sim", SMALL, "--json"
     json_t *first = RUN_JSON(0, GUIDED("kept", TWO_ROUTES, "-j2", "--programs", "40"));
     assert_int_equal(integer_at(first, "programs"), 40);
@@ -70,7 +61,7 @@ static void the_corpus_is_kept_and_reused(void **state) {
 
 static void tapes_are_run_again_after_the_code_under_test_changes(void **state) {
     (void)state;
-    need_libfuzzer();
+    need_engine();
     EXPECT_RUN(0, "", GUIDED("stale", "-b", "sim", SMALL, "--programs", "12"));
     int64_t features = query("stale", HELD);
     query("stale", "UPDATE tapes SET stamp = 1, features = x'ffffffff'");
@@ -82,7 +73,7 @@ static void tapes_are_run_again_after_the_code_under_test_changes(void **state) 
 
 static void shards_differ_and_their_corpora_merge(void **state) {
     (void)state;
-    need_libfuzzer();
+    need_engine();
 #define SUMS "-b", "sim", SMALL_SUMS, "--programs"
     EXPECT_RUN(0, "", GUIDED("one", SUMS, "24", "--shard", "1/2"));
     EXPECT_RUN(0, "", GUIDED("again", SUMS, "24", "--shard", "1/2"));
@@ -100,7 +91,7 @@ static void shards_differ_and_their_corpora_merge(void **state) {
 
 static void a_folder_of_the_first_format_gets_a_corpus_and_keeps_the_rest(void **state) {
     (void)state;
-    need_libfuzzer();
+    need_engine();
     Error error;
     REQUIRE_OK(directory_make(scratch_path("old"), &error), error);
     query("old", keep_text(contents_of("tests/data/campaign-v1.sql")));
@@ -113,7 +104,7 @@ static void a_folder_of_the_first_format_gets_a_corpus_and_keeps_the_rest(void *
 
 static void edges_guide_and_crashes_do_not_end_the_run(void **state) {
     (void)state;
-    need_libfuzzer();
+    need_engine();
     const char *preload = keep_text(text_format("LD_PRELOAD=%s", instrumented_library()));
     json_t *json =
         RUN_JSON(1, GUIDED("edges", "-b", "glsl+sim", "--env", preload, "--env", "CRASH_ON_SUMS=1",
@@ -160,14 +151,14 @@ static void expect_engine_to_end(void) {
 
 static void a_killed_engine_is_replaced(void **state) {
     (void)state;
-    need_libfuzzer();
+    need_engine();
     expect_ran(0, "Ran 26 programs", run_hooked("replaced", "kill -9 $engine"), __FILE__, __LINE__);
     expect_engine_to_end();
 }
 
 static void an_interrupt_saves_the_corpus(void **state) {
     (void)state;
-    need_libfuzzer();
+    need_engine();
     expect_ran(0, "Stopped after", run_hooked("stopped", "kill -TERM $campaign; sleep 10"),
                __FILE__, __LINE__);
     expect_engine_to_end();
@@ -184,7 +175,7 @@ static const char *only_file(const char *pattern) {
 
 static void the_tape_in_flight_outlasts_a_kill(void **state) {
     (void)state;
-    need_libfuzzer();
+    need_engine();
     expect_ran(128 + SIGKILL, "", run_hooked("killed", "kill -9 $campaign"), __FILE__, __LINE__);
     expect_engine_to_end();
     EXPECT_RUN(0, "died with guided tape", GUIDED("killed", SUMS, "1"));
@@ -204,7 +195,7 @@ static void without_libfuzzer_it_says_how_to_get_it(void **state) {
 
 static void the_plain_target_takes_the_usual_flags(void **state) {
     (void)state;
-    need_libfuzzer();
+    need_engine();
     const char *flags = "WAVEFUZZ_FLAGS=--instructions 60 --input-sets 2";
     const char *corpus = scratch_path("tapes");
     EXPECT_RUN(0, "", "mkdir", corpus, scratch_path("merged"));
@@ -217,7 +208,7 @@ static void the_plain_target_takes_the_usual_flags(void **state) {
 
 static void a_crash_file_becomes_a_finding_of_the_same_program(void **state) {
     (void)state;
-    need_libfuzzer();
+    need_engine();
     const char *seen = scratch_path("seen.spv");
     const char *script = scratch_file("fail.sh", "cp \"$1\" \"$2\"; exit 1\n");
     const char *tool = keep_text(text_format("no=sh %s {in} %s {out}", script, seen));

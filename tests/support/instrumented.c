@@ -1,5 +1,6 @@
 #include "tests/support/instrumented.h"
 
+#include "campaign/guidance/engine.h"
 #include "tests/support/campaigns.h"
 
 #include <unistd.h>
@@ -17,4 +18,13 @@ const char *instrumented_library(void) {
                    "tests/data/instrumented.c", "-o", path);
     }
     return path;
+}
+
+const char *need_engine(void) {
+    Error error;
+    char *path = engine_find(&error);
+    if (!path) {
+        SKIP("%s", error.message);
+    }
+    return keep_text(path);
 }

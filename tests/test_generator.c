@@ -137,6 +137,8 @@ static void avoided_traits_stay_out(void **state) {
         {TRAIT_BIT(TRAIT_SWITCH), SpvOpSwitch},
         {TRAIT_BIT(TRAIT_LOOP) | TRAIT_BIT(TRAIT_WATERFALL), SpvOpLoopMerge},
         {TRAIT_BIT(TRAIT_CALL), SpvOpFunctionCall},
+        {TRAIT_BIT(TRAIT_COMPOSITE), SpvOpCompositeInsert},
+        {TRAIT_BIT(TRAIT_BIT_OP), SpvOpBitFieldUExtract},
         {TRAIT_BIT(TRAIT_PHI) | TRAIT_BIT(TRAIT_OPEN_BRANCH), SpvOpPhi},
     };
     Target target = target_everything();
@@ -156,6 +158,43 @@ static void avoided_traits_stay_out(void **state) {
         assert_true(seen[0] > 0);
         assert_int_equal(seen[1], 0);
     }
+}
+
+// As if a driver got every read of the first lane wrong, so that no lane's key ever matches.
+static bool ends_with_wrong_reads(const Case *test) {
+    Module *module = module_of(test);
+    FOR_EACH_MODULE_INST (inst, module) {
+        GroupCall call;
+        if (group_call_read(module, inst, &call) && call.type.scalar == SCALAR_U32 &&
+            group_op_info(call.op)->shape == SHAPE_READ_FIRST) {
+            inst_rewrite(module, inst, SpvOpNot, OPERANDS(ID(call.value)));
+        }
+    }
+    Case broken = case_with_module(test, module_write(module));
+    Simulation simulation;
+    Error error;
+    REQUIRE_OK(simulate(&broken, &(SimOptions){.step_limit = 200000}, &simulation, &error), error);
+    bool ends = simulation.outcome != SIM_STEP_LIMIT;
+    simulation_free(&simulation);
+    case_free(&broken);
+    module_free(module);
+    return ends;
+}
+
+static void counted_loops_end_whatever_an_op_gives(void **state) {
+    (void)state;
+    Target target = target_everything();
+    target.subgroup_size = 4;
+    size_t endless[2] = {0};
+    for (uint32_t index = 0; index < 200; index++) {
+        GeneratorOptions options = small_dispatch();
+        options.avoided = index % 2 ? TRAIT_BIT(TRAIT_UNCOUNTED_LOOP) : 0;
+        Case test = generate(8, index / 2, &target, &options);
+        endless[index % 2] += !ends_with_wrong_reads(&test);
+        case_free(&test);
+    }
+    assert_true(endless[0] > 0);
+    assert_int_equal(endless[1], 0);
 }
 
 static void programs_are_about_as_long_as_asked(void **state) {
@@ -270,6 +309,7 @@ int main(void) {
         cmocka_unit_test(a_program_depends_only_on_its_seed_and_number),
         cmocka_unit_test(programs_keep_within_their_target),
         cmocka_unit_test(avoided_traits_stay_out),
+        cmocka_unit_test(counted_loops_end_whatever_an_op_gives),
         cmocka_unit_test(programs_are_about_as_long_as_asked),
         cmocka_unit_test(gen_writes_programs_that_run),
         cmocka_unit_test(flags_narrow_ops_forms_and_types),

@@ -2,7 +2,6 @@
 
 #include "generator/alu.h"
 #include "generator/ballots.h"
-#include "generator/conditions.h"
 #include "generator/convert.h"
 #include "generator/floats.h"
 #include "generator/lanes.h"

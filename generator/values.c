@@ -118,8 +118,9 @@ uint64_t edge_bits(Random *random, uint32_t width) {
 
 // A run of ones, alone or repeated: a power of two, a field's mask, or every so many lanes.
 static uint64_t pattern_bits(Random *random, uint32_t width) {
-    uint32_t period = width >> random_below(random, 2) * random_below(random, 5);
-    period = MAX(period, 2);
+    bool repeats = random_below(random, 2);
+    uint32_t halvings = random_below(random, 5);
+    uint32_t period = MAX(width >> (repeats ? halvings : 0), 2);
     uint32_t length = random_below(random, 2) ? 1 : 1 + random_below(random, period);
     uint64_t bits = bits_mask(length) << random_below(random, period - length + 1);
     for (; period < width; period *= 2) {

@@ -39,7 +39,10 @@ void pass_through_variable(Module *module, Inst *user, Operand *operand);
 // Rewrites the module for SPIRV-Cross. It fails where the dialect cannot give the case its inputs.
 bool prepare_module(const StageCall *call, const Case *test, Module *module,
                     Translation *translation);
-// Gives the compiled module the interface that prepare_module took away.
+// Its last step, which concerns bindings and constants.
+bool prepare_interface(const StageCall *call, const Case *test, Module *module,
+                       Translation *translation);
+// Gives the compiled module the interface that prepare_interface took away.
 void restore_interface(const StageCall *call, const Case *test, Module *module);
 // These two set Translation.source and Translation.spirv. `entry` is NULL for the only one.
 bool cross_decompile(const StageCall *call, const Words *spirv, const char *entry,

@@ -1,12 +1,13 @@
 // Samples the memory and the folder of one long campaign. docs/campaigns.md has the method.
 #include "base/process.h"
 #include "cli/cli.h"
-#include "corpus/progress.h"
+#include "corpus/store.h"
 
 #include <ftw.h>
 #include <glob.h>
 #include <inttypes.h>
 #include <pthread.h>
+#include <sqlite3.h>
 #include <unistd.h>
 
 enum {
@@ -27,8 +28,8 @@ static const Usage USAGE = {
     .synopsis = "[--programs N] [-- FUZZ_FLAG...]",
     .description =
         "Runs `wavefuzz fuzz -b sim`, and prints its memory and its folder's size for each tenth\n"
-        "of the programs. Exits with 1 if either grew from the second tenth to the last, but for\n"
-        "the room that findings and corpus take.\n",
+        "of the programs. Exits with 1 if, from the second tenth to the last, the memory grew, or\n"
+        "the folder did by more than findings and corpus account for.\n",
     .examples = "endurance -- -j1 --instructions 30-100 --input-sets 1\n",
     .max_operands = SIZE_MAX,
 };
@@ -37,7 +38,7 @@ static const Usage USAGE = {
 typedef struct {
     uint64_t memory_kib;
     uint64_t disk_kib;
-    uint64_t kept; // findings, and tapes of the corpus
+    uint64_t kept_kib; // the findings' repros, and the corpus
 } Peaks;
 
 typedef struct {
@@ -101,27 +102,34 @@ static int add_file(const char *path, const struct stat *status, int kind) {
     return 0;
 }
 
+// 0 where the table does not exist: none does at first, and `tapes` only under guidance.
+static uint64_t ask(sqlite3 *index, const char *sql) {
+    sqlite3_stmt *query = NULL;
+    sqlite3_prepare_v2(index, sql, -1, &query, NULL);
+    int64_t number = sqlite3_step(query) == SQLITE_ROW ? sqlite3_column_int64(query, 0) : 0;
+    sqlite3_finalize(query);
+    return (uint64_t)number;
+}
+
 static void sample(const char *folder, uint64_t programs, Peaks *parts) {
-    Error error;
-    Store *store = store_open(folder, STORE_READ, &error); // there is none in the first moments
-    CampaignRuns runs = {0};
-    size_t findings = 0;
-    if (store && store_runs(store, &runs, &error) && runs.count > 0 &&
-        store_count_findings(store, &findings, &error) && runs.items[0].programs < programs) {
-        uint64_t kept = findings;
-        FOR_EACH (tally, &runs.items[0].routes) {
-            kept += tally->reached.corpus;
-        }
+    char *path = text_format("%s/" STORE_INDEX_NAME, folder);
+    sqlite3 *index = NULL;
+    sqlite3_open_v2(path, &index, SQLITE_OPEN_READONLY, NULL);
+    sqlite3_busy_timeout(index, SAMPLE_MICROSECONDS / 1000);
+    uint64_t done = ask(index, "SELECT programs FROM runs");
+    uint64_t kept = ask(index, "SELECT sum(length(data) + length(description)) FROM repros") +
+                    ask(index, "SELECT sum(length(tape) + length(features)) FROM tapes");
+    sqlite3_close(index);
+    free(path);
+    if (done > 0 && done < programs) {
         folder_bytes = 0;
         ftw(folder, add_file, 1);
         uint64_t memory_kib = resident_kib();
-        Peaks *peaks = &parts[runs.items[0].programs * PARTS / programs];
+        Peaks *peaks = &parts[done * PARTS / programs];
         peaks->memory_kib = MAX(peaks->memory_kib, memory_kib);
         peaks->disk_kib = MAX(peaks->disk_kib, folder_bytes / 1024);
-        peaks->kept = MAX(peaks->kept, kept);
+        peaks->kept_kib = MAX(peaks->kept_kib, kept / 1024);
     }
-    campaign_runs_free(&runs);
-    store_close(store);
 }
 
 static void *run_child(void *argument) {
@@ -151,17 +159,18 @@ static bool watch(Child *child, const char *folder, uint64_t programs, Peaks *pa
 }
 
 static int report(uint64_t programs, const Peaks *parts) {
-    printf("%10s %12s %12s %20s\n", "programs", "memory, KiB", "folder, KiB", "findings and tapes");
+    printf("%10s %12s %12s %26s\n", "programs", "memory, KiB", "folder, KiB",
+           "findings and corpus, KiB");
     for (size_t i = 0; i < PARTS; i++) {
-        printf("%10" PRIu64 " %12" PRIu64 " %12" PRIu64 " %20" PRIu64 "\n",
-               programs * (i + 1) / PARTS, parts[i].memory_kib, parts[i].disk_kib, parts[i].kept);
+        printf("%10" PRIu64 " %12" PRIu64 " %12" PRIu64 " %26" PRIu64 "\n",
+               programs * (i + 1) / PARTS, parts[i].memory_kib, parts[i].disk_kib,
+               parts[i].kept_kib);
     }
     const Peaks *early = &parts[1];
     const Peaks *last = &parts[PARTS - 1];
     double growth = (double)last->memory_kib / (double)early->memory_kib;
-    // Those that came later may each take twice what the early ones did.
-    uint64_t room =
-        2 * early->disk_kib * (last->kept - MIN(early->kept, last->kept)) / MAX(early->kept, 1);
+    // SQLite's pages may be half empty.
+    uint64_t room = 2 * (last->kept_kib - MIN(early->kept_kib, last->kept_kib));
     uint64_t disk_limit = early->disk_kib + room + DISK_SLACK_KIB;
     printf("\nMemory ends at %.1f%% of the second tenth's (target: %.0f%% at most), and the folder "
            "at %" PRIu64 " KiB (%" PRIu64 " at most).\n",

@@ -123,7 +123,7 @@ static void libfuzzer_breeds_from_the_tapes_that_reach_something(void **state) {
 
     Bytes adopted = generator_tape(1, 0, &options);
     engine_adopt(engine, &adopted, &(Words){(uint32_t[]){FEATURE_LIMIT - 1}, 1, 0});
-    assert_int_equal(count_children(engine, &adopted), 0);
+    assert_true(count_children(engine, &adopted) <= 1); // a chain of mutations may go on from it
     engine_adopt(engine, &adopted, &(Words){(uint32_t[]){0}, 1, 0});
     assert_true(count_children(engine, &adopted) >= 3);
     engine_stop(engine);

@@ -212,8 +212,7 @@ static bool validate_unbound(const Words *spirv, Error *error) {
         static const SpvDecoration needed[] = {SpvDecorationDescriptorSet, SpvDecorationBinding};
         for (size_t i = 0; resource_is_descriptor(inst) && i < COUNT_OF(needed); i++) {
             if (!reflect_decoration(module, inst->id, needed[i], NULL)) {
-                declare_in(module, SECTION_ANNOTATIONS, SpvOpDecorate,
-                           OPERANDS(ID(inst->id), LITERAL(needed[i]), LITERAL(0)));
+                declare_decoration(module, inst->id, needed[i], 0);
             }
         }
     }

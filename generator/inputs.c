@@ -177,11 +177,6 @@ static Value subgroup_count(Generator *gen) {
     return gen_builtin(gen, SpvBuiltInNumSubgroups, TYPE_U32, facts);
 }
 
-static void decorate(Generator *gen, Id target, SpvDecoration decoration, uint32_t value) {
-    declare_in(gen->builder.module, SECTION_ANNOTATIONS, SpvOpDecorate,
-               OPERANDS(ID(target), LITERAL(decoration), LITERAL(value)));
-}
-
 // A variable whose block has `count` members of one type, each a word after the last.
 static Id declare_block(Generator *gen, SpvStorageClass storage, Id member, uint32_t count) {
     Module *module = gen->builder.module;
@@ -205,10 +200,10 @@ static void declare_uniform_buffer(Generator *gen) {
     VEC_PUSH(&gen->test.buffers, buffer);
 
     Id array = array_type_id(gen, TYPE_BALLOT, UNIFORM_VECTORS);
-    decorate(gen, array, SpvDecorationArrayStride, 16);
+    declare_decoration(gen->builder.module, array, SpvDecorationArrayStride, 16);
     gen->uniform_buffer = declare_block(gen, SpvStorageClassUniform, array, 1);
-    decorate(gen, gen->uniform_buffer, SpvDecorationDescriptorSet, 0);
-    decorate(gen, gen->uniform_buffer, SpvDecorationBinding, binding);
+    declare_decoration(gen->builder.module, gen->uniform_buffer, SpvDecorationDescriptorSet, 0);
+    declare_decoration(gen->builder.module, gen->uniform_buffer, SpvDecorationBinding, binding);
 }
 
 static Value load_uniform_vector(Generator *gen, Value index) {
@@ -266,7 +261,7 @@ static Value spec_constant(Generator *gen) {
     VEC_PUSH(&gen->test.spec_constants, setting);
     Id id = declare_unique(module, SpvOpSpecConstant, type_id(gen, TYPE_U32),
                            OPERANDS(LITERAL(setting.bits + 1)));
-    decorate(gen, id, SpvDecorationSpecId, setting.id);
+    declare_decoration(gen->builder.module, id, SpvDecorationSpecId, setting.id);
     if (trait_chance(gen, TRAIT_EXPRESSION, 60)) {
         SpvOp op = ONE_OF(gen, OPS);
         Id other = value_id(gen, word(1 + below(gen, 31)));

@@ -150,7 +150,7 @@ Id declare_variable(Module *module, SpvStorageClass storage, Id pointee) {
     return variable;
 }
 
-static void decorate(Module *module, Id id, SpvDecoration decoration, uint32_t value) {
+void declare_decoration(Module *module, Id id, SpvDecoration decoration, uint32_t value) {
     declare_in(module, SECTION_ANNOTATIONS, SpvOpDecorate,
                OPERANDS(ID(id), LITERAL(decoration), LITERAL(value)));
 }
@@ -169,7 +169,7 @@ Id declare_builtin(Module *module, SpvBuiltIn builtin, ValueType type) {
         }
     }
     Id variable = declare_variable(module, SpvStorageClassInput, declare_type(module, type));
-    decorate(module, variable, SpvDecorationBuiltIn, builtin);
+    declare_decoration(module, variable, SpvDecorationBuiltIn, builtin);
     return variable;
 }
 
@@ -178,13 +178,13 @@ Id declare_word_buffer(Module *module, uint32_t binding) {
     Id array = declare_unique(module, SpvOpTypeRuntimeArray, 0, OPERANDS(ID(word)));
     Id block = declare_unique(module, SpvOpTypeStruct, 0, OPERANDS(ID(array)));
     Id buffer = declare_variable(module, SpvStorageClassStorageBuffer, block);
-    decorate(module, array, SpvDecorationArrayStride, 4);
+    declare_decoration(module, array, SpvDecorationArrayStride, 4);
     declare_in(module, SECTION_ANNOTATIONS, SpvOpDecorate,
                OPERANDS(ID(block), LITERAL(SpvDecorationBlock)));
     declare_in(module, SECTION_ANNOTATIONS, SpvOpMemberDecorate,
                OPERANDS(ID(block), LITERAL(0), LITERAL(SpvDecorationOffset), LITERAL(0)));
-    decorate(module, buffer, SpvDecorationDescriptorSet, 0);
-    decorate(module, buffer, SpvDecorationBinding, binding);
+    declare_decoration(module, buffer, SpvDecorationDescriptorSet, 0);
+    declare_decoration(module, buffer, SpvDecorationBinding, binding);
     return buffer;
 }
 

@@ -25,6 +25,8 @@ Id declare_variable(Module *module, SpvStorageClass storage, Id pointee);
 // A storage buffer `{ uint words[]; }` in set 0.
 Id declare_word_buffer(Module *module, uint32_t binding);
 void declare_name(Module *module, Id id, const char *name);
+// A decoration that takes one literal.
+void declare_decoration(Module *module, Id id, SpvDecoration decoration, uint32_t value);
 // An instruction without a result, such as a decoration or an execution mode.
 Inst *declare_in(Module *module, Section section, SpvOp op, const Operand *operands, size_t count);
 

@@ -212,8 +212,7 @@ static void set_decoration(Module *module, Id id, SpvDecoration decoration, uint
             inst_remove(module, inst);
         }
     }
-    declare_in(module, SECTION_ANNOTATIONS, SpvOpDecorate,
-               OPERANDS(ID(id), LITERAL(decoration), LITERAL(value)));
+    declare_decoration(module, id, decoration, value);
 }
 
 static bool is_from_hlsl(const Module *module) {

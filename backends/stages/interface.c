@@ -55,10 +55,8 @@ static void flatten_bindings(Module *module, const Case *test, SpvStorageClass s
         if (classed && inst_word(inst, 0) == SpvStorageClassPushConstant) {
             inst->operands[0].word = storage;
             if (inst->op == SpvOpVariable) {
-                declare_in(module, SECTION_ANNOTATIONS, SpvOpDecorate,
-                           OPERANDS(ID(inst->id), LITERAL(SpvDecorationDescriptorSet), LITERAL(0)));
-                declare_in(module, SECTION_ANNOTATIONS, SpvOpDecorate,
-                           OPERANDS(ID(inst->id), LITERAL(SpvDecorationBinding), LITERAL(count)));
+                declare_decoration(module, inst->id, SpvDecorationDescriptorSet, 0);
+                declare_decoration(module, inst->id, SpvDecorationBinding, count);
             }
         } else if (inst->op == SpvOpVariable &&
                    reflect_decoration(module, inst->id, SpvDecorationBinding, &binding)) {

@@ -97,40 +97,8 @@ static bool may_be_fixed(const Device *found_on, const Device *device) {
            strcmp(found_on->build, device->build) != 0;
 }
 
-// Fails the test unless the bug shows; but gives false for a build that has the fix.
-static bool check_shows(const Bug *bug, const Route *route) {
-    bool hangs = bug->finding.verdict == VERDICT_HANG;
-    ReplayOptions options = {.backend.timeout = hangs ? HANG_SECONDS : 0};
-    Replay replay = replay_finding(&bug->finding, route, &options);
-    const Repro *recorded = &bug->finding.original;
-    bool fixed =
-        replay.outcome == REPLAY_FIXED && may_be_fixed(&recorded->route.device, &route->device);
-    if (!fixed) {
-        assert_string_equal(replay_outcome_name(replay.outcome), "reproduces");
-        assert_string_equal(replay.repro.blame.component.name, recorded->blame.component.name);
-    }
-    replay_free(&replay);
-    return !fixed;
-}
-
-// These two say whether that version is here.
-static bool replay_on_driver(const Bug *bug, const char *version) {
-    Route route = route_copy(&bug->finding.original.route);
-    free(route.executor.argument);
-    route.executor.argument = text_format("%s-%s", route.device.driver, version);
-    route.device = (Device){0};
-    Device device;
-    bool here = discover_route_device(&route, &device, &(Error){0}) &&
-                !(device.hardware && bug->finding.verdict == VERDICT_HANG);
-    if (here) {
-        route.device = device;
-        here = check_shows(bug, &route);
-    }
-    route_free(&route);
-    return here;
-}
-
-static bool has_translator(const Repro *repro, const Route *route, const char *version) {
+// Whether the blamed translator has one of these versions on the route.
+static bool is_affected(const Repro *repro, const Route *route, const json_t *versions) {
     Error error;
     Backend *backend = backend_open(route, NULL, &error);
     StepResult result;
@@ -143,35 +111,75 @@ static bool has_translator(const Repro *repro, const Route *route, const char *v
     // A stage that succeeds names only the first of its two translators.
     bool named = strcmp(result.component.name, repro->blame.component.name) == 0;
     const char *found = named ? result.component.version : source_compiler_version();
-    bool same = strncmp(found, version, strlen(version)) == 0;
+    bool affected = false;
+    for (size_t i = 0; i < json_array_size(versions); i++) {
+        const char *version = json_string_value(json_array_get(versions, i));
+        affected |= strncmp(found, version, strlen(version)) == 0;
+    }
     step_result_free(&result);
-    return same;
+    return affected;
 }
 
-// With the programs that the finding names, if they are on the PATH; else the linked libraries.
-static bool replay_on_translator(const Bug *bug, const char *version) {
-    const Repro *repro = &bug->finding.original;
-    Route linked = repro->route;
-    memset(linked.settings.stages.executables, 0, sizeof linked.settings.stages.executables);
-    const Route *route = has_translator(repro, &repro->route, version) ? &repro->route
-                         : has_translator(repro, &linked, version)     ? &linked
-                                                                       : NULL;
-    return route && check_shows(bug, route);
+// REPLAY_REPRODUCES only where the same component is blamed.
+static ReplayOutcome replay_bug(const Bug *bug, const Route *route) {
+    bool hangs = bug->finding.verdict == VERDICT_HANG;
+    ReplayOptions options = {.backend.timeout = hangs ? HANG_SECONDS : 0};
+    Replay replay = replay_finding(&bug->finding, route, &options);
+    const char *blamed = bug->finding.original.blame.component.name;
+    ReplayOutcome outcome = replay.outcome;
+    if (outcome == REPLAY_REPRODUCES && strcmp(replay.repro.blame.component.name, blamed) != 0) {
+        outcome = REPLAY_CHANGED;
+    }
+    replay_free(&replay);
+    return outcome;
+}
+
+// The next two say whether the bug showed, and fail the test where it should have.
+static bool shows_on_driver(const Bug *bug, const char *version) {
+    const Device *found_on = &bug->finding.original.route.device;
+    Route route = route_copy(&bug->finding.original.route);
+    free(route.executor.argument);
+    route.executor.argument = text_format("%s-%s", found_on->driver, version);
+    route.device = (Device){0};
+    Device device;
+    bool here = discover_route_device(&route, &device, &(Error){0}) &&
+                !(device.hardware && bug->finding.verdict == VERDICT_HANG);
+    route.device = here ? device : route.device;
+    ReplayOutcome outcome = here ? replay_bug(bug, &route) : REPLAY_CANNOT_TELL;
+    route_free(&route);
+    if (here && !(outcome == REPLAY_FIXED && may_be_fixed(found_on, &device))) {
+        assert_string_equal(replay_outcome_name(outcome), "reproduces");
+    }
+    return outcome == REPLAY_REPRODUCES;
+}
+
+static bool shows_on_translator(const Bug *bug, const Route *route, const json_t *versions) {
+    ReplayOutcome outcome = replay_bug(bug, route);
+    if (outcome != REPLAY_REPRODUCES && is_affected(&bug->finding.original, route, versions)) {
+        assert_string_equal(replay_outcome_name(outcome), "reproduces");
+    }
+    return outcome == REPLAY_REPRODUCES;
 }
 
 static void shows_on_each_affected_version(void **state) {
     const Bug *bug = *state;
     need_libraries(bug);
-    const Blame *blame = &bug->finding.original.blame;
+    const Repro *repro = &bug->finding.original;
     const json_t *versions = json_object_get(bug->record, "affected_versions");
     REQUIRE(json_array_size(versions) > 0);
-    bool replayed = false;
-    for (size_t i = 0; i < json_array_size(versions); i++) {
-        const char *version = json_string_value(json_array_get(versions, i));
-        replayed |= (blame->executor ? replay_on_driver : replay_on_translator)(bug, version);
+    bool shown = false;
+    for (size_t i = 0; repro->blame.executor && i < json_array_size(versions); i++) {
+        shown |= shows_on_driver(bug, json_string_value(json_array_get(versions, i)));
     }
-    if (!replayed) {
-        skip_because(bug->name, "it needs an affected build of %s %s", blame->component.name,
+    if (!repro->blame.executor) {
+        // The linked libraries first; then the programs that the finding names, from the PATH.
+        Route linked = repro->route;
+        memset(linked.settings.stages.executables, 0, sizeof linked.settings.stages.executables);
+        shown = shows_on_translator(bug, &linked, versions) ||
+                shows_on_translator(bug, &repro->route, versions);
+    }
+    if (!shown) {
+        skip_because(bug->name, "it needs an affected build of %s %s", repro->blame.component.name,
                      keep_text(json_dumps(versions, 0)));
     }
 }

@@ -15,7 +15,7 @@ static const char BLOB_NAME[] = "finding.bin";
 static void drop_directory(char *path) {
     const char *name = strrchr(path, '/');
     if (name) {
-        memmove(path, name + 1, strlen(name));
+        memmove(path, name + 1, strlen(name + 1) + 1);
     }
 }
 

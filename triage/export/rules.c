@@ -54,8 +54,7 @@ static const char *call_rule(const GroupCall *call) {
             "finds a set bit in this lane's own mask, among those that stand for a lane",
         [SHAPE_READ_FIRST] = "gives the value of the lowest lane in the tangle",
         [SHAPE_PARTITION] = "gives the mask of the tangle's lanes whose value equals this lane's",
-        [SHAPE_BARRIER] = "of `Subgroup` scope waits only for the other lanes of the tangle, so "
-                          "other subgroups need not execute it",
+        [SHAPE_BARRIER] = "of `Subgroup` scope waits only for the other lanes of the tangle",
     };
     OpShape shape = group_op_info(call->op)->shape;
     return shape == SHAPE_READ         ? read_rule(call->op)

@@ -58,8 +58,8 @@ const char *reduce_stop_text(ReduceStop stop) {
         [REDUCE_NOT_REPRODUCED] = "the failure did not show again",
         [REDUCE_KNOWN] = "it is a known bug",
         [REDUCE_TEST_ERROR] = "the test could not be run",
-        [REDUCE_TOO_RISKY] = "it needs a loop without a counter, which could hang this GPU; "
-                             "--max-resets 1 allows that",
+        [REDUCE_TOO_RISKY] =
+            "it needs a loop without a counter, which could hang this GPU; see --max-resets",
     };
     return TEXTS[stop];
 }

@@ -5,7 +5,7 @@
 #include "cli/cli.h"
 
 static const double TARGET = 0.85;
-static const uint32_t PROGRAMS_PER_JOB = 150;
+static const uint32_t PROGRAMS_PER_JOB = 100;
 
 typedef struct {
     Workload workload;
@@ -18,9 +18,9 @@ static const Flag FLAGS[] = {
      offsetof(Options, workload.route_text)},
     {"jobs", 'j', "N", "processes that hold the driver (default 2)", flag_count,
      offsetof(Options, workload.jobs)},
-    {"programs", 0, "N", "for each side in each round (default: 150 for each job)", flag_count,
+    {"programs", 0, "N", "for each side in each round (default: 100 for each job)", flag_count,
      offsetof(Options, programs)},
-    {"rounds", 0, "N", "the sides take turns to go first (default 2)", flag_count,
+    {"rounds", 0, "N", "the sides take turns to go first (default 4)", flag_count,
      offsetof(Options, rounds)},
     {"seed", 0, "N", "of the programs (default 1)", flag_u64, offsetof(Options, workload.seed)},
     {"input-sets", 0, "N", "for each program (default: the generator's)", flag_count,
@@ -124,7 +124,7 @@ int main(int argc, char **argv) {
                      .jobs = 2,
                      .seed = 1,
                      .generator = generator_defaults()},
-        .rounds = 2,
+        .rounds = 4,
     };
     cli_parse(argc, argv, &USAGE, FLAG_GROUPS({"Options", FLAGS, &options}));
     Workload *workload = &options.workload;

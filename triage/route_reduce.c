@@ -138,12 +138,12 @@ static bool drop_passes(RouteTrial *trial, const TriageOptions *options, double 
     return changed;
 }
 
-// Reduces a case in the time that is left, and adds the effort to `total`.
+// Reduces a case until `deadline` seconds after the start, and adds the effort to `total`.
 static void reduce_case(RouteTrial *trial, const Case *from, const TriageOptions *options,
-                        double started, Reduction *total, Error *error) {
+                        double started, double deadline, Reduction *total, Error *error) {
     ReduceOptions rest = options->reduce;
     if (rest.seconds > 0) {
-        rest.seconds = MAX(rest.seconds - (clock_seconds() - started), 1e-9);
+        rest.seconds = MAX(deadline - (clock_seconds() - started), 1e-9);
     }
     ReduceProgress before = total->progress;
     ReduceTest test = route_trial_test(trial);
@@ -157,17 +157,24 @@ static void reduce_case(RouteTrial *trial, const Case *from, const TriageOptions
 }
 
 // Candidates run once each, so the result must be confirmed. If the reduction has drifted to a
-// failure that does not repeat, it is done again with reruns.
+// failure that does not repeat, it is done again with reruns. So that there is time left for that,
+// it is also confirmed halfway.
 static void reduce_and_confirm(RouteTrial *trial, const TriageOptions *options, double started,
                                Reduction *total, Error *error) {
-    Case from = case_copy(&trial->best.test);
-    reduce_case(trial, &from, options, started, total, error);
-    bool can_run = total->stop == REDUCE_MINIMAL || total->stop == REDUCE_TIME_LIMIT;
-    if (can_run && !trial->reruns && !route_trial_confirm(trial, error)) {
-        trial->reruns = true;
-        reduce_case(trial, &from, options, started, total, error);
+    double limit = options->reduce.seconds;
+    for (bool last = trial->reruns;; last = true) {
+        Case from = case_copy(&trial->best.test);
+        reduce_case(trial, &from, options, started, last ? limit : limit / 2, total, error);
+        bool can_run = total->stop == REDUCE_MINIMAL || total->stop == REDUCE_TIME_LIMIT;
+        if (can_run && !trial->reruns && !route_trial_confirm(trial, error)) {
+            trial->reruns = last = true;
+            reduce_case(trial, &from, options, started, limit, total, error);
+        }
+        case_free(&from);
+        if (last || total->stop != REDUCE_TIME_LIMIT) {
+            return;
+        }
     }
-    case_free(&from);
 }
 
 Reduction route_reduce(RouteTrial *trial, const TriageOptions *options, Error *error) {

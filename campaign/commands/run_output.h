@@ -1,7 +1,7 @@
 // What `wavefuzz run` prints.
 #pragma once
 
-#include "judge/diagnose.h"
+#include "judge/diagnosis/diagnose.h"
 
 // For people, on stdout. Of `entry`, only the size and the mode are read.
 void run_print(const char *path, const EntryPoint *entry, const Question *question,

@@ -96,7 +96,7 @@ static const Rule RULES[] = {
     {SpvOpQuantizeToF16, AS_COMPOUND, 0},
 };
 
-Slot emit_shift(Decoder *decoder, IntegerOp code, Slot value, Slot amount) {
+static Slot emit_shift(Decoder *decoder, IntegerOp code, Slot value, Slot amount) {
     Slot shifted = emit_checked(decoder, code, value, amount);
     uint32_t bits = slot_info(decoder, value)->bits;
     return emit_guard_below(decoder, shifted, amount, bits, NOTE_BAD_OPERAND);

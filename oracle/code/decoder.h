@@ -137,8 +137,6 @@ bool decode_packing(Decoder *decoder, enum GLSLstd450 function);
 // Cuts or joins integers of one width into `count` of another, lowest bits first.
 void emit_repack(Decoder *decoder, const Slot *from, uint32_t from_count, uint32_t bits, Slot *to,
                  uint32_t count);
-// arithmetic.c
-Slot emit_shift(Decoder *decoder, IntegerOp code, Slot value, Slot amount);
 // wrapping.c: as emit_integer, but undefined where it wraps against the instruction's decorations.
 Slot emit_checked(Decoder *decoder, IntegerOp code, Slot a, Slot b);
 // access.c

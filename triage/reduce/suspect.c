@@ -99,7 +99,8 @@ bool op_is_legacy(GroupOp op) {
     return feature == FEATURE_KHR_BALLOT || feature == FEATURE_KHR_VOTE;
 }
 
-bool enclosure_is_bug(Enclosure enclosure) {
+// Whether compilers go wrong on this enclosure before they look at which op it holds.
+static bool enclosure_is_bug(Enclosure enclosure) {
     // pass_isolate has shown that the op is right by itself, on the same lanes and operands.
     return enclosure > ENCLOSURE_BRANCH;
 }

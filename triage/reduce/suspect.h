@@ -49,8 +49,6 @@ Suspect suspect_read(const Module *module);
 // That op, or NULL.
 Inst *suspect_inst(const Module *module);
 bool op_is_legacy(GroupOp op);
-// Whether compilers go wrong on this enclosure before they look at which op it holds.
-bool enclosure_is_bug(Enclosure enclosure);
 // Whether the op is the bug, and not only its witness.
 bool suspect_blames_op(const Suspect *suspect);
 // Whether a use of an op is of the kind that the suspect blames, whatever encloses it.

@@ -1,7 +1,7 @@
 // What a shader would give on other devices: the simulator at other subgroup sizes and layouts.
 #pragma once
 
-#include "judge/diagnose_expect.h"
+#include "judge/diagnosis/expect.h"
 
 enum {
     SWEEP_LEAST_SIZE = 4,

@@ -1,7 +1,7 @@
 // A user's question about their own shader: is it the shader, or the driver?
 #pragma once
 
-#include "judge/diagnose_sweep.h"
+#include "judge/diagnosis/sweep.h"
 #include "judge/judge.h"
 #include "program/resources.h"
 

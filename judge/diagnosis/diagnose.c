@@ -1,7 +1,7 @@
-// Gathers the evidence; diagnose_conclude.c weighs it.
-#include "judge/diagnose.h"
+// Gathers the evidence; conclude.c weighs it.
+#include "judge/diagnosis/diagnose.h"
 
-#include "judge/diagnose_conclude.h"
+#include "judge/diagnosis/conclude.h"
 
 static bool is_finished(const Simulation *simulation) {
     return simulation && simulation->outcome == SIM_FINISHED;

@@ -1,5 +1,5 @@
 // Each rule here either concludes or passes; the first that concludes has the last word.
-#include "judge/diagnose_conclude.h"
+#include "judge/diagnosis/conclude.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "judge/diagnose_expect.h"
+#include "judge/diagnosis/expect.h"
 
 static bool word_matches(const Simulation *oracle, const Buffers *wanted, const Buffers *actual,
                          size_t buffer, size_t word) {

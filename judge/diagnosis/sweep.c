@@ -1,4 +1,4 @@
-#include "judge/diagnose_sweep.h"
+#include "judge/diagnosis/sweep.h"
 
 enum {
     TRACE_VALUE_LIMIT = 1 << 20, // steps times invocations

@@ -319,6 +319,9 @@ static void races_open_the_words_that_they_could_change(void **state) {
     expect_proof("race", "s[id] = id; subgroupBarrier(); r = s[id ^ 8u];");
     expect_proof("race", "i[id] = 99u; barrier(); r = i[15u - id];");
     expect_proof("proved", "i[id] = 99u; memoryBarrierBuffer(); barrier(); r = i[15u - id];");
+    expect_proof("race", "if (id == 0u) s[0] = 1u; atomicAdd(s[0], 1u);");
+    expect_proof("proved", "if (id == 0u) s[0] = 1u; barrier(); atomicAdd(s[0], 1u);");
+    expect_proof("idle-race", "r = i[0]; atomicOr(i[0], 0u);");
     Simulation simulation = run(MODE_CORE, "r = i[id ^ 1u]; i[id] = 99u;");
     assert_int_equal(simulation_word(&simulation, 0, 0).certainty, CERTAIN_OPEN);
     assert_int_equal(simulation_word(&simulation, 0, 0).cause->kind, NOTE_RACE);

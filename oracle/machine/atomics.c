@@ -56,6 +56,8 @@ static State track(Machine *machine, const Op *op, Memory *memory, size_t offset
         report_race(machine, memory, offset, &cell->write, op, lane);
     } else if (after_read && !cell->read.atomic && changes) {
         report_race(machine, memory, offset, &cell->read, op, lane);
+    } else if ((after_write && !cell->write.atomic) || (after_read && !cell->read.atomic)) {
+        doubt(machine, NOTE_IDLE_RACE, op->inst, lane, 0);
     }
     State order = 0;
     if (after_write || after_read) {

@@ -40,12 +40,26 @@ Access access_by(const Machine *machine, const Op *op, uint32_t lane) {
                     .atomic = op->kind == OP_ATOMIC};
 }
 
+static bool fenced_since(const Machine *machine, const Memory *memory, const Access *access,
+                         uint32_t lane) {
+    const Memories *memories = machine->memories;
+    size_t kind = !memory->shared;
+    return MAX(memories->workgroup_fences[memories->workgroup_of[lane]].at[kind],
+               memories->subgroup_fences[lane].at[kind]) > access->clock;
+}
+
 void access_add(const Machine *machine, const Memory *memory, Access *access, const Op *op,
                 uint32_t lane) {
     Access now = access_by(machine, op, lane);
     if (access_ordered(machine, memory, access, lane)) {
-        // A lane's own earlier write may still be unordered for the others.
-        now.changed = access->who == now.who && access->changed;
+        // A lane's own earlier access may still be unordered for the others, and race with their
+        // atomics.
+        bool own = access->who == now.who;
+        now.changed = own && access->changed;
+        if (now.atomic && own && !access->atomic && !fenced_since(machine, memory, access, lane)) {
+            now.atomic = false;
+            now.position = access->position;
+        }
         *access = now;
         return;
     }

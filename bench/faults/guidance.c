@@ -5,9 +5,7 @@
 #include "campaign/campaign.h"
 #include "campaign/guidance/engine.h"
 
-#include <glob.h>
 #include <inttypes.h>
-#include <sys/times.h>
 #include <unistd.h>
 
 enum {
@@ -24,39 +22,6 @@ typedef struct {
     size_t findings;
     Reached reached;
 } Result;
-
-// The ticks of a live child of ours, as proc(5) gives them; 0 for any other process.
-static long child_ticks(const char *stat_path) {
-    Bytes text;
-    if (!file_read(stat_path, BUFSIZ, &text, &(Error){0})) {
-        return 0;
-    }
-    const char *after_name = strrchr((char *)text.items, ')');
-    int parent = 0;
-    long user = 0;
-    long system = 0;
-    bool ours = after_name &&
-                sscanf(after_name, ") %*c %d %*s %*s %*s %*s %*s %*s %*s %*s %*s %ld %ld", &parent,
-                       &user, &system) == 3 &&
-                parent == getpid();
-    VEC_FREE(&text);
-    return ours ? user + system : 0;
-}
-
-// Of this process, and of its workers and engines, living or not.
-static double processor_seconds(void) {
-    struct tms own;
-    times(&own);
-    long ticks = own.tms_utime + own.tms_stime + own.tms_cutime + own.tms_cstime;
-    glob_t processes;
-    if (glob("/proc/[0-9]*/stat", GLOB_NOSORT, NULL, &processes) == 0) {
-        for (size_t i = 0; i < processes.gl_pathc; i++) {
-            ticks += child_ticks(processes.gl_pathv[i]);
-        }
-        globfree(&processes);
-    }
-    return (double)ticks / (double)sysconf(_SC_CLK_TCK);
-}
 
 // A campaign of one job in a new folder. A `limit` of 0 leaves the ending to the options.
 static bool run_campaign(const CampaignOptions *options, double limit, Result *result,

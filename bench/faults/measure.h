@@ -21,6 +21,9 @@ typedef struct {
     double seconds; // of the processor, for each campaign on those routes
 } Plan;
 
+// Of this process and of its children, living or not.
+double processor_seconds(void);
+
 bool measure_alone(const Plan *plan, Error *error);
 bool measure_together(const Plan *plan, Error *error);
 bool measure_beside_spirv_reduce(const Plan *plan, Error *error);

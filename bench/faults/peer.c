@@ -5,7 +5,6 @@
 #include "triage/command_trial.h"
 
 #include <inttypes.h>
-#include <sys/times.h>
 #include <unistd.h>
 
 enum {
@@ -66,14 +65,6 @@ typedef struct {
     double seconds;
     bool capped;
 } Result;
-
-// Of this process and of all that it has waited for: unlike wall time, it ignores other load.
-static double processor_seconds(void) {
-    struct tms spent;
-    times(&spent);
-    clock_t ticks = spent.tms_utime + spent.tms_stime + spent.tms_cutime + spent.tms_cstime;
-    return (double)ticks / (double)sysconf(_SC_CLK_TCK);
-}
 
 static size_t count_instructions(const Words *spirv) {
     Error ignored;

@@ -30,7 +30,7 @@ static bool describe_frame(const void *address, char *line, size_t size) {
     Dl_info own;
     Dl_info frame;
     if (!dladdr(address, &frame)) {
-        snprintf(line, size, "(generated) code\n");
+        snprintf(line, size, CRASH_GENERATED_CODE "\n");
         return true;
     }
     const char *module = basename(frame.dli_fname);

@@ -1,5 +1,6 @@
 #include "triage/signature.h"
 
+#include "backends/crash.h"
 #include "triage/describe.h"
 
 #include <ctype.h>
@@ -139,6 +140,10 @@ static void describe_suspect(FILE *title, const Suspect *suspect, const Words *s
 
 // The innermost frame's function, or else its library.
 static void describe_frame(FILE *title, const char *frames) {
+    if (strncmp(frames, CRASH_GENERATED_CODE, strlen(CRASH_GENERATED_CODE)) == 0) {
+        fputs(" in generated code", title);
+        return;
+    }
     char *frame = describe_frames(frames);
     frame[strcspn(frame, "\n")] = 0;
     const char *symbol = strchr(frame, ' ');

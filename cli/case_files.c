@@ -48,15 +48,9 @@ char *case_files_find(const char *shader_path) {
 }
 
 bool case_files_read(const char *json_path, Case *test, Error *error) {
-    char *text = source_read_text(json_path, error);
-    if (!text) {
-        return false;
-    }
-    json_error_t problem;
-    json_t *description = json_loads(text, 0, &problem);
-    free(text);
+    json_t *description = json_file_read(json_path, error);
     if (!description) {
-        return FAIL(error, ERROR_INPUT, "%s:%d: %s", json_path, MAX(problem.line, 0), problem.text);
+        return false;
     }
     char *blob_path = with_extension(json_path, ".bin");
     Bytes blob;
@@ -69,4 +63,15 @@ bool case_files_read(const char *json_path, Case *test, Error *error) {
     free(blob_path);
     json_decref(description);
     return ok;
+}
+
+json_t *json_file_read(const char *path, Error *error) {
+    char *text = source_read_text(path, error);
+    json_error_t problem;
+    json_t *json = text ? json_loads(text, 0, &problem) : NULL;
+    if (text && !json) {
+        error_set(error, ERROR_INPUT, "%s:%d: %s", path, MAX(problem.line, 0), problem.text);
+    }
+    free(text);
+    return json;
 }

@@ -9,3 +9,5 @@ bool case_files_write(const char *stem, const Case *test, Error *error);
 char *case_files_find(const char *shader_path);
 // Reads STEM.case.json and its STEM.case.bin. The case has no module.
 bool case_files_read(const char *json_path, Case *test, Error *error);
+// A JSON file as people save it. NULL on failure.
+json_t *json_file_read(const char *path, Error *error);

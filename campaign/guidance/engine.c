@@ -95,8 +95,7 @@ void engine_stop(Engine *engine) {
     }
     if (engine->process) {
         kill(engine->process, SIGKILL);
-        while (waitpid(engine->process, NULL, 0) < 0 && errno == EINTR) {
-        }
+        TEMP_FAILURE_RETRY(waitpid(engine->process, NULL, 0));
     }
     close(engine->channel.socket);
     drop_queued(engine);

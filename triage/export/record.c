@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/process.h"
+#include "cli/case_files.h"
 #include "program/source.h"
 #include "triage/export/bundle.h"
 
@@ -130,22 +131,11 @@ static bool read_module(const char *directory, Case *test, Error *error) {
     return ok;
 }
 
-static json_t *read_json(const char *path, Error *error) {
-    char *text = source_read_text(path, error);
-    json_error_t problem;
-    json_t *json = text ? json_loads(text, 0, &problem) : NULL;
-    if (text && !json) {
-        error_set(error, ERROR_INPUT, "%s:%d: %s", path, MAX(problem.line, 0), problem.text);
-    }
-    free(text);
-    return json;
-}
-
 bool record_read(const char *directory, Finding *finding, Error *error) {
     *finding = (Finding){0};
     char *path = text_format("%s/" RECORD_NAME, directory);
     char *blob_path = text_format("%s/%s", directory, BLOB_NAME);
-    json_t *json = read_json(path, error);
+    json_t *json = json_file_read(path, error);
     Bytes blob = {0};
     bool ok = json && file_read(blob_path, BLOB_LIMIT, &blob, error);
     if (ok && !unpack_finding(json, &blob, finding, error)) {

@@ -159,3 +159,13 @@ void cfg_free(Cfg *cfg) {
     pool_free(&cfg->pool);
     *cfg = (Cfg){0};
 }
+
+const CfgNode *cfg_back_edge(const CfgNode *header) {
+    for (uint32_t i = 0; i < header->predecessor_count; i++) {
+        const CfgNode *from = header->predecessors[i];
+        if (from->reachable && from->order >= header->order) {
+            return from;
+        }
+    }
+    return NULL;
+}

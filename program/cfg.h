@@ -38,3 +38,5 @@ bool cfg_dominates(const CfgNode *a, const CfgNode *b);
 bool cfg_contains(const CfgNode *header, const CfgNode *node);
 // The header of the innermost loop that holds `node`, which may be that header; or NULL.
 CfgNode *cfg_loop_of(CfgNode *node);
+// The block that branches back to a loop header, or NULL where none can be reached.
+const CfgNode *cfg_back_edge(const CfgNode *header);

@@ -41,7 +41,7 @@ static uint64_t counter_bound(const Loop *loop, const Inst *comparison, bool sta
         !module_def(loop->code->module, limit) || !is_counter(loop, counter)) {
         return 0;
     }
-    const SlotInfo *range = &loop->code->slots.items[loop->code->first_slots[limit]];
+    const SlotInfo *range = range_of_id(loop->code, limit);
     bool small = range->high < MIN(SIM_PROVED_ITERATIONS, bits_mask(range->bits) >> 1);
     return small && range->bits > 8 ? range->high + 2 : 0;
 }

@@ -8,10 +8,6 @@ enum {
     MAX_DEPTH = 5,
 };
 
-static const SlotInfo *range_of_id(const Code *code, Id id) {
-    return &code->slots.items[code->first_slots[id]];
-}
-
 // How far from 0 a signed integer can be, whatever it is computed from; over SMALL if unknown.
 static uint64_t magnitude(const Code *code, Id id, uint32_t depth) {
     const Inst *inst = module_def(code->module, id);
@@ -88,9 +84,10 @@ static bool reads_first(const Loop *loop, Id id, Id key) {
     const Inst *read = module_def(loop->code->module, id);
     const Cfg *cfg = &loop->routine->cfg;
     const CfgNode *node = read && read->block ? cfg_node(cfg, read->block->label->id) : NULL;
+    GroupCall call;
     return node && cfg_contains(loop->header, node) &&
-           ((read->op == SpvOpGroupNonUniformBroadcastFirst && inst_word(read, 1) == key) ||
-            (read->op == SpvOpSubgroupFirstInvocationKHR && inst_word(read, 0) == key));
+           group_call_read(loop->code->module, read, &call) &&
+           group_op_info(call.op)->shape == SHAPE_READ_FIRST && call.value == key;
 }
 
 // The first lane leaves a waterfall in each iteration, whatever the keys are.

@@ -57,11 +57,7 @@ static bool leaves(const Loop *loop, const CfgNode *node) {
 }
 
 uint64_t loop_bound_by(const Code *code, const CodeBlock *header, ExitBound *bound) {
-    Loop loop = {code, header->routine, header->node, NULL};
-    for (uint32_t i = 0; i < loop.header->predecessor_count; i++) {
-        const CfgNode *from = loop.header->predecessors[i];
-        loop.back = from->order >= loop.header->order && from->reachable ? from : loop.back;
-    }
+    Loop loop = {code, header->routine, header->node, cfg_back_edge(header->node)};
     if (!loop.back) {
         return 1;
     }

@@ -10,6 +10,10 @@ typedef struct {
     const CfgNode *back; // the back-edge block
 } Loop;
 
+static inline const SlotInfo *range_of_id(const Code *code, Id id) {
+    return &code->slots.items[code->first_slots[id]];
+}
+
 // How often a comparison can be `stays` in one run of the loop, plus one; 0 if that is unknown.
 typedef uint64_t ExitBound(const Loop *loop, const Inst *comparison, bool stays);
 

@@ -1,5 +1,6 @@
 // The rules that a report cites, in our own words.
 #include "triage/export/bundle.h"
+#include "triage/reduce/inspect.h"
 #include "triage/reduce/suspect.h"
 
 enum {
@@ -147,15 +148,6 @@ static size_t print_builtin_rules(FILE *out, const Module *module) {
     return count;
 }
 
-static bool has_op(const Module *module, SpvOp op) {
-    FOR_EACH_MODULE_INST (inst, module) {
-        if (inst->op == op) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool has_workgroup_barrier(const Module *module) {
     FOR_EACH_MODULE_INST (inst, module) {
         GroupCall call;
@@ -168,12 +160,12 @@ static bool has_workgroup_barrier(const Module *module) {
 
 static void print_result_rules(FILE *out, const Bundle *bundle) {
     const Module *module = bundle->module;
-    bool loops = has_op(module, SpvOpLoopMerge);
+    bool loops = inspect_has_op(module, SpvOpLoopMerge);
     size_t ops = print_op_rules(out, module);
     if (ops > 0) {
         fputs("- The tangle is the set of lanes that execute an instruction together.\n", out);
     }
-    if (ops > 0 && (loops || has_op(module, SpvOpSelectionMerge))) {
+    if (ops > 0 && (loops || inspect_has_op(module, SpvOpSelectionMerge))) {
         fprintf(out, "- %s\n", mode_rule(bundle->repro->mode));
     }
     bool leaves_loop = suspect_read(module).enclosure >= ENCLOSURE_BREAK_BLOCK;

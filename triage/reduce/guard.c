@@ -7,16 +7,6 @@ enum {
     MOST_TRIPS = 64 // few, since a driver may be told to unroll them all
 };
 
-static const CfgNode *back_edge_block(const CfgNode *header) {
-    for (uint32_t i = 0; i < header->predecessor_count; i++) {
-        const CfgNode *from = header->predecessors[i];
-        if (from->reachable && from->order >= header->order) {
-            return from;
-        }
-    }
-    return NULL;
-}
-
 // Takes a value that is used after the loop through a phi in its merge block.
 static void carry_out(Module *module, const Cfg *cfg, const CfgNode *header, const Inst *value) {
     const CfgNode *merge = header->merge;
@@ -37,7 +27,7 @@ static void carry_out(Module *module, const Cfg *cfg, const CfgNode *header, con
     }
     for (uint32_t i = 0; phi && i < merge->predecessor_count; i++) {
         inst_add_operand(module, phi, ID(value->id));
-        inst_add_operand(module, phi, ID(merge->predecessors[i]->block->label->id));
+        inst_add_operand(module, phi, ID(node_label(merge->predecessors[i])));
     }
 }
 
@@ -65,7 +55,7 @@ static Id build_counter(Module *module, const CfgNode *header, const CfgNode *ba
     for (uint32_t i = 0; i < header->predecessor_count; i++) {
         const CfgNode *from = header->predecessors[i];
         inst_add_operand(module, counter, ID(from == back ? next : declare_u32(module, 0)));
-        inst_add_operand(module, counter, ID(from->block->label->id));
+        inst_add_operand(module, counter, ID(node_label(from)));
     }
     return BUILD(&end, SpvOpULessThan, declare_type(module, (ValueType){SCALAR_BOOL, 1}), ID(next),
                  ID(declare_u32(module, MOST_TRIPS)));
@@ -73,8 +63,8 @@ static Id build_counter(Module *module, const CfgNode *header, const CfgNode *ba
 
 // SPV 2.11.3: the back-edge block goes to the header, and otherwise only to the merge block.
 static void add_counter(Module *module, const Cfg *cfg, const CfgNode *header) {
-    const CfgNode *back = back_edge_block(header);
-    Id again = header->block->label->id;
+    const CfgNode *back = cfg_back_edge(header);
+    Id again = node_label(header);
     Id stays = build_counter(module, header, back);
     Inst *branch = back->block->insts.last;
     if (branch->op == SpvOpBranchConditional && inst_word(branch, 1) != inst_word(branch, 2)) {
@@ -88,7 +78,7 @@ static void add_counter(Module *module, const Cfg *cfg, const CfgNode *header) {
     }
     carry_out_bypassed(module, cfg, header, back);
     inst_rewrite(module, branch, SpvOpBranchConditional,
-                 OPERANDS(ID(stays), ID(again), ID(header->merge->block->label->id)));
+                 OPERANDS(ID(stays), ID(again), ID(node_label(header->merge))));
 }
 
 // Hazards are known once the module is decoded, so one step of the run is enough.
@@ -131,28 +121,19 @@ void guard_add_counters(Candidate *candidate) {
     candidate->test.spirv = module_write(module);
 }
 
-static bool has_loop(const Module *module) {
-    FOR_EACH_MODULE_INST (inst, module) {
-        if (inst->op == SpvOpLoopMerge) {
-            return true;
-        }
+bool guard_admits(const Candidate *candidate, const Simulation *simulation) {
+    if (!simulation) {
+        return !inspect_has_op(candidate->module, SpvOpLoopMerge);
     }
-    return false;
-}
-
-bool guard_admits(const Candidate *candidate) {
-    if (!candidate->reducer->simulated) {
-        return !has_loop(candidate->module);
-    }
-    Hazards hazards = hazards_of(&candidate->test);
+    Hazards hazards = simulation_hazards(simulation);
     bool admitted = hazards.uncounted_loops.count == 0 &&
                     hazards.unforced_accesses <= candidate->reducer->unforced_accesses;
     VEC_FREE(&hazards.uncounted_loops);
     return admitted;
 }
 
-void guard_start(Reducer *reducer) {
-    Hazards hazards = hazards_of(&reducer->best);
+void guard_start(Reducer *reducer, const Simulation *original) {
+    Hazards hazards = simulation_hazards(original);
     reducer->unforced_accesses = hazards.unforced_accesses;
     VEC_FREE(&hazards.uncounted_loops);
 }

@@ -9,7 +9,7 @@ bool guard_has_counters(const Case *test);
 // Gives each other loop of a finished candidate a counter, as a second way out.
 void guard_add_counters(Candidate *candidate);
 // Whether all the candidate's loops end so, and it has no more addresses that are not forced
-// into range than the original. Where the simulator cannot run it, it may have no loop at all.
-bool guard_admits(const Candidate *candidate);
-// Takes the best case as the original.
-void guard_start(Reducer *reducer);
+// into range than the original. Without a simulation of it, it may have no loop at all.
+bool guard_admits(const Candidate *candidate, const Simulation *simulation);
+// `original` has run to its end.
+void guard_start(Reducer *reducer, const Simulation *original);

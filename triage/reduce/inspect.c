@@ -169,3 +169,12 @@ bool operand_selects_group_op(const Module *module, const Inst *inst, uint32_t o
     return (inst->op == SpvOpSelect || inst->op == SpvOpLogicalAnd || inst->op == SpvOpLogicalOr) &&
            operand > 0 && comes_from_group_op(module, inst->block, inst_word(inst, operand), DEPTH);
 }
+
+bool inspect_has_op(const Module *module, SpvOp op) {
+    FOR_EACH_MODULE_INST (inst, module) {
+        if (inst->op == op) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -25,6 +25,7 @@ Inst *pointer_root(const Module *module, Id pointer);
 // Whether it is a variable that nothing outside the shader sees.
 bool variable_is_internal(const Inst *inst);
 // The scalar or vector type of a value, if it has one.
+bool inspect_has_op(const Module *module, SpvOp op);
 bool value_type_of(const Module *module, Id id, ValueType *type);
 bool value_is_constant(const Module *module, Id id);
 

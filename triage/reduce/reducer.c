@@ -123,15 +123,21 @@ static bool was_refused(const Reducer *reducer, uint64_t hash) {
     return false;
 }
 
-static bool is_defined(const Reducer *reducer, const Case *test) {
-    Error ignored;
+static bool is_safe(const Candidate *candidate, const Simulation *simulation) {
+    return !candidate->reducer->test->fragile || guard_admits(candidate, simulation);
+}
+
+static bool passes_simulation(const Candidate *candidate) {
+    const Reducer *reducer = candidate->reducer;
+    SimOptions options = {.step_limit = reducer->step_limit};
     Simulation simulation;
-    if (!simulate(test, &(SimOptions){.step_limit = reducer->step_limit}, &simulation, &ignored)) {
+    if (!simulate(&candidate->test, &options, &simulation, &(Error){0})) {
         return false;
     }
     bool defined = simulation.outcome == SIM_FINISHED && !(reducer->proved && simulation.unproved);
+    bool passes = defined && is_safe(candidate, &simulation);
     simulation_free(&simulation);
-    return defined;
+    return passes;
 }
 
 static bool passes_screen(const Candidate *candidate) {
@@ -141,8 +147,7 @@ static bool passes_screen(const Candidate *candidate) {
     const Target *target = reducer->test->target;
     return spirv_validate(&test->spirv, &ignored) &&
            (!target || target_runs(target, test, &ignored)) &&
-           (!reducer->simulated || is_defined(reducer, test)) &&
-           (!reducer->test->fragile || guard_admits(candidate));
+           (reducer->simulated ? passes_simulation(candidate) : is_safe(candidate, NULL));
 }
 
 // Gives the candidate's case its module. False if the edit has left it beyond repair.

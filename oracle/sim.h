@@ -132,7 +132,7 @@ bool simulation_tangle_exact(const Simulation *simulation, uint32_t position);
 
 // What is safe in a program only for as long as a driver computes its values right.
 typedef struct {
-    Words uncounted_loops;      // headers: neither counted nor waterfalls. The caller frees it
+    Words uncounted_loops;      // their headers; the caller frees it
     uint32_t unforced_accesses; // whose address is not forced into range
 } Hazards;
 

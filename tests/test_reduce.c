@@ -270,15 +270,6 @@ static const char WATERFALL[] = PREAMBLE "void main() {\n"
                                          "    o[gl_LocalInvocationIndex] = uint(most);\n"
                                          "}\n";
 
-// It ends only if the maximum is right.
-static const char CHASE[] = PREAMBLE "void main() {\n"
-                                     "    int most = 0;\n"
-                                     "    while (most != 3) {\n"
-                                     "        most = subgroupMax(most + 1);\n"
-                                     "    }\n"
-                                     "    o[gl_LocalInvocationIndex] = uint(most);\n"
-                                     "}\n";
-
 static Simulation simulated(const Case *test) {
     Error error;
     Simulation simulation;
@@ -320,7 +311,7 @@ static void runs_only_counted_loops_on_a_real_gpu(void **state) {
     for (int fragile = 0; fragile < 2; fragile++) {
         FaultyDevice device = {SpvOpLoopMerge, .companion = SpvOpGroupNonUniformSMax,
                                .is_compute = true, .fragile = fragile};
-        Reduction reduction = reduce_on(&device, compute_case(CHASE, 1), 0);
+        Reduction reduction = reduce_on(&device, compute_case(WATERFALL, 1), 0);
         assert_int_equal(reduction.stop, REDUCE_MINIMAL);
         assert_in_range(reduction.progress.instructions, 1, 16);
         assert_int_equal(device.uncounted_loops == 0, fragile);
@@ -329,17 +320,18 @@ static void runs_only_counted_loops_on_a_real_gpu(void **state) {
     }
     FaultyDevice device = {SpvOpLoopMerge, .is_compute = true, .fragile = true,
                            .needs_uncounted_loop = true};
-    Reduction reduction = reduce_on(&device, compute_case(CHASE, 1), 0);
+    Reduction reduction = reduce_on(&device, compute_case(WATERFALL, 1), 0);
     assert_int_equal(reduction.stop, REDUCE_TOO_RISKY);
     assert_int_equal(reduction.progress.tests, 2);
     case_free(&reduction.best);
 }
 
-static void leaves_a_real_gpu_the_loops_that_plainly_end(void **state) {
+static void sees_the_counters_of_generated_loops(void **state) {
     (void)state;
     Target target = target_everything();
     GeneratorOptions options = generator_defaults();
     options.workgroups = 1;
+    options.avoided = TRAIT_BIT(TRAIT_UNCOUNTED_LOOP);
     for (uint64_t index = 0; index < 200; index++) {
         Case test = generate(4, index, &target, &options);
         Module *module = module_read(&test.spirv, &(Error){0});
@@ -353,13 +345,6 @@ static void leaves_a_real_gpu_the_loops_that_plainly_end(void **state) {
         simulation_free(&simulation);
         case_free(&test);
     }
-    // Its key is a variable at first.
-    FaultyDevice device = {SpvOpLoopMerge, .companion = SpvOpGroupNonUniformBroadcastFirst,
-                           .is_compute = true, .fragile = true, .runs_allowed = 2};
-    Reduction reduction = reduce_on(&device, compute_case(WATERFALL, 1), 0);
-    assert_int_equal(count_op(&reduction.best, SpvOpIAdd), 0);
-    assert_true(guard_has_counters(&reduction.best));
-    case_free(&reduction.best);
 }
 
 static void says_why_it_stopped(void **state) {
@@ -422,7 +407,7 @@ int main(void) {
         cmocka_unit_test(reduces_what_the_simulator_cannot_run),
         cmocka_unit_test(counters_change_no_result),
         cmocka_unit_test(runs_only_counted_loops_on_a_real_gpu),
-        cmocka_unit_test(leaves_a_real_gpu_the_loops_that_plainly_end),
+        cmocka_unit_test(sees_the_counters_of_generated_loops),
         cmocka_unit_test(says_why_it_stopped),
         cmocka_unit_test(recognises_a_bug_by_its_absence),
     };

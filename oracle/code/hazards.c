@@ -80,28 +80,9 @@ static uint64_t stepped_bound(const Loop *loop, const Inst *comparison, bool sta
     return rises || falls ? 2 * SMALL + 2 : 0;
 }
 
-static bool reads_first(const Loop *loop, Id id, Id key) {
-    const Inst *read = module_def(loop->code->module, id);
-    const Cfg *cfg = &loop->routine->cfg;
-    const CfgNode *node = read && read->block ? cfg_node(cfg, read->block->label->id) : NULL;
-    GroupCall call;
-    return node && cfg_contains(loop->header, node) &&
-           group_call_read(loop->code->module, read, &call) &&
-           group_op_info(call.op)->shape == SHAPE_READ_FIRST && call.value == key;
-}
-
-// The first lane leaves a waterfall in each iteration, whatever the keys are.
-static uint64_t waterfall_bound(const Loop *loop, const Inst *comparison, bool stays) {
-    Id a = inst_word(comparison, 0);
-    Id b = inst_word(comparison, 1);
-    bool serves = comparison->op == (stays ? SpvOpINotEqual : SpvOpIEqual) &&
-                  (reads_first(loop, a, b) || reads_first(loop, b, a));
-    return serves ? MAX_SUBGROUP_SIZE + 1 : 0;
-}
-
-static bool plainly_ends(const Code *code, const CodeBlock *header) {
-    return loop_bound(code, header) || loop_bound_by(code, header, stepped_bound) ||
-           loop_bound_by(code, header, waterfall_bound);
+// A waterfall has no counter: it spins for ever if its read of the first lane is miscompiled.
+static bool has_counter(const Code *code, const CodeBlock *header) {
+    return loop_bound(code, header) || loop_bound_by(code, header, stepped_bound);
 }
 
 static bool is_unforced_access(const Op *op) {
@@ -115,7 +96,7 @@ Hazards code_hazards(const Code *code) {
     FOR_EACH (routine, &code->routines) {
         for (uint32_t i = 0; i < (*routine)->cfg.count; i++) {
             const CodeBlock *block = &(*routine)->blocks[i];
-            if (block->node->continue_target && !plainly_ends(code, block)) {
+            if (block->node->continue_target && !has_counter(code, block)) {
                 VEC_PUSH(&hazards.uncounted_loops, block->node->block->label->id);
             }
             FOR_EACH_OP (op, block) {

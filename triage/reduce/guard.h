@@ -4,11 +4,11 @@
 
 #include "triage/reduce/reducer.h"
 
-// Whether each loop of a case that the simulator runs has a counter, or is a waterfall.
+// Whether each loop of a case that the simulator runs has a counter.
 bool guard_has_counters(const Case *test);
 // Gives each other loop of a finished candidate a counter, as a second way out.
 void guard_add_counters(Candidate *candidate);
-// Whether all the candidate's loops end so, and it has no more addresses that are not forced
+// Whether all the candidate's loops have one, and it has no more addresses that are not forced
 // into range than the original. Without a simulation of it, it may have no loop at all.
 bool guard_admits(const Candidate *candidate, const Simulation *simulation);
 // `original` has run to its end.

@@ -11,6 +11,7 @@ static Arguments make_command(const Workload *workload, const char *folder) {
     arguments_split("fuzz --json --no-reduce --no-starters --no-steering --no-guided", &command,
                     &(Error){0});
     arguments_add(&command, "%s", folder);
+    arguments_add(&command, "--avoid=uncounted-loop");
     arguments_add(&command, "--backend=%s", workload->route_text);
     arguments_add(&command, "--jobs=%u", workload->jobs);
     arguments_add(&command, "--seed=%" PRIu64, workload->seed);

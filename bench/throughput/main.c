@@ -128,6 +128,7 @@ int main(int argc, char **argv) {
     };
     cli_parse(argc, argv, &USAGE, FLAG_GROUPS({"Options", FLAGS, &options}));
     Workload *workload = &options.workload;
+    workload->generator.avoided = TRAIT_BIT(TRAIT_UNCOUNTED_LOOP); // the GPU may be a shared one
     uint32_t programs = options.programs ? options.programs : PROGRAMS_PER_JOB * workload->jobs;
     Error error;
     int status = prepare(workload, programs, &error) ? compare(&options) : cli_fail(&error);

@@ -4,7 +4,6 @@
 #include "tests/support/support.h"
 #include "triage/reduce/guard.h"
 #include "triage/reduce/inspect.h"
-#include "triage/reduce/promote.h"
 #include "triage/reduce/reduce.h"
 
 #define PREAMBLE                                                         \
@@ -26,6 +25,7 @@ typedef struct {
     bool is_compute;
     bool fragile;
     bool needs_uncounted_loop;
+    bool needs_no_phi;
     size_t uncounted_loops; // that it has met in candidates
     size_t unforced_accesses;
     size_t runs;
@@ -70,12 +70,14 @@ static TrialResult run_device(void *context, const Case *test, Symptom *symptom,
     device->runs++;
     REQUIRE_OK(spirv_validate(&test->spirv, error), *error);
     bool fails = count_op(test, device->right) > 0 &&
-                 (!device->companion || count_op(test, device->companion) > 0);
+                 (!device->companion || count_op(test, device->companion) > 0) &&
+                 (!device->needs_no_phi || count_op(test, SpvOpPhi) == 0);
     if (device->is_compute) {
         Simulation expected;
         REQUIRE_OK(simulate(test, NULL, &expected, error), *error);
         REQUIRE(expected.outcome == SIM_FINISHED && !expected.unproved);
-        Hazards hazards = simulation_hazards(&expected);
+        Hazards hazards;
+        REQUIRE(guard_find_hazards(test, &hazards));
         if (device->runs > 1) {
             device->uncounted_loops += hazards.uncounted_loops.count;
             device->unforced_accesses += hazards.unforced_accesses;
@@ -290,7 +292,7 @@ static void counters_change_no_result(void **state) {
         candidate.test.spirv = module_write(candidate.module);
         if (!guard_has_counters(&reducer.best)) {
             Error error;
-            guard_add_counters(&candidate);
+            assert_true(guard_secure(&candidate));
             REQUIRE_OK(spirv_validate(&candidate.test.spirv, &error), error);
             assert_true(guard_has_counters(&candidate.test));
             Simulation before = simulated(&reducer.best);
@@ -334,17 +336,26 @@ static void sees_the_counters_of_generated_loops(void **state) {
     options.avoided = TRAIT_BIT(TRAIT_UNCOUNTED_LOOP);
     for (uint64_t index = 0; index < 200; index++) {
         Case test = generate(4, index, &target, &options);
-        Module *module = module_read(&test.spirv, &(Error){0});
-        variable_promote_all(module);
-        VEC_FREE(&test.spirv);
-        test.spirv = module_write(module);
-        module_free(module);
-        Simulation simulation = simulated(&test);
-        Hazards hazards = simulation_hazards(&simulation);
+        Hazards hazards;
+        assert_true(guard_find_hazards(&test, &hazards));
         assert_int_equal(hazards.uncounted_loops.count + hazards.unforced_accesses, 0);
-        simulation_free(&simulation);
         case_free(&test);
     }
+}
+
+static void keeps_a_counter_in_its_variable_on_a_real_gpu(void **state) {
+    (void)state;
+    static const char SOURCE[] = PREAMBLE "void main() {\n"
+                                          "    for (uint k = 0u; k < 3u; k++) {\n"
+                                          "        o[gl_LocalInvocationIndex] += k;\n"
+                                          "    }\n"
+                                          "}\n";
+    FaultyDevice device = {SpvOpLoopMerge, .is_compute = true, .fragile = true,
+                           .needs_no_phi = true};
+    Reduction reduction = reduce_on(&device, compute_case(SOURCE, 1), 0);
+    assert_int_equal(reduction.stop, REDUCE_MINIMAL);
+    assert_int_equal(device.uncounted_loops, 0);
+    case_free(&reduction.best);
 }
 
 static void says_why_it_stopped(void **state) {
@@ -408,6 +419,7 @@ int main(void) {
         cmocka_unit_test(counters_change_no_result),
         cmocka_unit_test(runs_only_counted_loops_on_a_real_gpu),
         cmocka_unit_test(sees_the_counters_of_generated_loops),
+        cmocka_unit_test(keeps_a_counter_in_its_variable_on_a_real_gpu),
         cmocka_unit_test(says_why_it_stopped),
         cmocka_unit_test(recognises_a_bug_by_its_absence),
     };

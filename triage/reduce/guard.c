@@ -1,6 +1,7 @@
 #include "triage/reduce/guard.h"
 
 #include "triage/reduce/edit.h"
+#include "triage/reduce/promote.h"
 #include "triage/reduce/repair.h"
 
 enum {
@@ -81,34 +82,36 @@ static void add_counter(Module *module, const Cfg *cfg, const CfgNode *header) {
                  OPERANDS(ID(stays), ID(again), ID(node_label(header->merge))));
 }
 
-// Hazards are known once the module is decoded, so one step of the run is enough.
-static Hazards hazards_of(const Case *test) {
+// A counter is recognised only as a phi. The case itself keeps its variables: a bug may need them.
+bool guard_find_hazards(const Case *test, Hazards *hazards) {
     Error ignored;
+    Module *module = module_read(&test->spirv, &ignored);
+    variable_promote_all(module);
+    Case promoted = case_with_module(test, module_write(module));
+    module_free(module);
+    // Hazards are known once the module is decoded, so one step of the run is enough.
     Simulation simulation;
-    if (!simulate(test, &(SimOptions){.step_limit = 1}, &simulation, &ignored)) {
-        return (Hazards){0};
+    bool ran = simulate(&promoted, &(SimOptions){.step_limit = 1}, &simulation, &ignored);
+    bool decoded = ran && simulation.outcome != SIM_UNSUPPORTED;
+    *hazards = decoded ? simulation_hazards(&simulation) : (Hazards){0};
+    if (ran) {
+        simulation_free(&simulation);
     }
-    bool decoded = simulation.outcome != SIM_UNSUPPORTED;
-    Hazards hazards = decoded ? simulation_hazards(&simulation) : (Hazards){0};
-    simulation_free(&simulation);
-    return hazards;
+    case_free(&promoted);
+    return decoded;
 }
 
 bool guard_has_counters(const Case *test) {
-    Hazards hazards = hazards_of(test);
-    bool counted = hazards.uncounted_loops.count == 0;
+    Hazards hazards;
+    bool counted = guard_find_hazards(test, &hazards) && hazards.uncounted_loops.count == 0;
     VEC_FREE(&hazards.uncounted_loops);
     return counted;
 }
 
-void guard_add_counters(Candidate *candidate) {
+static bool add_counters(Candidate *candidate, const Words *headers) {
     Error ignored;
     Module *module = candidate->module;
-    if (!candidate->reducer->simulated || !spirv_validate(&candidate->test.spirv, &ignored)) {
-        return;
-    }
-    Hazards hazards = hazards_of(&candidate->test);
-    FOR_EACH (label, &hazards.uncounted_loops) {
+    FOR_EACH (label, headers) {
         Cfg cfg;
         if (cfg_build(module, module_block(module, *label)->function, &cfg, &ignored)) {
             add_counter(module, &cfg, cfg_node(&cfg, *label));
@@ -116,24 +119,29 @@ void guard_add_counters(Candidate *candidate) {
             repair(module);
         }
     }
-    VEC_FREE(&hazards.uncounted_loops);
     VEC_FREE(&candidate->test.spirv);
     candidate->test.spirv = module_write(module);
+    return spirv_validate(&candidate->test.spirv, &ignored) && guard_has_counters(&candidate->test);
 }
 
-bool guard_admits(const Candidate *candidate, const Simulation *simulation) {
-    if (!simulation) {
+bool guard_secure(Candidate *candidate) {
+    const Reducer *reducer = candidate->reducer;
+    if (!reducer->simulated) {
         return !inspect_has_op(candidate->module, SpvOpLoopMerge);
     }
-    Hazards hazards = simulation_hazards(simulation);
-    bool admitted = hazards.uncounted_loops.count == 0 &&
-                    hazards.unforced_accesses <= candidate->reducer->unforced_accesses;
+    Hazards hazards = {0};
+    const Words *loops = &hazards.uncounted_loops;
+    bool secure = spirv_validate(&candidate->test.spirv, &(Error){0}) &&
+                  guard_find_hazards(&candidate->test, &hazards) &&
+                  hazards.unforced_accesses <= reducer->unforced_accesses &&
+                  (loops->count == 0 || add_counters(candidate, loops));
     VEC_FREE(&hazards.uncounted_loops);
-    return admitted;
+    return secure;
 }
 
-void guard_start(Reducer *reducer, const Simulation *original) {
-    Hazards hazards = simulation_hazards(original);
+void guard_start(Reducer *reducer) {
+    Hazards hazards;
+    guard_find_hazards(&reducer->best, &hazards);
     reducer->unforced_accesses = hazards.unforced_accesses;
     VEC_FREE(&hazards.uncounted_loops);
 }

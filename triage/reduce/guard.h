@@ -4,12 +4,12 @@
 
 #include "triage/reduce/reducer.h"
 
-// Whether each loop of a case that the simulator runs has a counter.
+// Of a valid case. False, with none, where the simulator cannot read it.
+bool guard_find_hazards(const Case *test, Hazards *hazards);
 bool guard_has_counters(const Case *test);
-// Gives each other loop of a finished candidate a counter, as a second way out.
-void guard_add_counters(Candidate *candidate);
-// Whether all the candidate's loops have one, and it has no more addresses that are not forced
-// into range than the original. Without a simulation of it, it may have no loop at all.
-bool guard_admits(const Candidate *candidate, const Simulation *simulation);
-// `original` has run to its end.
-void guard_start(Reducer *reducer, const Simulation *original);
+// Notes the hazards of the original.
+void guard_start(Reducer *reducer);
+// Gives a counter, as a second way out, to each loop of a finished candidate that has none. False
+// if it must not run: it has more addresses that are not forced into range than the original, or a
+// loop that the simulator cannot check.
+bool guard_secure(Candidate *candidate);

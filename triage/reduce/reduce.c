@@ -88,7 +88,7 @@ static void set_screen(Reducer *reducer) {
     uint64_t steps = simulation.lane_steps / case_workgroups(&reducer->best);
     reducer->step_limit = MIN(2 * steps + 2000, SIM_DEFAULT_STEP_LIMIT);
     if (reducer->test->fragile && reducer->simulated) {
-        guard_start(reducer, &simulation);
+        guard_start(reducer);
     }
     simulation_free(&simulation);
 }

@@ -123,10 +123,6 @@ static bool was_refused(const Reducer *reducer, uint64_t hash) {
     return false;
 }
 
-static bool is_safe(const Candidate *candidate, const Simulation *simulation) {
-    return !candidate->reducer->test->fragile || guard_admits(candidate, simulation);
-}
-
 static bool passes_simulation(const Candidate *candidate) {
     const Reducer *reducer = candidate->reducer;
     SimOptions options = {.step_limit = reducer->step_limit};
@@ -135,9 +131,8 @@ static bool passes_simulation(const Candidate *candidate) {
         return false;
     }
     bool defined = simulation.outcome == SIM_FINISHED && !(reducer->proved && simulation.unproved);
-    bool passes = defined && is_safe(candidate, &simulation);
     simulation_free(&simulation);
-    return passes;
+    return defined;
 }
 
 static bool passes_screen(const Candidate *candidate) {
@@ -147,10 +142,10 @@ static bool passes_screen(const Candidate *candidate) {
     const Target *target = reducer->test->target;
     return spirv_validate(&test->spirv, &ignored) &&
            (!target || target_runs(target, test, &ignored)) &&
-           (reducer->simulated ? passes_simulation(candidate) : is_safe(candidate, NULL));
+           (!reducer->simulated || passes_simulation(candidate));
 }
 
-// Gives the candidate's case its module. False if the edit has left it beyond repair.
+// Gives the candidate's case its module. False if the edit has left it beyond repair, or unsafe.
 static bool finish(Candidate *candidate) {
     candidate->reducer->progress.candidates++;
     if (!repair(candidate->module)) {
@@ -159,10 +154,7 @@ static bool finish(Candidate *candidate) {
     sweep(candidate->module, &candidate->test, candidate->reducer->sweep);
     VEC_FREE(&candidate->test.spirv);
     candidate->test.spirv = module_write(candidate->module);
-    if (candidate->reducer->test->fragile) {
-        guard_add_counters(candidate);
-    }
-    return true;
+    return !candidate->reducer->test->fragile || guard_secure(candidate);
 }
 
 static Attempt attempt(Candidate *candidate, bool keep) {

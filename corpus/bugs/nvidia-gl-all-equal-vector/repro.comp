@@ -26,15 +26,15 @@
 #endif
 layout(local_size_x = 3, local_size_y = 1, local_size_z = 1) in;
 
-layout(binding = 0, std430) buffer _413_415
+layout(binding = 0, std430) buffer Block
 {
-    uvec4 _m0[];
-} _415;
+    uvec4 data[];
+} buffer0;
 
-layout(binding = 1, std430) buffer _433_435
+layout(binding = 1, std430) buffer Block_2
 {
-    uint _m0[];
-} _435;
+    uint data[];
+} buffer1;
 
 #if defined(GL_KHR_shader_subgroup_ballot)
 #elif defined(GL_NV_shader_thread_shuffle)
@@ -143,6 +143,6 @@ _SPIRV_CROSS_SUBGROUP_ALL_EQUAL_WORKAROUND(dvec4)
 
 void main()
 {
-    _435._m0[gl_LocalInvocationIndex] = uint(subgroupAllEqual(uvec4(notEqual(_415._m0[gl_LocalInvocationIndex], uvec4(0u)))));
+    buffer1.data[gl_LocalInvocationIndex] = uint(subgroupAllEqual(uvec4(notEqual(buffer0.data[gl_LocalInvocationIndex], uvec4(0u)))));
 }
 

@@ -3,10 +3,10 @@
 #extension GL_ARB_shader_ballot : require
 layout(local_size_x = 2, local_size_y = 1, local_size_z = 1) in;
 
-layout(set = 0, binding = 1, std430) buffer Block
+layout(set = 0, binding = 0, std430) buffer Block
 {
     uint data[];
-} buffer1;
+} buffer0;
 
 void main()
 {
@@ -19,6 +19,6 @@ void main()
     {
         phi = 0u;
     }
-    buffer1.data[gl_LocalInvocationIndex] = phi + (readFirstInvocationARB(gl_LocalInvocationIndex) + subgroupMin(0u));
+    buffer0.data[gl_LocalInvocationIndex] = phi + (readFirstInvocationARB(gl_LocalInvocationIndex) + subgroupMin(0u));
 }
 

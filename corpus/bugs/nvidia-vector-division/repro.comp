@@ -12,13 +12,13 @@ layout(set = 0, binding = 2, std430) buffer Block
     i64vec2 data[];
 } buffer2;
 
-layout(set = 0, binding = 1, std430) buffer Block_2
+layout(set = 0, binding = 0, std430) buffer buffer0
 {
     i64vec2 data[];
-} buffer1;
+} buffer0_1;
 
 void main()
 {
-    buffer1.data[gl_LocalInvocationIndex] = (buffer2.data[0u] / i64vec2(5l)) - i64vec2(3l, 8l);
+    buffer0_1.data[0u] = (buffer2.data[0u] / i64vec2(5l)) - i64vec2(1l);
 }
 

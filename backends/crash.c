@@ -17,7 +17,7 @@ static WorkerStatus *shared_status;
 static bool is_runtime(const char *module) {
     static const char *const RUNTIMES[] = {"libc.so", "libstdc++", "libgcc_s", "libasan"};
     for (size_t i = 0; i < COUNT_OF(RUNTIMES); i++) {
-        if (strncmp(module, RUNTIMES[i], strlen(RUNTIMES[i])) == 0) {
+        if (text_starts_with(module, RUNTIMES[i])) {
             return true;
         }
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backends/route.h"
-#include "base/process.h"
+#include "base/arguments.h"
 
 // Our own, under the route's, those that turn shader caches off and those that name the driver at
 // Route.device's manifest. Each is NAME=VALUE, and NULL ends them.

@@ -4,9 +4,7 @@
 
 enum {
     PROBES_KEPT = 1024,
-    // The fields of a Place's word.
-    SUBGROUP_SHIFT = 16,
-    LANE_AND_SIZE = 0xffff,
+    LANE_AND_SIZE = (1 << PLACE_SUBGROUP_SHIFT) - 1, // of a Place's word
 };
 
 bool probe_key(const Case *test, uint32_t device_size, ProbeKey *key, Error *error) {
@@ -67,7 +65,7 @@ static void build_leader(Builder *builder, Id buffer, Id index) {
     Id u32 = declare_type(module, TYPE_U32);
     GroupCall first = {.op = GROUP_BROADCAST_FIRST, .type = TYPE_U32, .value = index};
     Id leader = build_group_call(builder, &first);
-    Id shift = declare_u32(module, SUBGROUP_SHIFT);
+    Id shift = declare_u32(module, PLACE_SUBGROUP_SHIFT);
     Id high = BUILD(builder, SpvOpShiftLeftLogical, u32, ID(leader), ID(shift));
     Id pointer = build_word_pointer(builder, buffer, index);
     Id word = BUILD(builder, SpvOpLoad, u32, ID(pointer));
@@ -82,11 +80,11 @@ static void number_subgroups(Buffer *record) {
     uint16_t count = 0;
     for (size_t i = 0; i < buffer_words(record); i++) {
         uint32_t word = buffer_word(record, i);
-        uint32_t leader = word >> SUBGROUP_SHIFT;
+        uint32_t leader = word >> PLACE_SUBGROUP_SHIFT;
         if (leader < MAX_INVOCATIONS) {
             numbers[leader] = numbers[leader] ? numbers[leader] : ++count;
             buffer_set_word(record, i,
-                            (word & LANE_AND_SIZE) | (numbers[leader] - 1U) << SUBGROUP_SHIFT);
+                            (word & LANE_AND_SIZE) | (numbers[leader] - 1U) << PLACE_SUBGROUP_SHIFT);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #include "backends/environment.h"
 #include "base/stopwatch.h"
+#include "base/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -104,12 +105,6 @@ static bool interrupted(const Worker *worker) {
     return worker->options.interrupted && *worker->options.interrupted;
 }
 
-static bool has_exited(const Worker *worker) {
-    siginfo_t child = {0};
-    return waitid(P_PID, (id_t)worker->process, &child, WEXITED | WNOHANG | WNOWAIT) != 0 ||
-           child.si_pid != 0;
-}
-
 static bool wait_for_worker(void *context, short events) {
     Worker *worker = context;
     struct pollfd socket = {.fd = worker->socket, .events = events};
@@ -118,7 +113,7 @@ static bool wait_for_worker(void *context, short events) {
         stopwatch_sample(stopwatch);
         double spent = stopwatch->computed + stopwatch->blocked * worker->blocked_weight;
         worker->timed_out = spent > worker->limit && !worker->status->signal;
-        if (worker->timed_out || interrupted(worker) || has_exited(worker)) {
+        if (worker->timed_out || interrupted(worker) || process_has_ended(worker->process)) {
             return false;
         }
     }
@@ -289,7 +284,7 @@ Worker *worker_start(const Route *route, const BackendOptions *options, Greeting
 }
 
 bool worker_alive(Worker *worker) {
-    if (worker->process && has_exited(worker)) {
+    if (worker->process && process_has_ended(worker->process)) {
         kill_and_reap(worker);
     }
     return worker->process != 0;

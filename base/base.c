@@ -1,6 +1,7 @@
 #include "base/base.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <stdalign.h>
 #include <stdarg.h>
 #include <sys/stat.h>
@@ -50,6 +51,12 @@ void *mem_copy(const void *memory, size_t size) {
     return size ? memcpy(copy, memory, size) : copy;
 }
 
+void keep_freed_memory(void) {
+    const int kept_bytes = 32 << 20;
+    mallopt(M_MMAP_THRESHOLD, kept_bytes / 2);
+    mallopt(M_TRIM_THRESHOLD, kept_bytes);
+}
+
 char *text_format(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -68,6 +75,29 @@ void text_open(TextStream *stream) {
 
 char *text_close(TextStream *stream) {
     return checked(fclose(stream->file) == 0 ? stream->text : NULL);
+}
+
+bool text_starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool text_replace(char **text, const char *from, const char *to) {
+    const char *rest = *text;
+    const char *match = strstr(rest, from);
+    if (!match) {
+        return false;
+    }
+    TextStream result;
+    text_open(&result);
+    for (; match; match = strstr(rest, from)) {
+        fwrite(rest, 1, (size_t)(match - rest), result.file);
+        fputs(to, result.file);
+        rest = match + strlen(from);
+    }
+    fputs(rest, result.file);
+    free(*text);
+    *text = text_close(&result);
+    return true;
 }
 
 struct PoolChunk {

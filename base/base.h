@@ -36,10 +36,17 @@ void error_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2);
 ALLOCATOR void *mem_zeroed(size_t count, size_t size);
 ALLOCATOR void *mem_resize(void *memory, size_t count, size_t size);
 ALLOCATOR void *mem_copy(const void *memory, size_t size);
+// Each program takes and frees megabytes, which glibc would hand back to the kernel and fault in
+// again. In a container's sandbox, with all threads on one address space, that is costly.
+void keep_freed_memory(void);
+
 ALLOCATOR char *text_format(const char *format, ...) PRINTF_LIKE(1);
 ALLOCATOR char *text_format_list(const char *format, va_list arguments);
 // NULL gives NULL.
 char *text_copy(const char *text);
+bool text_starts_with(const char *text, const char *prefix);
+// Replaces each `from` in an allocated string, and says whether there was one.
+bool text_replace(char **text, const char *from, const char *to);
 
 // Text built with stdio: text_open, fprintf to .file, text_close. It must not move in between.
 typedef struct {

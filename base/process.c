@@ -1,123 +1,17 @@
 #include "base/process.h"
 
 #include "base/stopwatch.h"
-#include <ctype.h>
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <libgen.h>
 #include <limits.h>
-#include <malloc.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdarg.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-// Copies one argument to `word`. Gives what follows it, or NULL where a quote stays open.
-static const char *read_argument(const char *at, FILE *word) {
-    char quote = 0;
-    for (; *at && (quote || !isspace((unsigned char)*at)); at++) {
-        if (*at == quote) {
-            quote = 0;
-        } else if (!quote && (*at == '\'' || *at == '"')) {
-            quote = *at;
-        } else if (*at == '\\' && at[1] && (!quote || (quote == '"' && strchr("\"\\$`", at[1])))) {
-            fputc(*++at, word);
-        } else {
-            fputc(*at, word);
-        }
-    }
-    return quote ? NULL : at;
-}
-
-bool arguments_split(const char *command, Arguments *arguments, Error *error) {
-    size_t before = arguments->count;
-    for (const char *at = command; *at;) {
-        if (isspace((unsigned char)*at)) {
-            at++;
-            continue;
-        }
-        TextStream word;
-        text_open(&word);
-        at = read_argument(at, word.file);
-        VEC_PUSH(arguments, text_close(&word));
-        if (!at) {
-            return FAIL(error, ERROR_INPUT, "a quote is not closed in the command: %s", command);
-        }
-    }
-    return arguments->count > before || FAIL(error, ERROR_INPUT, "the command is empty");
-}
-
-void arguments_add(Arguments *arguments, const char *format, ...) {
-    TextStream argument;
-    text_open(&argument);
-    va_list values;
-    va_start(values, format);
-    vfprintf(argument.file, format, values);
-    va_end(values);
-    VEC_PUSH(arguments, text_close(&argument));
-}
-
-bool arguments_substitute(Arguments *arguments, const char *placeholder, const char *value) {
-    bool found = false;
-    FOR_EACH (argument, arguments) {
-        found |= text_replace(argument, placeholder, value);
-    }
-    return found;
-}
-
-bool text_replace(char **text, const char *from, const char *to) {
-    const char *rest = *text;
-    const char *match = strstr(rest, from);
-    if (!match) {
-        return false;
-    }
-    TextStream result;
-    text_open(&result);
-    for (; match; match = strstr(rest, from)) {
-        fwrite(rest, 1, (size_t)(match - rest), result.file);
-        fputs(to, result.file);
-        rest = match + strlen(from);
-    }
-    fputs(rest, result.file);
-    free(*text);
-    *text = text_close(&result);
-    return true;
-}
-
-static bool needs_quotes(const char *argument) {
-    for (const char *at = argument; *at; at++) {
-        if (!isalnum((unsigned char)*at) && !strchr("%+,-./:=@_", *at)) {
-            return true;
-        }
-    }
-    return !*argument;
-}
-
-char *arguments_join(const Arguments *arguments) {
-    TextStream line;
-    text_open(&line);
-    FOR_EACH (argument, arguments) {
-        char *escaped = text_copy(*argument);
-        text_replace(&escaped, "'", "'\\''");
-        const char *quote = needs_quotes(*argument) ? "'" : "";
-        const char *space = argument == arguments->items ? "" : " ";
-        fprintf(line.file, "%s%s%s%s", space, quote, escaped, quote);
-        free(escaped);
-    }
-    return text_close(&line);
-}
-
-void arguments_free(Arguments *arguments) {
-    FOR_EACH (argument, arguments) {
-        free(*argument);
-    }
-    VEC_FREE(arguments);
-}
 
 // In the child. If the program cannot start, errno goes to `failure`.
 static _Noreturn void become_program(char **argv, int output, int failure) {
@@ -204,8 +98,7 @@ static bool read_output(struct pollfd *source, int milliseconds, Bytes *output) 
     return true;
 }
 
-// Leaves the child unreaped, so that its id still names its group.
-static bool has_ended(pid_t child) {
+bool process_has_ended(pid_t child) {
     siginfo_t info = {0};
     return waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }
@@ -216,11 +109,11 @@ static ProcessResult watch_program(pid_t child, int stream, double timeout) {
     struct pollfd source = {.fd = stream, .events = POLLIN};
     Bytes output = {0};
     bool late = false;
-    while (!late && !has_ended(child)) {
+    while (!late && !process_has_ended(child)) {
         read_output(&source, source.fd < 0 ? 1 : 20, &output);
         if (timeout > 0) {
             stopwatch_sample(&stopwatch);
-            late = stopwatch.computed + stopwatch.blocked > timeout && !has_ended(child);
+            late = stopwatch.computed + stopwatch.blocked > timeout && !process_has_ended(child);
         }
     }
     kill(-child, SIGKILL);
@@ -277,35 +170,3 @@ char *program_find_sibling(const char *name, Error *error) {
     return NULL;
 }
 
-char *scratch_make(Error *error) {
-    const char *parent = getenv("TMPDIR");
-    parent = parent && *parent ? parent : "/tmp";
-    char *directory = text_format("%s/wavefuzz-XXXXXX", parent);
-    if (!mkdtemp(directory)) {
-        error_set(error, ERROR_MACHINE, "cannot make a folder in %s: %s", parent, strerror(errno));
-        free(directory);
-        return NULL;
-    }
-    return directory;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status;
-    (void)kind;
-    (void)walk;
-    remove(path);
-    return 0;
-}
-
-void scratch_remove(char *directory) {
-    if (directory) {
-        nftw(directory, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-    }
-    free(directory);
-}
-
-void keep_freed_memory(void) {
-    const int kept_bytes = 32 << 20;
-    mallopt(M_MMAP_THRESHOLD, kept_bytes / 2);
-    mallopt(M_TRIM_THRESHOLD, kept_bytes);
-}

@@ -1,22 +1,9 @@
-// Other programs: their command lines, their output, and files to hand them. No shell is involved.
+// Running other programs, and taking their output.
 #pragma once
 
-#include "base/base.h"
+#include "base/arguments.h"
 
-// A program and its arguments. It owns the strings. {0} is an empty one.
-typedef VEC(char *) Arguments;
-
-// Splits at white space, honouring '...', "..." and backslashes as a shell does, and expanding
-// nothing. Appends to `arguments`. An empty command or an open quote is an error.
-bool arguments_split(const char *command, Arguments *arguments, Error *error);
-void arguments_add(Arguments *arguments, const char *format, ...) PRINTF_LIKE(2);
-// Replaces a placeholder such as "{in}" within each argument, and says whether there was one.
-bool arguments_substitute(Arguments *arguments, const char *placeholder, const char *value);
-// One line, quoted so that a shell or arguments_split gives the same arguments back.
-ALLOCATOR char *arguments_join(const Arguments *arguments);
-void arguments_free(Arguments *arguments);
-// Replaces each `from` in an allocated string, and says whether there was one.
-bool text_replace(char **text, const char *from, const char *to);
+#include <sys/types.h>
 
 typedef enum {
     PROCESS_EXITED,    // `status` is its exit status
@@ -39,9 +26,8 @@ typedef struct {
 // (0: never). Fails only where it cannot be started.
 bool process_run(const Arguments *arguments, double timeout, ProcessResult *result, Error *error);
 
-// Each program takes and frees megabytes, which glibc would hand back to the kernel and fault in
-// again. In a container's sandbox, with all threads on one address space, that is costly.
-void keep_freed_memory(void);
+// Leaves the child unreaped, so that its id still names its group.
+bool process_has_ended(pid_t child);
 // Of all the processes that this one has waited for.
 double children_processor_seconds(void);
 
@@ -49,7 +35,3 @@ double children_processor_seconds(void);
 // build, in ../bin. NULL where it is in neither.
 char *program_find_sibling(const char *name, Error *error);
 
-// A new private directory under $TMPDIR, or NULL.
-char *scratch_make(Error *error);
-// Removes it with all that it holds, and frees the path. NULL is fine.
-void scratch_remove(char *directory);

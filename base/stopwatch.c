@@ -28,7 +28,7 @@ static bool any_thread_runnable(pid_t process) {
         if (file_read(threads.gl_pathv[i], BUFSIZ, &line, &error)) {
             // proc(5): the state follows the name, which is in parentheses.
             const char *name_end = strrchr((const char *)line.items, ')');
-            runnable = name_end && strncmp(name_end, ") R", 3) == 0;
+            runnable = name_end && text_starts_with(name_end, ") R");
             VEC_FREE(&line);
         }
     }

@@ -1,5 +1,6 @@
 // Samples the memory and the folder of one long campaign. docs/campaigns.md has the method.
 #include "base/process.h"
+#include "base/scratch.h"
 #include "cli/cli.h"
 #include "corpus/store.h"
 

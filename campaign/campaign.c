@@ -1,7 +1,6 @@
 // Starts a campaign's threads, keeps its time, and saves its progress.
 #include "campaign/state.h"
 
-#include "base/process.h"
 #include "triage/lost_case.h"
 
 #include <time.h>

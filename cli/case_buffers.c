@@ -184,7 +184,7 @@ static bool add_address(const Resources *resources, const char *text, Case *test
     char *offset = text_format("%.*s", (int)(equals - plus - 1), plus + 1);
     bool ok = parse_part(offset, CONTENTS_SIZE_LIMIT, &patch.offset, error) &&
               find_buffer(resources, test, equals + 1, strlen(equals + 1), &buffer, error) &&
-              (strncmp(text, "push+", 5) == 0 ||
+              (text_starts_with(text, "push+") ||
                find_buffer(resources, test, text, (size_t)(plus - text), &patch.holder, error));
     free(offset);
     if (ok) {

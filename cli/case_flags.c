@@ -37,7 +37,7 @@ bool flag_subgroup_size(const char *text, void *field, Error *error) {
 }
 
 static bool flag_spirv_version(const char *text, void *field, Error *error) {
-    if (strlen(text) != 3 || strncmp(text, "1.", 2) != 0 || text[2] < '3' || text[2] > '6') {
+    if (strlen(text) != 3 || !text_starts_with(text, "1.") || text[2] < '3' || text[2] > '6') {
         return FAIL(error, ERROR_INPUT, "'%s' is not 1.3, 1.4, 1.5 or 1.6", text);
     }
     *(uint32_t *)field = SPIRV_VERSION(text[2] - '0');

@@ -1,7 +1,7 @@
 // Completion for shells. What a value can be follows from what --help calls it: ROUTE, DIR, ID.
 #include "backends/discover.h"
 #include "backends/executors/executor.h"
-#include "base/process.h"
+#include "base/arguments.h"
 #include "cli/generator_flags.h"
 #include "cli/syntax.h"
 #include "corpus/store.h"
@@ -29,7 +29,7 @@ static void offer(Partial partial, const char *format, ...) {
     va_end(arguments);
     // Drivers name themselves, and the shell puts what it is given straight on the command line.
     bool plain = !strpbrk(candidate, "\n\\'\"`$;&|<>()*?!");
-    if (plain && strncmp(candidate, partial.part, strlen(partial.part)) == 0) {
+    if (plain && text_starts_with(candidate, partial.part)) {
         cli_print(stdout, "%.*s%s\n", (int)(partial.part - partial.word), partial.word, candidate);
     }
     free(candidate);
@@ -84,7 +84,7 @@ static void offer_findings(Partial partial, const char *typed) {
     Error error;
     Store *store = NULL;
     if (arguments_split(typed, &unquoted, &error)) {
-        const char *home = strncmp(typed, "~/", 2) == 0 ? getenv("HOME") : NULL;
+        const char *home = text_starts_with(typed, "~/") ? getenv("HOME") : NULL;
         char *directory = text_format("%s%s", home ? home : "", unquoted.items[0] + (home != NULL));
         store = store_open(directory, STORE_READ, &error);
         free(directory);

@@ -244,7 +244,7 @@ static bool append_contents(List *list, const char *text, Error *error) {
     }
     static const char *const patterns[] = {"zero:", "iota:", "random:"};
     for (size_t i = 0; i < COUNT_OF(patterns); i++) {
-        if (strncmp(text, patterns[i], strlen(patterns[i])) == 0) {
+        if (text_starts_with(text, patterns[i])) {
             return append_pattern(list, text, error);
         }
     }

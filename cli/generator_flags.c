@@ -52,7 +52,7 @@ static bool parse_set(const Vocabulary *vocabulary, const char *text, uint64_t *
     while (known && rest) {
         const char *item = strsep(&rest, ",");
         item += strspn(item, " ");
-        bool removes = strncmp(item, "no-", 3) == 0;
+        bool removes = text_starts_with(item, "no-");
         uint64_t matches = 0;
         for (size_t i = 0; i < vocabulary->count; i++) {
             bool match =

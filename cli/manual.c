@@ -1,5 +1,4 @@
 // Man pages, in the macros of man(7), from the same tables as --help.
-#include "base/process.h"
 #include "cli/syntax.h"
 
 #include <ctype.h>

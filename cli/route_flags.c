@@ -1,7 +1,7 @@
 #include "cli/route_flags.h"
 
 #include "backends/discover.h"
-#include "base/process.h"
+#include "base/arguments.h"
 
 static bool parse_variable(const char *text, void *field, Error *error) {
     const char *equals = strchr(text, '=');

@@ -1,5 +1,5 @@
 // Output for people and for their shells.
-#include "base/process.h"
+#include "base/arguments.h"
 #include "cli/cli.h"
 
 #include <stdarg.h>

@@ -27,12 +27,6 @@ uint64_t ops_taking(const Generator *gen, OpShape shape, ValueType type) {
     return ops;
 }
 
-// Queries of a ballot value look at no other lane.
-static bool is_query(OpShape shape) {
-    return shape == SHAPE_INVERSE_BALLOT || shape == SHAPE_BIT_EXTRACT ||
-           shape == SHAPE_BIT_COUNT || shape == SHAPE_BIT_FIND;
-}
-
 static Uniformity result_uniformity(const Request *request, Facts operands) {
     const GroupOpInfo *info = group_op_info(request->op);
     if (request->form != FORM_PLAIN || info->feature == FEATURE_QUAD ||
@@ -74,7 +68,7 @@ Value gen_request(Generator *gen, const Request *request, const Value *index,
     facts.uniformity = result_uniformity(request, facts);
     facts.fixed = false;
     facts.from_op = true;
-    facts.open |= gen->context.tangle == TANGLE_OPEN && !is_query(shape);
+    facts.open |= gen->context.tangle == TANGLE_OPEN && !shape_is_query(shape);
     facts.tainted |= index || shape == SHAPE_BIT_FIND;
     return emitted(gen, build_group_call(&gen->builder, &call), group_call_result_type(&call),
                    facts);
@@ -140,7 +134,7 @@ static Value pick_two_valued(Generator *gen, ValueType type, Needs needs) {
 
 static Value pick_operand(Generator *gen, GroupOp op, ValueType type) {
     OpShape shape = group_op_info(op)->shape;
-    if (shape == SHAPE_ELECT || shape == SHAPE_BARRIER || is_query(shape) ||
+    if (shape == SHAPE_ELECT || shape == SHAPE_BARRIER || shape_is_query(shape) ||
         (shape == SHAPE_BALLOT && chance(gen, 30))) {
         return constant(TYPE_BOOL, 1);
     }
@@ -180,7 +174,7 @@ static FormSet usable_forms(const Generator *gen, GroupOp op) {
 static bool pick_related_operand(Generator *gen, GroupOp op, Value *operand) {
     const Entry *earlier = pick_earlier_result(gen);
     OpShape shape = group_op_info(op)->shape;
-    if (!earlier || is_query(shape) || shape == SHAPE_ELECT || shape == SHAPE_BARRIER) {
+    if (!earlier || shape_is_query(shape) || shape == SHAPE_ELECT || shape == SHAPE_BARRIER) {
         return false;
     }
     *operand = chance(gen, 50) ? earlier->value : earlier->origin->operand;
@@ -270,7 +264,7 @@ bool statement_op(Generator *gen) {
         return false;
     }
     OpShape shape = group_op_info(request->op)->shape;
-    Value result = is_query(shape)             ? query_ballot(gen, request->op, request->form)
+    Value result = shape_is_query(shape)             ? query_ballot(gen, request->op, request->form)
                    : shape == SHAPE_READ       ? read_lane(gen, request)
                    : shape == SHAPE_ARITHMETIC ? arithmetic(gen, request)
                                                : gen_request(gen, request, NULL, NULL);

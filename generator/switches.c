@@ -55,13 +55,11 @@ static Value pick_selector(Generator *gen, Switch *table) {
     return gen_immediate(gen, SpvOpIAdd, selector, table->first);
 }
 
-// SPV 2.2.1: a literal has its type's words, and is sign-extended if that is signed.
 static size_t write_literal(Operand *operands, Scalar scalar, uint64_t bits) {
-    uint32_t width = scalar_bits(scalar);
-    bits = scalar_is_signed(scalar) ? (uint64_t)bits_signed(bits, width) : bits & bits_mask(width);
+    bits = scalar_literal(scalar, bits);
     operands[0] = LITERAL(bits);
     operands[1] = LITERAL(bits >> 32);
-    return width == 64 ? 2 : 1;
+    return scalar_bits(scalar) == 64 ? 2 : 1;
 }
 
 // SPV 2.11.3: a case comes just before the one that it falls through to.

@@ -113,13 +113,10 @@ Id declare_constant(Module *module, ValueType type, uint64_t bits) {
         return declare_global(module, SpvOpConstantComposite, type_id, parts, type.components);
     }
     uint32_t width = scalar_bits(type.scalar);
-    bits &= bits_mask(width);
+    bits = scalar_literal(type.scalar, bits);
     if (type.scalar == SCALAR_BOOL) {
         SpvOp op = bits ? SpvOpConstantTrue : SpvOpConstantFalse;
         return declare_global(module, op, type_id, NULL, 0);
-    }
-    if (scalar_is_signed(type.scalar)) {
-        bits = (uint64_t)bits_signed(bits, width); // SPV 2.2.1: narrow literals are sign-extended
     }
     Operand words[] = {LITERAL(bits), LITERAL(bits >> 32)};
     return declare_global(module, SpvOpConstant, type_id, words, width == 64 ? 2 : 1);

@@ -1,7 +1,7 @@
 // Optional abilities of a device or translator, which a case may need.
 #pragma once
 
-#include "base/base.h"
+#include "program/module.h"
 
 // X(enum suffix, name)
 #define FEATURES(X)                                                               \
@@ -58,3 +58,7 @@ typedef uint64_t FeatureSet;
 #define FEATURES_ALL (FEATURE_BIT(FEATURE_COUNT) - 1)
 
 const char *feature_name(Feature feature);
+// The one that a capability stands for, or none.
+FeatureSet capability_features(uint32_t capability);
+// What a module declares in order to use the subgroup ops of a feature.
+void declare_feature(Module *module, Feature feature);

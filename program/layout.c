@@ -1,16 +1,11 @@
 #include "program/layout.h"
 
-enum {
-    SIZE_SHIFT = 8,
-    SUBGROUP_SHIFT = 16,
-};
-
 static uint32_t pack(Place place) {
-    return place.lane | place.size << SIZE_SHIFT | place.subgroup << SUBGROUP_SHIFT;
+    return place.lane | place.size << PLACE_SIZE_SHIFT | place.subgroup << PLACE_SUBGROUP_SHIFT;
 }
 
 static Place unpack(uint32_t word) {
-    return (Place){word & 0xff, word >> SIZE_SHIFT & 0xff, word >> SUBGROUP_SHIFT};
+    return (Place){word & 0xff, word >> PLACE_SIZE_SHIFT & 0xff, word >> PLACE_SUBGROUP_SHIFT};
 }
 
 Place layout_place(const Layout *layout, uint32_t workgroup, uint32_t invocation) {
@@ -143,7 +138,7 @@ void build_layout_record(Builder *builder, Id buffer, Id index, bool has_subgrou
     const struct {
         Id value;
         uint32_t shift;
-    } fields[] = {{size, SIZE_SHIFT}, {subgroup, SUBGROUP_SHIFT}};
+    } fields[] = {{size, PLACE_SIZE_SHIFT}, {subgroup, PLACE_SUBGROUP_SHIFT}};
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
         Id shift = declare_u32(module, fields[i].shift);
         Id field = BUILD(builder, SpvOpShiftLeftLogical, u32, ID(fields[i].value), ID(shift));

@@ -16,10 +16,16 @@ typedef struct {
     Words places;
 } Layout;
 
+// Where a place lies in its word. The lane has the lowest bits.
+enum {
+    PLACE_SIZE_SHIFT = 8,
+    PLACE_SUBGROUP_SHIFT = 16,
+};
+
 typedef struct {
-    uint32_t lane;     // bits 0 to 7 of the word
-    uint32_t size;     // bits 8 to 15: SubgroupSize
-    uint32_t subgroup; // bits 16 to 31
+    uint32_t lane;
+    uint32_t size;     // SubgroupSize
+    uint32_t subgroup;
 } Place;
 
 // `workgroup` is x + y * groups[0] + z * groups[0] * groups[1].

@@ -37,28 +37,6 @@ static const struct {
     {"partitioned-exclusive", SpvGroupOperationPartitionedExclusiveScanNV},
 };
 
-// What a module declares in order to use a feature's ops.
-static const struct {
-    SpvCapability capability;
-    const char *extension;
-} DECLARATIONS[FEATURE_COUNT] = {
-    [FEATURE_BASIC] = {SpvCapabilityGroupNonUniform, NULL},
-    [FEATURE_VOTE] = {SpvCapabilityGroupNonUniformVote, NULL},
-    [FEATURE_BALLOT] = {SpvCapabilityGroupNonUniformBallot, NULL},
-    [FEATURE_ARITHMETIC] = {SpvCapabilityGroupNonUniformArithmetic, NULL},
-    [FEATURE_SHUFFLE] = {SpvCapabilityGroupNonUniformShuffle, NULL},
-    [FEATURE_SHUFFLE_RELATIVE] = {SpvCapabilityGroupNonUniformShuffleRelative, NULL},
-    [FEATURE_CLUSTERED] = {SpvCapabilityGroupNonUniformClustered, NULL},
-    [FEATURE_QUAD] = {SpvCapabilityGroupNonUniformQuad, NULL},
-    [FEATURE_QUAD_CONTROL] = {SPV_CAPABILITY_QUAD_CONTROL, "SPV_KHR_quad_control"},
-    [FEATURE_ROTATE] = {SpvCapabilityGroupNonUniformRotateKHR, "SPV_KHR_subgroup_rotate"},
-    [FEATURE_ROTATE_CLUSTERED] = {SpvCapabilityGroupNonUniformRotateKHR, "SPV_KHR_subgroup_rotate"},
-    [FEATURE_PARTITIONED] = {SpvCapabilityGroupNonUniformPartitionedNV,
-                             "SPV_NV_shader_subgroup_partitioned"},
-    [FEATURE_KHR_BALLOT] = {SpvCapabilitySubgroupBallotKHR, "SPV_KHR_shader_ballot"},
-    [FEATURE_KHR_VOTE] = {SpvCapabilitySubgroupVoteKHR, "SPV_KHR_subgroup_vote"},
-};
-
 const GroupOpInfo *group_op_info(GroupOp op) {
     return &OPS[op];
 }
@@ -79,6 +57,10 @@ bool group_op_takes_vectors(GroupOp op) {
                    info->shape == SHAPE_READ || info->shape == SHAPE_ARITHMETIC ||
                    info->shape == SHAPE_PARTITION;
     return generic && info->feature != FEATURE_KHR_BALLOT && info->feature != FEATURE_KHR_VOTE;
+}
+
+bool group_op_is_sum_or_product(GroupOp op) {
+    return op == GROUP_IADD || op == GROUP_IMUL || op == GROUP_FADD || op == GROUP_FMUL;
 }
 
 uint64_t group_op_identity(GroupOp op, Scalar scalar) {
@@ -188,11 +170,8 @@ Feature group_call_feature(const GroupCall *call) {
 Id build_group_call(Builder *builder, const GroupCall *call) {
     Module *module = builder->module;
     const GroupOpInfo *info = &OPS[call->op];
-    Feature feature = group_call_feature(call);
-    declare_capability(module, DECLARATIONS[feature].capability);
-    if (DECLARATIONS[feature].extension) {
-        declare_extension(module, DECLARATIONS[feature].extension);
-    }
+    declare_feature(module, group_call_feature(call));
+
     Operand operands[5];
     size_t count = 0;
     if (info->has_scope) {

@@ -21,6 +21,11 @@ typedef enum {
     SHAPE_BARRIER,        // OpControlBarrier of Subgroup scope
 } OpShape;
 
+// A query of a ballot value looks at no other lane.
+static inline bool shape_is_query(OpShape shape) {
+    return shape >= SHAPE_INVERSE_BALLOT && shape <= SHAPE_BIT_FIND;
+}
+
 // What the index operand (lane, mask, delta or direction) must be.
 typedef enum {
     INDEX_NONE,
@@ -119,6 +124,8 @@ const GroupOpInfo *group_op_info(GroupOp op);
 bool group_op_from_name(const char *name, GroupOp *op);
 // Whether the value operand's component count is free to choose, from 1 to 4.
 bool group_op_takes_vectors(GroupOp op);
+// The only arithmetic that HLSL can scan, and that SPIRV-Cross offers OpenGL.
+bool group_op_is_sum_or_product(GroupOp op);
 uint64_t group_op_identity(GroupOp op, Scalar scalar);
 
 // The forms that an op comes in. Ops without a group operation have FORM_PLAIN; rotate also has

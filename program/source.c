@@ -9,10 +9,6 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define NO_BREAK_SPACE "\xc2\xa0"
 
-static bool starts_with(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 // Takes over the bytes.
 static char *text_from_bytes(Bytes *bytes, const char *path, Error *error) {
     char *text = (char *)bytes->items;
@@ -23,8 +19,8 @@ static char *text_from_bytes(Bytes *bytes, const char *path, Error *error) {
         return NULL;
     }
     char *out = text;
-    for (const char *in = text + (starts_with(text, BYTE_ORDER_MARK) ? 3 : 0); *in; in++) {
-        if (starts_with(in, NO_BREAK_SPACE)) {
+    for (const char *in = text + (text_starts_with(text, BYTE_ORDER_MARK) ? 3 : 0); *in; in++) {
+        if (text_starts_with(in, NO_BREAK_SPACE)) {
             *out++ = ' ';
             in++;
         } else if (*in != '\r') {

@@ -38,7 +38,7 @@ static const char *directive(const char *line, const char *name) {
 
 // Whether a block comment is open after the line.
 static bool ends_in_comment(const char *line, bool in_comment) {
-    for (; *line && (in_comment || strncmp(line, "//", 2) != 0); line++) {
+    for (; *line && (in_comment || !text_starts_with(line, "//")); line++) {
         if (strncmp(line, in_comment ? "*/" : "/*", 2) == 0) {
             in_comment = !in_comment;
             line++;
@@ -137,7 +137,7 @@ static bool splice_text(Splice *splice, const char *text, const char *path, File
             ok = splice_include(splice, include, path);
             number_next_line(splice, number, path);
             fputs(in_comment ? "/*\n" : "\n", splice->out);
-        } else if (pragma && strncmp(pragma, "once", 4) == 0 && !guarded && !in_comment) {
+        } else if (pragma && text_starts_with(pragma, "once") && !guarded && !in_comment) {
             uintmax_t guard = (uintmax_t)id.inode ^ (uintmax_t)id.device << 32;
             fprintf(splice->out, "#ifndef ONCE_%jx\n#define ONCE_%jx\n", guard, guard);
             guarded = renumber = true;

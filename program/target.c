@@ -77,51 +77,6 @@ bool target_has_call(const Target *target, const GroupCall *call) {
            (support->forms & FORM_BIT(call->form)) != 0 && (support->vectors || !needs_vectors);
 }
 
-static const struct {
-    SpvCapability capability;
-    Feature feature;
-} CAPABILITIES[] = {
-    {SpvCapabilityGroupNonUniform, FEATURE_BASIC},
-    {SpvCapabilityGroupNonUniformVote, FEATURE_VOTE},
-    {SpvCapabilityGroupNonUniformBallot, FEATURE_BALLOT},
-    {SpvCapabilityGroupNonUniformArithmetic, FEATURE_ARITHMETIC},
-    {SpvCapabilityGroupNonUniformShuffle, FEATURE_SHUFFLE},
-    {SpvCapabilityGroupNonUniformShuffleRelative, FEATURE_SHUFFLE_RELATIVE},
-    {SpvCapabilityGroupNonUniformClustered, FEATURE_CLUSTERED},
-    {SpvCapabilityGroupNonUniformQuad, FEATURE_QUAD},
-    {SPV_CAPABILITY_QUAD_CONTROL, FEATURE_QUAD_CONTROL},
-    {SpvCapabilityGroupNonUniformRotateKHR, FEATURE_ROTATE},
-    {SpvCapabilityGroupNonUniformPartitionedNV, FEATURE_PARTITIONED},
-    {SpvCapabilitySubgroupBallotKHR, FEATURE_KHR_BALLOT},
-    {SpvCapabilitySubgroupVoteKHR, FEATURE_KHR_VOTE},
-    {SpvCapabilityInt8, FEATURE_INT8},
-    {SpvCapabilityInt16, FEATURE_INT16},
-    {SpvCapabilityInt64, FEATURE_INT64},
-    {SpvCapabilityFloat16, FEATURE_FLOAT16},
-    {SpvCapabilityFloat64, FEATURE_FLOAT64},
-    {SpvCapabilityStorageBuffer8BitAccess, FEATURE_STORAGE_8BIT},
-    {SpvCapabilityUniformAndStorageBuffer8BitAccess, FEATURE_STORAGE_8BIT},
-    {SpvCapabilityStorageBuffer16BitAccess, FEATURE_STORAGE_16BIT},
-    {SpvCapabilityUniformAndStorageBuffer16BitAccess, FEATURE_STORAGE_16BIT},
-    {SpvCapabilityInt64Atomics, FEATURE_INT64_ATOMICS},
-    {SpvCapabilityAtomicFloat32AddEXT, FEATURE_FLOAT_ATOMICS},
-    {SpvCapabilityPhysicalStorageBufferAddresses, FEATURE_DEVICE_ADDRESS},
-    {SpvCapabilityVariablePointers, FEATURE_VARIABLE_POINTERS},
-    {SpvCapabilityVariablePointersStorageBuffer, FEATURE_VARIABLE_POINTERS},
-    {SpvCapabilityVulkanMemoryModel, FEATURE_MEMORY_MODEL},
-    {SpvCapabilitySampledBuffer, FEATURE_TEXEL_BUFFERS},
-    {SpvCapabilityImageBuffer, FEATURE_TEXEL_BUFFERS},
-};
-
-static FeatureSet capability_features(uint32_t capability) {
-    for (size_t i = 0; i < COUNT_OF(CAPABILITIES); i++) {
-        if (CAPABILITIES[i].capability == capability) {
-            return FEATURE_BIT(CAPABILITIES[i].feature);
-        }
-    }
-    return 0;
-}
-
 static FeatureSet mode_features(const Inst *inst) {
     uint32_t mode = inst_word(inst, 1);
     if (mode == SpvExecutionModeSignedZeroInfNanPreserve) {

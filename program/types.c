@@ -33,6 +33,11 @@ bool scalar_is_signed(Scalar scalar) {
     return SCALARS[scalar].name[0] == 'i';
 }
 
+uint64_t scalar_literal(Scalar scalar, uint64_t bits) {
+    uint32_t width = scalar_bits(scalar);
+    return scalar_is_signed(scalar) ? (uint64_t)bits_signed(bits, width) : bits & bits_mask(width);
+}
+
 typedef union {
     uint32_t bits;
     float value;

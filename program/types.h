@@ -69,6 +69,9 @@ static inline int64_t bits_signed(uint64_t value, uint32_t bits) {
     return (int64_t)(value << (64 - bits)) >> (64 - bits);
 }
 
+// SPV 2.2.1: the bits of a literal of this type, which is sign-extended if that is signed.
+uint64_t scalar_literal(Scalar scalar, uint64_t bits);
+
 double float_from_bits(uint64_t value, uint32_t bits);
 // Rounds to nearest, ties to even.
 uint64_t float_to_bits(double value, uint32_t bits);

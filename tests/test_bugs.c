@@ -114,7 +114,7 @@ static bool is_affected(const Repro *repro, const Route *route, const json_t *ve
     bool affected = false;
     for (size_t i = 0; i < json_array_size(versions); i++) {
         const char *version = json_string_value(json_array_get(versions, i));
-        affected |= strncmp(found, version, strlen(version)) == 0;
+        affected |= text_starts_with(found, version);
     }
     step_result_free(&result);
     return affected;

@@ -1,5 +1,4 @@
 // Signatures, the triage of failures on real components, steering, and `triage reduce`.
-#include "base/process.h"
 #include "program/source.h"
 #include "tests/support/campaigns.h"
 #include "tests/support/cases.h"

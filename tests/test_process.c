@@ -1,4 +1,5 @@
 #include "base/process.h"
+#include "base/scratch.h"
 #include "tests/support/support.h"
 
 #include <signal.h>

@@ -53,7 +53,7 @@ static void every_call_in_the_table_is_valid_and_reads_back(void **state) {
         GroupCall call = {i % GROUP_OP_COUNT, i / GROUP_OP_COUNT % FORM_COUNT,
                           .type = {i / GROUP_OP_COUNT / FORM_COUNT, 1}};
         const GroupOpInfo *info = group_op_info(call.op);
-        bool on_ballot = info->shape >= SHAPE_INVERSE_BALLOT && info->shape <= SHAPE_BIT_FIND;
+        bool on_ballot = shape_is_query(info->shape);
         call.type.components = on_ballot ? 4 : group_op_takes_vectors(call.op) ? 1 + i % 4 : 1;
         if (!target_has_call(&target, &call)) {
             continue;

@@ -1,5 +1,5 @@
 // `wavefuzz run` from end to end, on the shaders in tests/shaders and tests/cases.
-#include "base/process.h"
+#include "base/arguments.h"
 #include "cli/case_files.h"
 #include "generator/generator.h"
 #include "program/source.h"

@@ -1,5 +1,8 @@
 #include "triage/command_trial.h"
 
+#include "base/process.h"
+#include "base/scratch.h"
+
 bool command_trial_open(const char *command, double timeout, CommandTrial *trial, Error *error) {
     *trial = (CommandTrial){.timeout = timeout};
     if (arguments_split(command, &trial->arguments, error)) {

@@ -1,7 +1,7 @@
 // The reducer's test for a user's own command, which exits with 0 where the bug shows.
 #pragma once
 
-#include "base/process.h"
+#include "base/arguments.h"
 #include "triage/reduce/reduce.h"
 
 typedef struct {

@@ -140,7 +140,7 @@ static void describe_suspect(FILE *title, const Suspect *suspect, const Words *s
 
 // The innermost frame's function, or else its library.
 static void describe_frame(FILE *title, const char *frames) {
-    if (strncmp(frames, CRASH_GENERATED_CODE, strlen(CRASH_GENERATED_CODE)) == 0) {
+    if (text_starts_with(frames, CRASH_GENERATED_CODE)) {
         fputs(" in generated code", title);
         return;
     }
@@ -162,7 +162,7 @@ static void describe_line(FILE *title, const char *line) {
             fputs(" ...", title);
             return;
         }
-        if (strncmp(line, "0x", 2) == 0 && length >= SHORTEST_ADDRESS) {
+        if (text_starts_with(line, "0x") && length >= SHORTEST_ADDRESS) {
             continue;
         }
         fputc(' ', title);

@@ -9,7 +9,7 @@ static bool parse_schedule(const char *argument, uint64_t *schedule) {
         *schedule = 1;
         return true;
     }
-    if (strncmp(argument, SEEDED, strlen(SEEDED)) != 0) {
+    if (!text_starts_with(argument, SEEDED)) {
         return false;
     }
     const char *digits = argument + strlen(SEEDED);

@@ -1,6 +1,9 @@
 // Translators that are programs of their own.
 #include "backends/stages/steps.h"
 
+#include "base/process.h"
+#include "base/scratch.h"
+
 #include <unistd.h>
 #include <xxhash.h>
 

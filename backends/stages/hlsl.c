@@ -9,7 +9,7 @@ static void narrow_ops(Target *target) {
         target->ops[LACKING[i]].scalars = 0;
     }
     for (GroupOp op = 0; op < GROUP_OP_COUNT; op++) {
-        bool scans = op == GROUP_IADD || op == GROUP_IMUL || op == GROUP_FADD || op == GROUP_FMUL;
+        bool scans = group_op_is_sum_or_product(op);
         if (group_op_info(op)->shape == SHAPE_ARITHMETIC && !scans) {
             target->ops[op].forms &= FORM_BIT(FORM_PLAIN);
         }

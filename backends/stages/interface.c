@@ -11,9 +11,7 @@ static void specialize(Module *module, const Case *test) {
             !module_value_type(module, inst->type, &type)) {
             continue;
         }
-        if (scalar_is_signed(type.scalar)) { // SPV 2.2.1: literals are sign-extended
-            bits = (uint64_t)bits_signed(bits, scalar_bits(type.scalar));
-        }
+        bits = scalar_literal(type.scalar, bits);
         if (type.scalar == SCALAR_BOOL) {
             inst->op = bits ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse;
         }

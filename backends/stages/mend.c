@@ -1,10 +1,6 @@
 // The quirks that edit SPIRV-Cross's text.
 #include "backends/stages/dialect.h"
 
-static bool starts_with(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static const char *next_line(const char *line) {
     line += strcspn(line, "\n");
     return *line ? line + 1 : line;
@@ -12,11 +8,11 @@ static const char *next_line(const char *line) {
 
 // What follows a fallback for doubles that starts at this line; else the line itself.
 static const char *skip_double_overload(const char *line) {
-    if (starts_with(line, "_SPIRV_CROSS_SUBGROUP_ALL_EQUAL_WORKAROUND(d")) {
+    if (text_starts_with(line, "_SPIRV_CROSS_SUBGROUP_ALL_EQUAL_WORKAROUND(d")) {
         return next_line(line);
     }
-    bool is_double = starts_with(line, "double ") || starts_with(line, "dvec");
-    if (!is_double || !starts_with(line + strcspn(line, " "), " subgroup")) {
+    bool is_double = text_starts_with(line, "double ") || text_starts_with(line, "dvec");
+    if (!is_double || !text_starts_with(line + strcspn(line, " "), " subgroup")) {
         return line;
     }
     const char *body = next_line(line);
@@ -49,17 +45,17 @@ static void add_bool_overloads(char **text) {
         for (size_t i = 0; i < COUNT_OF(TYPES); i++) {
             const char *type = TYPES[i][0];
             const char *word = TYPES[i][1];
-            if (starts_with(line, "uvec4 subgroupBroadcastFirst(uvec4 ")) {
+            if (text_starts_with(line, "uvec4 subgroupBroadcastFirst(uvec4 ")) {
                 fprintf(result.file,
                         "%s subgroupBroadcastFirst(%s value) "
                         "{ return %s(subgroupBroadcastFirst(%s(value))); }\n",
                         type, type, type, word);
-            } else if (starts_with(line, "uvec4 subgroupBroadcast(uvec4 ")) {
+            } else if (text_starts_with(line, "uvec4 subgroupBroadcast(uvec4 ")) {
                 fprintf(result.file,
                         "%s subgroupBroadcast(%s value, uint id) "
                         "{ return %s(subgroupBroadcast(%s(value), id)); }\n",
                         type, type, type, word);
-            } else if (starts_with(line, "_SPIRV_CROSS_SUBGROUP_ALL_EQUAL_WORKAROUND(uvec4)") &&
+            } else if (text_starts_with(line, "_SPIRV_CROSS_SUBGROUP_ALL_EQUAL_WORKAROUND(uvec4)") &&
                        i > 0) {
                 fprintf(result.file, "_SPIRV_CROSS_SUBGROUP_ALL_EQUAL_WORKAROUND(%s)\n", type);
             }

@@ -86,9 +86,9 @@ typedef struct {
 // A compiler with KHR_shader_subgroup may know its names even where the extension is not enabled,
 // as NVIDIA's does, and refuse the fallbacks' definitions of them.
 static bool clashes(const Rewriter *rewriter, const char *word) {
-    bool khr_name = strncmp(word, "gl_Subgroup", 11) == 0 ||
-                    strncmp(word, "gl_NumSubgroups", 15) == 0 ||
-                    (strncmp(word, "subgroup", 8) == 0 && isupper((unsigned char)word[8]));
+    bool khr_name = text_starts_with(word, "gl_Subgroup") ||
+                    text_starts_with(word, "gl_NumSubgroups") ||
+                    (text_starts_with(word, "subgroup") && isupper((unsigned char)word[8]));
     return khr_name &&
            (!rewriter->extensions || context_has(rewriter->extensions, EXTENSIONS[0].name));
 }
@@ -114,7 +114,7 @@ static void rewrite_word(const Rewriter *rewriter, const char *word, size_t leng
 // A vendor's built-ins come to the twin only where the text asks for them, as on a driver.
 static bool rewrite_extension_line(const Rewriter *rewriter, const char *line, size_t length) {
     static const char DIRECTIVE[] = "#extension ";
-    if (rewriter->extensions || strncmp(line, DIRECTIVE, strlen(DIRECTIVE)) != 0) {
+    if (rewriter->extensions || !text_starts_with(line, DIRECTIVE)) {
         return false;
     }
     const char *name = line + strlen(DIRECTIVE);
@@ -131,7 +131,7 @@ static void rewrite_line(const Rewriter *rewriter, const char *line, size_t leng
     if (rewrite_extension_line(rewriter, line, length)) {
         return;
     }
-    bool tested = strncmp(line, "#if", 3) == 0 || strncmp(line, "#elif", 5) == 0;
+    bool tested = text_starts_with(line, "#if") || text_starts_with(line, "#elif");
     for (size_t at = 0; at < length;) {
         size_t end = at;
         while (isalnum((unsigned char)line[end]) || line[end] == '_') {

@@ -1,5 +1,5 @@
 #include "backends/stages/stage.h"
-#include "base/process.h"
+#include "base/arguments.h"
 
 #include <ctype.h>
 #include <unistd.h>

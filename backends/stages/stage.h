@@ -96,5 +96,5 @@ Translation stage_rehearse(StageCall call, const Case *test);
 bool stage_uses_quirk(const StageCall *call, Quirk quirk);
 // A small case that shows the quirk's defect once the quirk is off. A campaign runs it that way
 // on each route that uses the quirk, and so reports the defect once, if it is still there. False
-// for a quirk that has no such case.
+// where the linked glslang cannot compile it.
 bool quirk_witness(Quirk quirk, Case *test);

@@ -13,14 +13,12 @@ void step_begin(const StageCall *call, Translation *translation, const char *nam
 }
 
 void step_refuse(Translation *translation, Verdict verdict, const char *format, ...) {
-    TextStream message;
-    text_open(&message);
     va_list values;
     va_start(values, format);
-    vfprintf(message.file, format, values);
+    char *message = text_format_list(format, values);
     va_end(values);
     free(translation->message);
-    translation->message = text_close(&message);
+    translation->message = message;
     translation->verdict = verdict;
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "backends/stages/stage.h"
-#include "base/process.h"
+#include "base/arguments.h"
 
 extern const Stage GLSL_STAGE;
 extern const Stage HLSL_STAGE;

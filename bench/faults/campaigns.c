@@ -1,7 +1,7 @@
 // Campaigns against planted faults, through the product's own generator, judge, triage and store.
 #include "bench/faults/measure.h"
 
-#include "base/process.h"
+#include "base/scratch.h"
 #include "triage/process.h"
 
 enum {

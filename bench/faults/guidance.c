@@ -1,7 +1,7 @@
 // Guided campaigns against unguided ones, at equal processor time. docs/guidance.md has the method.
 #include "bench/faults/measure.h"
 
-#include "base/process.h"
+#include "base/scratch.h"
 #include "campaign/campaign.h"
 #include "campaign/guidance/engine.h"
 

@@ -3,6 +3,8 @@
 
 #include "generator/generator.h"
 #include "triage/command_trial.h"
+#include "base/process.h"
+#include "base/scratch.h"
 
 #include <inttypes.h>
 #include <unistd.h>

@@ -1,7 +1,6 @@
 // The speed of the generator and the simulator, each figure as a ratio within one run.
 #include "bench/speed/parts.h"
 
-#include "base/process.h"
 #include "cli/cli.h"
 
 #include <time.h>

@@ -2,6 +2,7 @@
 #include "bench/speed/parts.h"
 
 #include "base/process.h"
+#include "base/scratch.h"
 #include "program/spirv.h"
 
 #include <inttypes.h>

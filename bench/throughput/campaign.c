@@ -2,6 +2,7 @@
 #include "bench/throughput/sides.h"
 
 #include "base/process.h"
+#include "base/scratch.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "base/process.h"
+#include "base/arguments.h"
 #include "campaign/commands/commands.h"
 #include "campaign/commands/fuzz_output.h"
 #include "campaign/guidance/engine.h"

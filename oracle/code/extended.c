@@ -187,7 +187,7 @@ void decode_extended(Decoder *decoder) {
     const Inst *import = module_def(decoder->code->module, inst_word(decoder->inst, 0));
     enum GLSLstd450 function = (enum GLSLstd450)inst_word(decoder->inst, 1);
     char *set = import ? inst_string(import, 0) : text_copy("");
-    if (strncmp(set, "NonSemantic.", strlen("NonSemantic.")) == 0) {
+    if (text_starts_with(set, "NonSemantic.")) {
         free(set);
         return;
     }

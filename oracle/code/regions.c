@@ -1,5 +1,7 @@
 #include "oracle/code/regions.h"
 
+#include "oracle/code/analyses.h"
+
 typedef struct {
     const Code *code;
     const bool *tainted;

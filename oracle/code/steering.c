@@ -1,5 +1,5 @@
 // Which ops can have a bearing on where lanes go: the backward slice of the branches.
-#include "oracle/code/regions.h"
+#include "oracle/code/analyses.h"
 
 typedef struct {
     const Code *code;

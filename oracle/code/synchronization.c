@@ -24,7 +24,7 @@ static void read_semantics(Decoder *decoder, Op *op) {
 
 static bool fits_its_op(const GroupCall *call) {
     const GroupOpInfo *info = group_op_info(call->op);
-    bool on_ballot = info->shape >= SHAPE_INVERSE_BALLOT && info->shape <= SHAPE_BIT_FIND;
+    bool on_ballot = shape_is_query(info->shape);
     if (on_ballot) {
         return call->type.components == 4 && scalar_bits(call->type.scalar) == 32;
     }

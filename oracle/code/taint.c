@@ -1,5 +1,5 @@
 // Which slots could hold poison on some path. Paths are not told apart.
-#include "oracle/code/regions.h"
+#include "oracle/code/analyses.h"
 
 typedef struct {
     const Code *code;

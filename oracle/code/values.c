@@ -95,7 +95,7 @@ void decode_type(Decoder *decoder, const Inst *inst) {
         decode_malformed(decoder, "declares no pointer");
         return;
     }
-    Type type = {.op = def->op, .id = id, .element = &NO_TYPE, .bits = 0};
+    Type type = {.op = def->op, .id = id, .element = &NO_TYPE};
     if (forward) {
         type.bits = 64;
         type.slots = 1;

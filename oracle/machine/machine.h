@@ -2,6 +2,7 @@
 // (workgroup * subgroups + subgroup) * size + id. Each op runs once for all active lanes.
 #pragma once
 
+#include "oracle/code/analyses.h"
 #include "oracle/code/regions.h"
 #include "oracle/code/rows.h"
 #include "oracle/machine/lanes.h"

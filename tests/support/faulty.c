@@ -25,7 +25,7 @@ static bool is(const char *name) {
 
 // Resets are counted by device, so each test needs a GPU with a name of its own.
 static bool is_kind(const char *prefix) {
-    return strncmp(fault, prefix, strlen(prefix)) == 0;
+    return text_starts_with(fault, prefix);
 }
 
 // The workers of a `gpushared` count its resets in the length of the file FAULTY_RESETS.

@@ -244,7 +244,7 @@ static const char *find_obstacle(const Case *test, const char *entry) {
         }
     }
     for (const char *c = entry; *c; c++) {
-        if ((!isalnum((unsigned char)*c) && *c != '_') || strncmp(c, "END", 3) == 0) {
+        if ((!isalnum((unsigned char)*c) && *c != '_') || text_starts_with(c, "END")) {
             return "Amber cannot name the entry point";
         }
     }

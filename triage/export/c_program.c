@@ -32,7 +32,7 @@ enum {
 static void print_part(FILE *out, const char *text) {
     while (*text) {
         size_t length = strcspn(text, "\n") + 1;
-        if (strncmp(text, "#include \"", strlen("#include \"")) != 0) {
+        if (!text_starts_with(text, "#include \"")) {
             fwrite(text, 1, length, out);
         }
         text += length;

@@ -174,7 +174,7 @@ static void print_commands(FILE *out, const Bundle *bundle) {
 }
 
 static bool begins(const char *line, const char *start) {
-    return strncmp(line + strspn(line, " "), start, strlen(start)) == 0;
+    return text_starts_with(line + strspn(line, " "), start);
 }
 
 // How many lines of SPIRV-Cross's fallbacks for OpenGL begin here. It writes an overload a line.

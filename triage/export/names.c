@@ -26,7 +26,7 @@ static void name(Namer *namer, Id id, const char *stem) {
 static char *op_stem(SpvOp op) {
     static const char group[] = "GroupNonUniform";
     const char *words = spirv_op_name(op);
-    bool grouped = strncmp(words, group, strlen(group)) == 0;
+    bool grouped = text_starts_with(words, group);
     TextStream stem;
     text_open(&stem);
     fputs(grouped ? "subgroup" : "", stem.file);

@@ -1,7 +1,7 @@
 #include "triage/export/record.h"
 
 #include "base/json.h"
-#include "base/process.h"
+#include "base/arguments.h"
 #include "cli/case_files.h"
 #include "program/source.h"
 #include "triage/export/bundle.h"

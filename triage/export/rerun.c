@@ -3,6 +3,8 @@
 #include "backends/discover.h"
 #include "backends/executors/executor.h"
 #include "triage/replay.h"
+#include "base/process.h"
+#include "base/scratch.h"
 
 enum {
     PROGRAM_TIMEOUT = 60, // seconds; longer than repro.c's own limit

@@ -1,7 +1,7 @@
 // Runs the forms of a repro, so that a report claims only what was seen.
 #pragma once
 
-#include "base/process.h"
+#include "base/arguments.h"
 #include "triage/export/bundle.h"
 
 // Each sets `shows` and `remark`; where the bundle is not to be rerun, they say so.

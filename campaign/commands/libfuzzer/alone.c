@@ -1,5 +1,5 @@
 // The plain libFuzzer target: a tape is a program for one route, and a failure aborts.
-#include "base/process.h"
+#include "base/arguments.h"
 #include "campaign/commands/libfuzzer/libfuzzer.h"
 #include "campaign/guidance/engine.h"
 #include "campaign/guidance/feedback.h"

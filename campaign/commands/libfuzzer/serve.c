@@ -1,6 +1,6 @@
 // libFuzzer has no way to be handed an input but through its mutator. So the mutator waits for the
 // campaign's order, and a tape to adopt is given out as if it were a mutant.
-#include "base/process.h"
+#include "base/arguments.h"
 #include "campaign/commands/libfuzzer/libfuzzer.h"
 #include "campaign/guidance/engine.h"
 

@@ -1,0 +1,9 @@
+// Folders for the files that another program reads and writes.
+#pragma once
+
+#include "base/base.h"
+
+// A new private directory under $TMPDIR, or NULL.
+char *scratch_make(Error *error);
+// Removes it with all that it holds, and frees the path. NULL is fine.
+void scratch_remove(char *directory);

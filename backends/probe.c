@@ -41,7 +41,7 @@ bool probe_read_record(const Backend *backend, const ProbeKey *key, const Bytes 
         return false;
     }
     const Target *target = backend_fitted_target(backend);
-    uint32_t size = layout_place(layout, 0, 0).size;
+    uint32_t size = layout_subgroup_size(layout);
     bool in_range = size >= target->min_subgroup_size && size <= target->max_subgroup_size;
     bool ok =
         size == key->size || (probe_size_may_vary(key) && in_range) ||
@@ -83,8 +83,8 @@ static void number_subgroups(Buffer *record) {
         uint32_t leader = word >> PLACE_SUBGROUP_SHIFT;
         if (leader < MAX_INVOCATIONS) {
             numbers[leader] = numbers[leader] ? numbers[leader] : ++count;
-            buffer_set_word(record, i,
-                            (word & LANE_AND_SIZE) | (numbers[leader] - 1U) << PLACE_SUBGROUP_SHIFT);
+            buffer_set_word(
+                record, i, (word & LANE_AND_SIZE) | (numbers[leader] - 1U) << PLACE_SUBGROUP_SHIFT);
         }
     }
 }

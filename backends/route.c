@@ -91,9 +91,8 @@ static Device device_from_json(const json_t *json) {
         .hardware = json_is_true(json_object_get(json, "hardware")),
     };
     for (size_t i = 0; i < COUNT_OF(DEVICE_TEXTS); i++) {
-        const char *text = json_string_value(json_object_get(json, DEVICE_TEXTS[i].name));
         snprintf((char *)&device + DEVICE_TEXTS[i].offset, DEVICE_TEXTS[i].size, "%s",
-                 text ? text : "");
+                 json_text_or_empty(json, DEVICE_TEXTS[i].name));
     }
     return device;
 }
@@ -258,7 +257,7 @@ json_t *route_to_json(const Route *route) {
 }
 
 bool route_from_json(const json_t *json, Route *route, Error *error) {
-    const char *text = json_string_value(json_object_get(json, "text"));
+    const char *text = json_text_at(json, "text");
     json_int_t format = json_integer_value(json_object_get(json, "format"));
     if (format > ROUTE_FORMAT) {
         return FAIL(error, ERROR_INPUT, "the route was stored by a newer wavefuzz");

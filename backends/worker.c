@@ -1,8 +1,8 @@
 #include "backends/worker.h"
 
 #include "backends/environment.h"
-#include "base/stopwatch.h"
 #include "base/process.h"
+#include "base/stopwatch.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,7 @@
 // The inside of a worker: it opens one device, then runs stages and cases until it is told to stop.
 #include "backends/crash.h"
 #include "backends/executors/executor.h"
+#include "base/json.h"
 
 #include <fcntl.h>
 #include <link.h>
@@ -118,8 +119,7 @@ static void translate(const Server *server, const Message *request, const Case *
                       Message *reply) {
     const json_t *head = request->head;
     StageCall call =
-        stage_call(server, json_string_value(json_object_get(head, "stage")),
-                   json_string_value(json_object_get(head, "argument")),
+        stage_call(server, json_text_at(head, "stage"), json_text_at(head, "argument"),
                    json_is_true(json_object_get(head, "last")), request->envelope.timeout);
     Translation translation = stage_translate(&call, test);
     reply->envelope.verdict = translation.verdict;

@@ -14,3 +14,16 @@ json_t *json_text(const char *text) {
     }
     return string;
 }
+
+const char *json_text_at(const json_t *object, const char *name) {
+    return json_string_value(json_object_get(object, name));
+}
+
+const char *json_text_or_empty(const json_t *object, const char *name) {
+    const char *text = json_text_at(object, name);
+    return text ? text : "";
+}
+
+uint64_t json_count_at(const json_t *object, const char *name) {
+    return (uint64_t)json_integer_value(json_object_get(object, name));
+}

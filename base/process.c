@@ -169,4 +169,3 @@ char *program_find_sibling(const char *name, Error *error) {
     error_set(error, ERROR_MACHINE, "%s is missing from %s", name, folder);
     return NULL;
 }
-

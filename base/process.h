@@ -34,4 +34,3 @@ double children_processor_seconds(void);
 // The path of another of our programs: beside this one or, as a benchmark or a test finds it in the
 // build, in ../bin. NULL where it is in neither.
 char *program_find_sibling(const char *name, Error *error);
-

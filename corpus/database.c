@@ -73,8 +73,7 @@ static void check(Store *store, int result) {
     if (result == SQLITE_FULL || sqlite3_extended_errcode(store->database) == SQLITE_IOERR_WRITE) {
         error_set(&error, ERROR_MACHINE,
                   "the disk that holds %s is full, or failing. What was stored is safe: make room, "
-                  "and give "
-                  "the same command again",
+                  "and give the same command again",
                   directory);
     } else if (result == SQLITE_READONLY || result == SQLITE_CANTOPEN) {
         error_set(&error, ERROR_INPUT, "cannot use the index of %s: %s; check its permissions",

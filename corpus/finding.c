@@ -157,8 +157,8 @@ json_t *repro_pack(const Repro *repro, Bytes *blob) {
 
 // `view` points into `blob`.
 static bool find_part(const json_t *part, const Bytes *blob, Bytes *view, Error *error) {
-    uint64_t offset = (uint64_t)json_integer_value(json_object_get(part, "offset"));
-    uint64_t size = (uint64_t)json_integer_value(json_object_get(part, "size"));
+    uint64_t offset = json_count_at(part, "offset");
+    uint64_t size = json_count_at(part, "size");
     if (!part || offset > blob->count || size > blob->count - offset) {
         return FAIL(error, ERROR_INPUT, "a part of a repro is missing");
     }
@@ -191,48 +191,37 @@ static bool unpack_parts(const json_t *json, const Bytes *blob, Repro *repro, Er
     return ok;
 }
 
-static const char *text_field(const json_t *json, const char *name) {
-    return json_string_value(json_object_get(json, name));
-}
-
-static bool field_is(const json_t *json, const char *name, const char *text) {
-    const char *value = text_field(json, name);
-    return value && strcmp(value, text) == 0;
-}
-
-static uint32_t count_field(const json_t *json, const char *name) {
-    return (uint32_t)json_integer_value(json_object_get(json, name));
-}
-
 static Blame unpack_blame(const json_t *json) {
-    Blame blame = {.step = count_field(json, "step"),
+    Blame blame = {.step = json_count_at(json, "step"),
                    .executor = json_is_true(json_object_get(json, "executor"))};
-    const char *name = text_field(json, "name");
-    const char *version = text_field(json, "version");
-    snprintf(blame.component.name, sizeof blame.component.name, "%s", name ? name : "");
-    snprintf(blame.component.version, sizeof blame.component.version, "%s", version ? version : "");
+    snprintf(blame.component.name, sizeof blame.component.name, "%s",
+             json_text_or_empty(json, "name"));
+    snprintf(blame.component.version, sizeof blame.component.version, "%s",
+             json_text_or_empty(json, "version"));
     return blame;
 }
 
 bool repro_unpack(const json_t *description, const Bytes *blob, Repro *repro, Error *error) {
     *repro = (Repro){
-        .instructions = count_field(description, "instructions"),
+        .instructions = json_count_at(description, "instructions"),
         .blame = unpack_blame(json_object_get(description, "blame")),
-        .message = text_copy(text_field(description, "message")),
-        .input_source = text_copy(text_field(description, "input_source")),
+        .message = text_copy(json_text_at(description, "message")),
+        .input_source = text_copy(json_text_at(description, "input_source")),
         .impossible_layout = json_is_true(json_object_get(description, "impossible_layout")),
         .unconfirmed = json_is_true(json_object_get(description, "unconfirmed")),
-        .signal = (int)count_field(description, "signal"),
-        .frames = text_copy(text_field(description, "frames")),
-        .log = text_copy(text_field(description, "log")),
-        .runs = count_field(description, "runs"),
-        .failures = count_field(description, "failures"),
+        .signal = (int)json_count_at(description, "signal"),
+        .frames = text_copy(json_text_at(description, "frames")),
+        .log = text_copy(json_text_at(description, "log")),
+        .runs = (uint32_t)json_count_at(description, "runs"),
+        .failures = (uint32_t)json_count_at(description, "failures"),
     };
     for (Reconvergence mode = 0; mode < MODE_COUNT; mode++) {
-        repro->mode = field_is(description, "mode", reconvergence_name(mode)) ? mode : repro->mode;
+        repro->mode = strcmp(json_text_or_empty(description, "mode"), reconvergence_name(mode)) == 0
+                          ? mode
+                          : repro->mode;
     }
     for (LoweredCheck check = 0; check < COUNT_OF(LOWERED_NAMES); check++) {
-        if (field_is(description, "lowered", LOWERED_NAMES[check])) {
+        if (strcmp(json_text_or_empty(description, "lowered"), LOWERED_NAMES[check]) == 0) {
             repro->lowered = check;
         }
     }

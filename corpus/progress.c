@@ -53,23 +53,18 @@ json_t *route_tallies_to_json(const RouteTallies *tallies) {
     return array;
 }
 
-static char *copy_field(const json_t *json, const char *name) {
-    const char *text = json_string_value(json_object_get(json, name));
-    return text_copy(text ? text : "");
-}
-
 static RouteTally tally_from_json(const json_t *json) {
     RouteTally tally = {
-        .route = copy_field(json, "route"),
-        .driver = copy_field(json, "driver"),
-        .build = copy_field(json, "build"),
-        .set_aside = text_copy(json_string_value(json_object_get(json, "set_aside"))),
+        .route = text_copy(json_text_or_empty(json, "route")),
+        .driver = text_copy(json_text_or_empty(json, "driver")),
+        .build = text_copy(json_text_or_empty(json, "build")),
+        .set_aside = text_copy(json_text_at(json, "set_aside")),
         .started = json_is_true(json_object_get(json, "starters_run")),
         .target_seconds = json_number_value(json_object_get(json, "target_seconds")),
     };
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
-        tally.verdicts[verdict] = (uint64_t)json_integer_value(
-            json_object_get(json_object_get(json, "verdicts"), verdict_name(verdict)));
+        tally.verdicts[verdict] =
+            json_count_at(json_object_get(json, "verdicts"), verdict_name(verdict));
     }
     return tally;
 }

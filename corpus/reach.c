@@ -1,20 +1,15 @@
 #include "corpus/reach.h"
 
+#include "base/json.h"
+#include "generator/generator.h"
+
 // By [vector][divergent].
 static const char *const CELL_FIELDS[2][2] = {{"full", "divergent"},
                                               {"vector_full", "vector_divergent"}};
 
 void reach_support(Reach *reach, const Target *target) {
     for (GroupOp op = 0; op < GROUP_OP_COUNT; op++) {
-        for (Scalar scalar = 0; scalar < SCALAR_COUNT; scalar++) {
-            for (GroupForm form = 0; form < FORM_COUNT; form++) {
-                GroupCall call = {.op = op, .form = form, .type = {scalar, 1}};
-                if (group_op_info(op)->scalars & SCALAR_BIT(scalar) &&
-                    group_op_forms(op) & FORM_BIT(form) && target_has_call(target, &call)) {
-                    reach->supported[op] |= SCALAR_BIT(scalar);
-                }
-            }
-        }
+        reach->supported[op] |= generator_op_support(target, op).scalars;
     }
 }
 
@@ -47,10 +42,6 @@ void reach_count_cells(const Reach *reach, size_t *supported, size_t *empty) {
 
 static void set_count(json_t *object, const char *name, uint64_t count) {
     json_object_set_new(object, name, json_integer((json_int_t)count));
-}
-
-static uint64_t get_count(const json_t *object, const char *name) {
-    return (uint64_t)json_integer_value(json_object_get(object, name));
 }
 
 static json_t *add_object(json_t *parent, const char *name) {
@@ -121,13 +112,13 @@ static void unpack_op(const json_t *json, GroupOp op, Reach *reach) {
         }
         for (size_t i = 0; i < 4; i++) {
             reach->counts.cells[op][scalar][i / 2][i % 2] =
-                get_count(cell, CELL_FIELDS[i / 2][i % 2]);
+                json_count_at(cell, CELL_FIELDS[i / 2][i % 2]);
         }
     }
     for (GroupForm form = 0; form < FORM_COUNT; form++) {
         const json_t *cell = json_object_get(json_object_get(json, "forms"), group_form_name(form));
-        reach->counts.forms[op][form][0] = get_count(cell, CELL_FIELDS[0][0]);
-        reach->counts.forms[op][form][1] = get_count(cell, CELL_FIELDS[0][1]);
+        reach->counts.forms[op][form][0] = json_count_at(cell, CELL_FIELDS[0][0]);
+        reach->counts.forms[op][form][1] = json_count_at(cell, CELL_FIELDS[0][1]);
     }
 }
 
@@ -139,10 +130,10 @@ void reach_from_json(const json_t *json, Reach *reach) {
         for (OpContext context = 0; context < CONTEXT_COUNT; context++) {
             const json_t *tally = json_object_get(contexts, op_context_name(context));
             reach->counts.tallies[mode][context] = (OpTally){
-                .executions = get_count(tally, "executions"),
-                .divergent = get_count(tally, "divergent"),
-                .results = get_count(tally, "results"),
-                .exact = get_count(tally, "exact"),
+                .executions = json_count_at(tally, "executions"),
+                .divergent = json_count_at(tally, "divergent"),
+                .results = json_count_at(tally, "results"),
+                .exact = json_count_at(tally, "exact"),
             };
         }
     }

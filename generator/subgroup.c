@@ -264,7 +264,7 @@ bool statement_op(Generator *gen) {
         return false;
     }
     OpShape shape = group_op_info(request->op)->shape;
-    Value result = shape_is_query(shape)             ? query_ballot(gen, request->op, request->form)
+    Value result = shape_is_query(shape)       ? query_ballot(gen, request->op, request->form)
                    : shape == SHAPE_READ       ? read_lane(gen, request)
                    : shape == SHAPE_ARITHMETIC ? arithmetic(gen, request)
                                                : gen_request(gen, request, NULL, NULL);

@@ -10,7 +10,7 @@ static bool layout_suits(const Trial *trial, const Layout *layout, uint32_t invo
         return false;
     }
     const Target *target = backend_fitted_target(trial->backend);
-    uint32_t size = layout_place(layout, 0, 0).size;
+    uint32_t size = layout_subgroup_size(layout);
     uint32_t wanted = trial->judgement->test.subgroup.size;
     return wanted ? size == wanted
                   : size >= target->min_subgroup_size && size <= target->max_subgroup_size;

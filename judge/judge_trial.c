@@ -22,14 +22,12 @@ bool trial_probe_key(const Trial *trial, const Case *test, ProbeKey *key) {
 }
 
 void attempt_conclude(Attempt *attempt, Verdict verdict, const char *format, ...) {
-    TextStream message;
-    text_open(&message);
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(message.file, format, arguments);
+    char *message = text_format_list(format, arguments);
     va_end(arguments);
     free(attempt->result.message);
-    attempt->result.message = text_close(&message);
+    attempt->result.message = message;
     attempt->result.verdict = verdict;
 }
 

@@ -32,7 +32,7 @@ static bool choose_layout(const Case *test, const SimOptions *options, uint32_t 
 
 static Geometry geometry_of(const Case *test, const EntryPoint *entry, const Layout *layout) {
     Geometry geometry = {.invocations = entry->invocations,
-                         .subgroup_size = layout_place(layout, 0, 0).size};
+                         .subgroup_size = layout_subgroup_size(layout)};
     memcpy(geometry.groups, test->groups, sizeof geometry.groups);
     memcpy(geometry.local_size, entry->local_size, sizeof geometry.local_size);
     for (uint32_t row = 0; row < layout->places.count / layout->invocations; row++) {

@@ -13,6 +13,10 @@ Place layout_place(const Layout *layout, uint32_t workgroup, uint32_t invocation
     return unpack(layout->places.items[index < layout->places.count ? index : invocation]);
 }
 
+uint32_t layout_subgroup_size(const Layout *layout) {
+    return layout->places.count > 0 ? unpack(layout->places.items[0]).size : 0;
+}
+
 Layout layout_linear(uint32_t invocations, uint32_t size) {
     Layout layout = {.invocations = invocations};
     VEC_RESERVE(&layout.places, invocations);

@@ -24,12 +24,14 @@ enum {
 
 typedef struct {
     uint32_t lane;
-    uint32_t size;     // SubgroupSize
+    uint32_t size; // SubgroupSize
     uint32_t subgroup;
 } Place;
 
 // `workgroup` is x + y * groups[0] + z * groups[0] * groups[1].
 Place layout_place(const Layout *layout, uint32_t workgroup, uint32_t invocation);
+// 0 for no layout.
+uint32_t layout_subgroup_size(const Layout *layout);
 // Invocation i is lane i % size of subgroup i / size.
 Layout layout_linear(uint32_t invocations, uint32_t size);
 // A random layout that Vulkan permits. With `full`, it has no more subgroups than it must.

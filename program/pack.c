@@ -1,5 +1,6 @@
 // The stored form of a case. The blob is, in order: the module, the push constants, the layout
 // and each buffer, all little-endian. The description gives their sizes.
+#include "base/json.h"
 #include "program/case.h"
 
 enum {
@@ -76,11 +77,6 @@ static uint32_t member(Unpacker *unpacker, const json_t *object, const char *fie
     return number(unpacker, json_object_get(object, field), field);
 }
 
-static const char *text_member(const json_t *object, const char *field) {
-    const char *text = json_string_value(json_object_get(object, field));
-    return text ? text : "";
-}
-
 // The next part of the blob, as a view.
 static Bytes take(Unpacker *unpacker, const json_t *object, const char *field) {
     size_t size = member(unpacker, object, field);
@@ -101,12 +97,13 @@ static Buffer unpack_buffer(Unpacker *unpacker, const json_t *object) {
         .texel.components = member(unpacker, object, "texel_components"),
         .slice_words = member(unpacker, object, "slice_words"),
     };
-    const char *kind = text_member(object, "kind");
+    const char *kind = json_text_or_empty(object, "kind");
     while (buffer.kind < BUFFER_ADDRESSED && strcmp(kind, KINDS[buffer.kind]) != 0) {
         buffer.kind++;
     }
     require(unpacker, strcmp(kind, KINDS[buffer.kind]) == 0, "kind");
-    require(unpacker, scalar_from_name(text_member(object, "texel_scalar"), &buffer.texel.scalar),
+    require(unpacker,
+            scalar_from_name(json_text_or_empty(object, "texel_scalar"), &buffer.texel.scalar),
             "texel_scalar");
     require(unpacker, buffer.texel.components <= 4, "texel_components");
     Bytes data = take(unpacker, object, "bytes");
@@ -138,7 +135,7 @@ static void unpack_lists(Unpacker *unpacker, const json_t *description, Case *te
     }
     json_array_foreach (json_object_get(description, "spec_constants"), index, item) {
         SpecConstant constant = {member(unpacker, item, "id"), member(unpacker, item, "size"),
-                                 (uint64_t)json_integer_value(json_object_get(item, "bits"))};
+                                 json_count_at(item, "bits")};
         require(unpacker, constant.size <= sizeof constant.bits, "spec_constants");
         VEC_PUSH(&test->spec_constants, constant);
     }
@@ -153,7 +150,7 @@ bool case_unpack(const json_t *description, const Bytes *blob, Case *test, Error
                     "the case has format %u, from a newer wavefuzz; this one reads up to %d",
                     version, CASE_FORMAT);
     }
-    test->entry = text_copy(json_string_value(json_object_get(description, "entry")));
+    test->entry = text_copy(json_text_at(description, "entry"));
     Bytes spirv = take(&unpacker, description, "spirv_bytes");
     VEC_APPEND(&test->spirv, spirv.items, spirv.count / 4);
     Bytes push = take(&unpacker, description, "push_constant_bytes");

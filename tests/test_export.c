@@ -1,4 +1,5 @@
 // `triage export`: the folder's programs must fail on the faulty driver and pass on a sound one.
+#include "base/json.h"
 #include "tests/support/campaigns.h"
 #include "tests/support/drivers.h"
 #include "tests/support/replacing_tool.h"
@@ -16,7 +17,7 @@ static const char *export_failure(const char *name, const char *const *add, char
     Ran added = run_program(arguments);
     Ran listed = RUN("triage", "list", campaign, "--json");
     json_t *findings = json_loads(listed.out, 0, NULL);
-    const char *id = json_string_value(json_object_get(json_array_get(findings, 0), "id"));
+    const char *id = json_text_at(json_array_get(findings, 0), "id");
     if (!id) {
         fail_because(__FILE__, __LINE__, "no finding: %s%s", added.out, added.err);
     }

@@ -33,7 +33,7 @@ static void sound_device_agrees_and_counts_coverage(void **state) {
         judge_once("faulty", NULL, case_from_body(SCAN), &(JudgeOptions){.coverage = coverage});
     assert_verdict(&judgement, VERDICT_AGREE);
     assert_int_equal(buffer_word(&judgement.actual.items[0], 10), 8 + 9 + 10);
-    assert_int_equal(layout_place(&judgement.test.layout, 0, 0).size, 8);
+    assert_int_equal(layout_subgroup_size(&judgement.test.layout), 8);
     assert_int_equal(coverage_total(coverage, CONTEXT_ANYWHERE).executions, 4);
     assert_true(judgement.target_seconds > 0);
     judgement_free(&judgement);
@@ -90,7 +90,7 @@ static void varying_size_need_not_be_the_probes(void **state) {
     test.subgroup.varying = true;
     Judgement judgement = judge_once("faulty:narrows", NULL, test, NULL);
     assert_verdict(&judgement, VERDICT_AGREE);
-    assert_int_equal(layout_place(&judgement.test.layout, 0, 0).size, 4);
+    assert_int_equal(layout_subgroup_size(&judgement.test.layout), 4);
     judgement_free(&judgement);
 
     judgement = judge_once("faulty:narrows", NULL, case_from_body(SCAN), NULL);

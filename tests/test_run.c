@@ -1,5 +1,6 @@
 // `wavefuzz run` from end to end, on the shaders in tests/shaders and tests/cases.
 #include "base/arguments.h"
+#include "base/json.h"
 #include "cli/case_files.h"
 #include "generator/generator.h"
 #include "program/source.h"
@@ -49,7 +50,7 @@ PRINTF_LIKE(2) static json_t *run_json(int status, const char *format, ...) {
     json_t *json = json_loads(ran.out, 0, NULL);
     if (ran.status != status || !json) {
         fail_because(__FILE__, __LINE__, "%s: status %d: %s%s", line, ran.status, ran.err,
-                     json ? json_string_value(json_object_get(json, "conclusion")) : ran.out);
+                     json ? json_text_at(json, "conclusion") : ran.out);
     }
     ran_free(&ran);
     free(line);
@@ -57,7 +58,7 @@ PRINTF_LIKE(2) static json_t *run_json(int status, const char *format, ...) {
 }
 
 static const char *field(const json_t *object, const char *name) {
-    const char *text = json_string_value(json_object_get(object, name));
+    const char *text = json_text_at(object, name);
     return text ? text : "";
 }
 

@@ -74,7 +74,7 @@ char *describe_dispatch(const Repro *repro) {
             entry.local_size[0], entry.local_size[1], entry.local_size[2]);
     const SubgroupControl *subgroup = &test->subgroup;
     uint32_t size =
-        test->layout.places.count ? layout_place(&test->layout, 0, 0).size : subgroup->size;
+        test->layout.places.count ? layout_subgroup_size(&test->layout) : subgroup->size;
     if (size) {
         fprintf(text.file, ", subgroup size %u%s%s", size, subgroup->required ? " (required)" : "",
                 subgroup->varying ? " (may vary)" : "");
@@ -88,7 +88,7 @@ char *describe_layout(const Layout *layout) {
     if (layout->places.count == 0) {
         return NULL;
     }
-    uint32_t size = layout_place(layout, 0, 0).size;
+    uint32_t size = layout_subgroup_size(layout);
     bool linear = size > 0;
     for (uint32_t i = 0; linear && i < layout->places.count; i++) {
         uint32_t invocation = i % layout->invocations;

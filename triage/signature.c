@@ -1,6 +1,7 @@
 #include "triage/signature.h"
 
 #include "backends/crash.h"
+#include "base/json.h"
 #include "triage/describe.h"
 
 #include <ctype.h>
@@ -272,7 +273,7 @@ void signature_generalise(Finding *finding, const Suspect *specific, const Suspe
 }
 
 FindingId signature_variant(const Finding *finding) {
-    const char *text = json_string_value(json_object_get(finding->hints, "variant"));
+    const char *text = json_text_at(finding->hints, "variant");
     FindingId variant;
     snprintf(variant.text, sizeof variant.text, "%s", text ? text : finding->id.text);
     return variant;

@@ -63,7 +63,8 @@ static void narrow_to_opengl(const StageCall *call, Dialect path, Target *target
                         FEATURE_BIT(FEATURE_FULL_SUBGROUPS);
     ScalarSet doubles = quirk_is_active(call, QUIRK_DOUBLE_OVERLOADS) ? 0 : SCALAR_BIT(SCALAR_F64);
     for (GroupOp op = 0; op < GROUP_OP_COUNT; op++) {
-        bool offered = group_op_info(op)->shape != SHAPE_ARITHMETIC || group_op_is_sum_or_product(op);
+        bool offered =
+            group_op_info(op)->shape != SHAPE_ARITHMETIC || group_op_is_sum_or_product(op);
         target->ops[op].scalars &= offered ? SCALARS_BOOL | SCALARS_32_BIT | doubles : 0;
     }
     if (quirk_is_active(call, QUIRK_FALLBACK_BARRIER)) {

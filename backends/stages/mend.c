@@ -55,7 +55,8 @@ static void add_bool_overloads(char **text) {
                         "%s subgroupBroadcast(%s value, uint id) "
                         "{ return %s(subgroupBroadcast(%s(value), id)); }\n",
                         type, type, type, word);
-            } else if (text_starts_with(line, "_SPIRV_CROSS_SUBGROUP_ALL_EQUAL_WORKAROUND(uvec4)") &&
+            } else if (text_starts_with(line,
+                                        "_SPIRV_CROSS_SUBGROUP_ALL_EQUAL_WORKAROUND(uvec4)") &&
                        i > 0) {
                 fprintf(result.file, "_SPIRV_CROSS_SUBGROUP_ALL_EQUAL_WORKAROUND(%s)\n", type);
             }

@@ -111,7 +111,7 @@ static bool uses_builtin(const Module *module, SpvBuiltIn builtin) {
 // SPV_KHR_shader_ballot's ballot can only be said as ballotARB.
 static bool overflows_arb_ballot(const Module *module, const Case *test) {
     uint32_t size =
-        test->layout.places.count ? layout_place(&test->layout, 0, 0).size : test->subgroup.size;
+        test->layout.places.count ? layout_subgroup_size(&test->layout) : test->subgroup.size;
     FOR_EACH_MODULE_INST (inst, module) {
         if (inst->op == SpvOpSubgroupBallotKHR) {
             return size > ARB_BALLOT_LANES;

@@ -1,5 +1,6 @@
 #include "backends/stages/stage.h"
 #include "base/arguments.h"
+#include "base/json.h"
 
 #include <ctype.h>
 #include <unistd.h>
@@ -176,8 +177,7 @@ bool stage_settings_unpack(const json_t *description, StageSettings *settings, E
              add_tool(settings, name, json_is_string(value) ? json_string_value(value) : "", error);
     }
     for (Translator translator = 0; ok && translator < TRANSLATOR_COUNT; translator++) {
-        const char *command =
-            json_string_value(json_object_get(description, translator_name(translator)));
+        const char *command = json_text_at(description, translator_name(translator));
         ok = !command || stage_settings_set_executable(settings, translator, command, error);
     }
     size_t index;

@@ -1,5 +1,6 @@
 // A translation's lifetime, and its form between processes.
 #include "backends/stages/stage.h"
+#include "base/json.h"
 
 void translation_free(Translation *translation) {
     free(translation->message);
@@ -72,7 +73,7 @@ static bool unpack_component(const json_t *description, const char *key, const B
 bool translation_unpack(const json_t *description, const Bytes *blob, Translation *translation,
                         Error *error) {
     *translation = (Translation){0};
-    const char *verdict = json_string_value(json_object_get(description, "verdict"));
+    const char *verdict = json_text_at(description, "verdict");
     size_t size;
     bool ok = unpack_component(description, "component", blob, &translation->component) &&
               verdict && verdict_from_name(verdict, &translation->verdict);

@@ -1,10 +1,10 @@
 // Our reducer beside spirv-reduce: the same cases, and the same test, run as a command by both.
 #include "bench/faults/measure.h"
 
-#include "generator/generator.h"
-#include "triage/command_trial.h"
 #include "base/process.h"
 #include "base/scratch.h"
+#include "generator/generator.h"
+#include "triage/command_trial.h"
 
 #include <inttypes.h>
 #include <unistd.h>

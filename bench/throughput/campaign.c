@@ -1,6 +1,7 @@
 // The other side: `wavefuzz fuzz` itself, in a new folder.
 #include "bench/throughput/sides.h"
 
+#include "base/json.h"
 #include "base/process.h"
 #include "base/scratch.h"
 
@@ -33,12 +34,12 @@ static json_t *read_summary(const char *output, Error *error) {
 
 static uint64_t count_verdict(const json_t *route, Verdict verdict) {
     const json_t *verdicts = json_object_get(route, "verdicts");
-    return (uint64_t)json_integer_value(json_object_get(verdicts, verdict_name(verdict)));
+    return json_count_at(verdicts, verdict_name(verdict));
 }
 
 static bool read_counts(const json_t *summary, Counts *counts, Error *error) {
     const json_t *route = json_array_get(json_object_get(summary, "routes"), 0);
-    const char *set_aside = json_string_value(json_object_get(route, "set_aside"));
+    const char *set_aside = json_text_at(route, "set_aside");
     if (set_aside || count_verdict(route, VERDICT_HANG) > 0) {
         return FAIL(error, ERROR_MACHINE, "the campaign: %s", set_aside ? set_aside : "it hung");
     }

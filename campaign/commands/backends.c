@@ -141,7 +141,7 @@ static json_t *describe_machine(const Discovery *discovery) {
 }
 
 static const char *field(const json_t *object, const char *name) {
-    return json_string_value(json_object_get(object, name));
+    return json_text_at(object, name);
 }
 
 static void print_heading(const char *title) {

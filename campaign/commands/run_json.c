@@ -76,8 +76,8 @@ static json_t *result_to_json(const Case *test, const RouteRun *run, const Route
     json_t *result = json_pack(
         "{so ss so si so so so so so so so}", "route", json_text(run->route), "verdict",
         verdict_name(answer->verdict), "message", text_or_null(judgement->message), "subgroup_size",
-        (int)(judgement->reference ? simulation_size(judgement->reference) : 0), "blame",
-        text_or_null(fails ? blamed->name : NULL), "blame_version",
+        (int)(judgement->reference ? layout_subgroup_size(&judgement->reference->layout) : 0),
+        "blame", text_or_null(fails ? blamed->name : NULL), "blame_version",
         text_or_null(fails ? blamed->version : NULL), "wrong",
         mismatch_to_json(test, comparison->wrong_words, comparison->first), "open",
         mismatch_to_json(test, comparison->wrong_words ? 0 : comparison->open_words,
@@ -97,9 +97,9 @@ static json_t *remark_to_json(const Case *test, const Remark *remark) {
     json_t *json = json_pack(
         "{ss ss so so si si si si si sI}", "kind", note_kind_name(note->kind), "effect",
         effects[remark->kind], "location", json_text(location), "text", json_text(remark->text),
-        "subgroup_size", (int)simulation_size(remark->source), "workgroup", (int)note->workgroup,
-        "invocation", (int)note->invocation, "subgroup", (int)note->subgroup, "lane",
-        (int)note->lane, "words", (json_int_t)remark->words);
+        "subgroup_size", (int)layout_subgroup_size(&remark->source->layout), "workgroup",
+        (int)note->workgroup, "invocation", (int)note->invocation, "subgroup", (int)note->subgroup,
+        "lane", (int)note->lane, "words", (json_int_t)remark->words);
     free(location);
     return json;
 }
@@ -115,10 +115,10 @@ static json_t *swept_to_json(const Case *test, const Swept *swept) {
 static json_t *oracle_to_json(const Simulation *oracle) {
     static const char *const outcomes[] = {"finished", "undefined", "step-limit", "unsupported"};
     bool finished = oracle->outcome == SIM_FINISHED;
-    json_t *json = json_pack("{ss so si ss sb}", "outcome", outcomes[oracle->outcome], "message",
-                             text_or_null(oracle->message), "subgroup_size",
-                             (int)simulation_size(oracle), "mode", reconvergence_name(oracle->mode),
-                             "proved", finished && !oracle->unproved);
+    json_t *json = json_pack(
+        "{ss so si ss sb}", "outcome", outcomes[oracle->outcome], "message",
+        text_or_null(oracle->message), "subgroup_size", (int)layout_subgroup_size(&oracle->layout),
+        "mode", reconvergence_name(oracle->mode), "proved", finished && !oracle->unproved);
     set_buffers(json, finished ? &oracle->buffers : &(Buffers){0}, oracle);
     return json;
 }

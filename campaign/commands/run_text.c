@@ -85,7 +85,7 @@ static void print_oracle(const Question *question, const Simulation *oracle) {
     char *heading = NULL;
     if (oracle->outcome == SIM_FINISHED) {
         heading = text_format("Output by the spec at subgroup size %u (~ within a bound, ? open)",
-                              simulation_size(oracle));
+                              layout_subgroup_size(&oracle->layout));
         print_heading(heading);
         print_output(question->test, &oracle->buffers, oracle);
     }
@@ -153,8 +153,8 @@ static void print_run(const Question *question, const RouteRun *run, const Route
     printf("%s%s%s", cli_style(stdout, style),
            judgement->refused ? "not run" : verdict_name(answer->verdict),
            cli_style(stdout, STYLE_PLAIN));
-    if (judgement->reference && simulation_size(judgement->reference)) {
-        printf(" at size %u", simulation_size(judgement->reference));
+    if (judgement->reference && layout_subgroup_size(&judgement->reference->layout)) {
+        printf(" at size %u", layout_subgroup_size(&judgement->reference->layout));
     }
     if (verdict_fails(answer->verdict)) {
         const Component *blamed = &judgement->blame.component;
@@ -195,7 +195,7 @@ static void print_remarks(const Remarks *remarks) {
     }
     for (size_t i = 0; i < MIN(remarks->count, SHOWN_REMARKS); i++) {
         const Remark *remark = &remarks->items[i];
-        printf("  at size %u, ", simulation_size(remark->source));
+        printf("  at size %u, ", layout_subgroup_size(&remark->source->layout));
         if (remark->kind == REMARK_OUTPUT) {
             printf("for %zu word%s: ", remark->words, remark->words == 1 ? "" : "s");
         } else {

@@ -131,8 +131,8 @@ static bool rule_stopped(Inquiry *inquiry) {
     char *sizes = good_sizes(&inquiry->diagnosis->sweep);
     fputs(", which is undefined behaviour", inquiry->out);
     if (*sizes) {
-        fprintf(inquiry->out, " at subgroup size %u (it is defined at %s)", simulation_size(oracle),
-                sizes);
+        fprintf(inquiry->out, " at subgroup size %u (it is defined at %s)",
+                layout_subgroup_size(&oracle->layout), sizes);
     }
     free(sizes);
     return true;
@@ -234,12 +234,12 @@ static bool blame_missed(Inquiry *inquiry, const Simulation *simulation, Mismatc
     if (knowledge.certainty >= CERTAIN_OPEN && knowledge.cause) {
         print_word(inquiry, first);
         fprintf(inquiry->out, " need not be 0x%08x at subgroup size %u, since ", first.expected,
-                simulation_size(simulation));
+                layout_subgroup_size(&simulation->layout));
         return blame_note(inquiry, knowledge.cause);
     }
     const Swept *linear = NULL;
     FOR_EACH (swept, sweep) {
-        bool same_size = swept->size == simulation_size(simulation);
+        bool same_size = swept->size == layout_subgroup_size(&simulation->layout);
         linear = swept->arrangement == ARRANGEMENT_LINEAR && same_size ? swept : linear;
     }
     char *sizes = good_sizes(sweep);
@@ -321,8 +321,8 @@ static bool is_intended(NoteKind kind) {
 static bool rule_hazard(Inquiry *inquiry) {
     FOR_EACH (remark, &inquiry->diagnosis->remarks) {
         if (remark->kind == REMARK_OUTPUT && !is_intended(remark->note.kind)) {
-            fprintf(inquiry->out, "at subgroup size %u, %s", simulation_size(remark->source),
-                    remark->text);
+            fprintf(inquiry->out, "at subgroup size %u, %s",
+                    layout_subgroup_size(&remark->source->layout), remark->text);
             locate(inquiry, remark->note.position);
             return conclude(inquiry, CULPRIT_SHADER);
         }
@@ -338,7 +338,7 @@ static bool rule_other_size(Inquiry *inquiry) {
     }
     const Swept *bad = NULL;
     const Simulation *oracle = inquiry->diagnosis->oracle;
-    uint32_t own = simulation_size(oracle);
+    uint32_t own = layout_subgroup_size(&oracle->layout);
     FOR_EACH (swept, &inquiry->diagnosis->sweep) {
         bool fails = swept->outcome >= SWEPT_POISON || swept->fulfilment.missed > 0;
         // Few devices have the largest size, and a small workgroup is not meant for them.

@@ -83,8 +83,3 @@ typedef struct {
 // Fails only where the case is malformed. The question must outlive the diagnosis.
 bool diagnose(const Question *question, Diagnosis *diagnosis, Error *error);
 void diagnosis_free(Diagnosis *diagnosis);
-
-// The subgroup size that a simulation ran at.
-static inline uint32_t simulation_size(const Simulation *simulation) {
-    return simulation->layout.places.count ? layout_place(&simulation->layout, 0, 0).size : 0;
-}

@@ -125,7 +125,7 @@ static void describe_difference(const Sweeper *sweeper, const Simulation *other,
 }
 
 static Swept run_layout(const Sweeper *sweeper, Layout layout, Arrangement arrangement) {
-    Swept swept = {.size = layout_place(&layout, 0, 0).size, .arrangement = arrangement};
+    Swept swept = {.size = layout_subgroup_size(&layout), .arrangement = arrangement};
     SimOptions options = {.layout = &layout, .step_limit = sweeper->step_limit};
     Simulation other;
     Error error;
@@ -168,7 +168,7 @@ static Sweep run_layouts(const Sweeper *sweeper, const EntryPoint *entry) {
             VEC_PUSH(&sweep, run_layout(sweeper, layout, ARRANGEMENT_LINEAR));
         }
     }
-    uint32_t size = layout_place(&sweeper->oracle->layout, 0, 0).size;
+    uint32_t size = layout_subgroup_size(&sweeper->oracle->layout);
     Random random = {SHUFFLE_SEED};
     Layout permuted = layout_shuffled(entry->invocations, size, true, &random);
     VEC_PUSH(&sweep, run_layout(sweeper, permuted, ARRANGEMENT_PERMUTED));

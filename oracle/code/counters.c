@@ -1,6 +1,6 @@
 // Finds the counter that ends a loop however its other exits go.
-#include "oracle/code/loop.h"
 #include "oracle/code/analyses.h"
+#include "oracle/code/loop.h"
 
 static bool is_increment_of(const Module *module, Id id, Id phi) {
     const Inst *sum = module_def(module, id);

@@ -1,6 +1,6 @@
 // Finds what only right values keep safe in a program.
-#include "oracle/code/loop.h"
 #include "oracle/code/analyses.h"
+#include "oracle/code/loop.h"
 
 // Every 8-bit counter of such numbers gets past its end before it wraps.
 enum {

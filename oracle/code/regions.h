@@ -24,4 +24,3 @@ typedef struct {
 // Of the branch or switch that ends the block.
 const Region *region_after(Regions *regions, const CodeBlock *block);
 void regions_free(Regions *regions);
-

@@ -1,5 +1,7 @@
 #include "tests/support/campaigns.h"
 
+#include "base/json.h"
+
 const char *faulty_tool(void) {
     // The first word of a six-word OpGroupNonUniformIAdd becomes that of a BitwiseXor.
     const char *script = scratch_file(
@@ -38,7 +40,7 @@ json_int_t integer_at(const json_t *object, const char *name) {
 }
 
 const char *text_at(const json_t *object, const char *name) {
-    const char *text = json_string_value(json_object_get(object, name));
+    const char *text = json_text_at(object, name);
     REQUIRE(text);
     return text;
 }

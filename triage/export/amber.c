@@ -103,7 +103,7 @@ static void print_bindings(FILE *out, const Buffers *buffers) {
 static SubgroupControl amber_control(const Bundle *bundle) {
     SubgroupControl control = bundle->subject.subgroup;
     if (outcomes_vary(&bundle->outcomes) && !control.required) {
-        control.size = layout_place(&bundle->outcomes.items[0].layout, 0, 0).size;
+        control.size = layout_subgroup_size(&bundle->outcomes.items[0].layout);
         control.required = true;
         control.varying = false;
     }

@@ -160,7 +160,7 @@ static void print_dispatch(FILE *out, const char *name, const Case *test, bool g
 }
 
 static bool is_linear(const Layout *layout) {
-    Layout linear = layout_linear(layout->invocations, layout_place(layout, 0, 0).size);
+    Layout linear = layout_linear(layout->invocations, layout_subgroup_size(layout));
     bool same = layout_equals(layout, &linear);
     layout_free(&linear);
     return same;
@@ -196,7 +196,7 @@ static void print_outcomes(FILE *out, const Outcomes *outcomes) {
     fputs("static const Outcome outcomes[] = {\n", out);
     for (size_t i = 0; i < outcomes->count; i++) {
         const Outcome *outcome = &outcomes->items[i];
-        fprintf(out, "    {%u, %s, checks%zu, %zu},\n", layout_place(&outcome->layout, 0, 0).size,
+        fprintf(out, "    {%u, %s, checks%zu, %zu},\n", layout_subgroup_size(&outcome->layout),
                 i == 0 && !linear ? "places0" : "NULL", first_alike(outcomes, i),
                 outcome->checks.count);
     }

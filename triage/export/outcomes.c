@@ -90,7 +90,7 @@ bool outcomes_vary(const Outcomes *outcomes) {
     uint32_t sizes = 0; // a bit for each at which the first outcome holds
     FOR_EACH (outcome, outcomes) {
         if (outcomes_check_alike(outcomes->items, outcome)) {
-            sizes |= layout_place(&outcome->layout, 0, 0).size;
+            sizes |= layout_subgroup_size(&outcome->layout);
         }
     }
     return outcomes->count > 0 && sizes != 2 * MAX_SUBGROUP_SIZE - LEAST_SIZE;

@@ -1,7 +1,7 @@
 #include "triage/export/record.h"
 
-#include "base/json.h"
 #include "base/arguments.h"
+#include "base/json.h"
 #include "cli/case_files.h"
 #include "program/source.h"
 #include "triage/export/bundle.h"
@@ -117,7 +117,7 @@ static bool unpack_finding(json_t *json, const Bytes *blob, Finding *finding, Er
     finding->signature = text_copy(signature);
     finding->title = text_copy(title);
     finding->reduced = reduced;
-    finding->test_command = text_copy(json_string_value(json_object_get(json, "test_command")));
+    finding->test_command = text_copy(json_text_at(json, "test_command"));
     return repro_unpack(repro, blob, &finding->original, error) &&
            (finding->test_command || repro_has_route(&finding->original) ||
             FAIL(error, ERROR_INPUT, "it has neither a route nor a test command"));

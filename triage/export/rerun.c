@@ -2,9 +2,9 @@
 
 #include "backends/discover.h"
 #include "backends/executors/executor.h"
-#include "triage/replay.h"
 #include "base/process.h"
 #include "base/scratch.h"
+#include "triage/replay.h"
 
 enum {
     PROGRAM_TIMEOUT = 60, // seconds; longer than repro.c's own limit
@@ -78,7 +78,7 @@ static const char *choose_manifest(const Bundle *bundle) {
         return bundle->repro->route.device.manifest;
     }
     const Layout *layout = &bundle->subject.layout;
-    uint32_t size = layout->places.count ? layout_place(layout, 0, 0).size : 0;
+    uint32_t size = layout->places.count ? layout_subgroup_size(layout) : 0;
     const char *manifest = NULL;
     FOR_EACH (other, &bundle->others) {
         if (other->vulkan && !verdict_fails(other->verdict) &&
@@ -253,7 +253,7 @@ static void judge_elsewhere(Bundle *bundle, const Route *route) {
             VEC_PUSH(&bundle->others,
                      (OtherBackend){backend_route(backend)->device,
                                     strcmp(route->executor.name, "vulkan") == 0, judgement.verdict,
-                                    layout->places.count ? layout_place(layout, 0, 0).size : 0});
+                                    layout->places.count ? layout_subgroup_size(layout) : 0});
         }
         judgement_free(&judgement);
         if (told) {

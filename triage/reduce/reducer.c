@@ -50,7 +50,7 @@ bool reducer_has_lanes(const Reducer *reducer) {
 uint32_t reducer_subgroup_size(const Reducer *reducer) {
     const Case *best = &reducer->best;
     if (best->layout.invocations != 0) {
-        return layout_place(&best->layout, 0, 0).size;
+        return layout_subgroup_size(&best->layout);
     }
     return best->subgroup.size != 0 ? best->subgroup.size : SIM_DEFAULT_SUBGROUP_SIZE;
 }

@@ -241,9 +241,27 @@ static void a_crash_of_a_tool_needs_no_dispatch(void **state) {
     free(tool);
 }
 
+static void a_long_shader_is_quoted_from_its_end(void **state) {
+    (void)state;
+    TextStream source;
+    text_open(&source);
+    fputs("#version 450\nbuffer Data { uint words[1]; };\nvoid main() {\n", source.file);
+    for (int i = 0; i < 200; i++) {
+        fprintf(source.file, "atomicAdd(words[0], %du);\n", i);
+    }
+    fputs("}\n", source.file);
+    const char *shader = scratch_file("long.comp", keep_text(text_close(&source)));
+    char *summary = NULL;
+    const char *folder =
+        EXPORT("long", &summary, shader, "--tool", "fails=false {in} {out}", "-b", "fails+sim");
+    CHECK_FILE(folder, "issue.md", "the end of `repro.spvasm`", "%uint_199", "OpFunctionEnd");
+    free(summary);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_driver_bug_shows_only_on_that_driver),
+        cmocka_unit_test(a_long_shader_is_quoted_from_its_end),
         cmocka_unit_test(an_opengl_bug_comes_as_a_program_for_egl),
         cmocka_unit_test(the_program_sets_the_routes_variables),
         cmocka_unit_test(an_exported_folder_stands_for_its_finding),

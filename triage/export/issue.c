@@ -209,14 +209,26 @@ static char *excerpt_of(const char *text) {
     return text_close(&excerpt);
 }
 
+// A shader's code comes after its declarations and helpers, so a long one is quoted from the end.
+static const char *last_lines(const char *text) {
+    size_t newlines = 0;
+    for (const char *c = text + strlen(text); c > text; c--) {
+        if (c[-1] == '\n' && newlines++ == MOST_QUOTED_LINES) {
+            return c;
+        }
+    }
+    return text;
+}
+
 static void print_text_form(FILE *out, const Bundle *bundle, const char *file, const char *language,
                             const char *introduction) {
     char *path = text_format("%s/%s", bundle->directory, file);
     char *text = find_form(bundle, file) ? source_read_text(path, &(Error){0}) : NULL;
     if (text) {
         char *excerpt = excerpt_of(text);
-        fprintf(out, "%s (`%s`):\n\n", introduction, file);
-        print_block(out, language, excerpt);
+        const char *quoted = last_lines(excerpt);
+        fprintf(out, "%s (%s`%s`):\n\n", introduction, quoted > excerpt ? "the end of " : "", file);
+        print_block(out, language, quoted);
         free(excerpt);
     }
     free(text);

@@ -135,6 +135,17 @@ Backend *backend_open(const Route *route, const BackendOptions *options, Error *
     return backend;
 }
 
+Backend *backend_open_text(const char *text, const RouteSettings *settings,
+                           const BackendOptions *options, Error *error) {
+    Route route;
+    if (!route_parse(text, settings, &route, error)) {
+        return NULL;
+    }
+    Backend *backend = backend_open(&route, options, error);
+    route_free(&route);
+    return backend;
+}
+
 void backend_close(Backend *backend) {
     if (backend) {
         backend_drop_worker(backend);

@@ -44,6 +44,9 @@ typedef struct Backend Backend;
 
 // Finds the device and starts the worker. NULL on failure. `options` may be NULL.
 Backend *backend_open(const Route *route, const BackendOptions *options, Error *error);
+// The same, after route_parse.
+Backend *backend_open_text(const char *text, const RouteSettings *settings,
+                           const BackendOptions *options, Error *error);
 // NULL is fine.
 void backend_close(Backend *backend);
 // The route to store with a finding: with its Device, and the variables that set its size.

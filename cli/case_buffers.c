@@ -225,7 +225,7 @@ static bool complete_buffer(Resources *resources, Buffer *buffer, uint64_t lengt
         size = default_size(resources, buffer, length);
     } else if (buffer->kind == BUFFER_UNIFORM) {
         size = MAX(size, resource->size.fixed);
-    } else if (buffer->kind == BUFFER_STORAGE_TEXEL || buffer->kind == BUFFER_UNIFORM_TEXEL) {
+    } else if (buffer_has_texels(buffer)) {
         size += -size % resource->size.stride;
     }
     if (size - buffer->data.count > *budget) {

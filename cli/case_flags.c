@@ -156,7 +156,7 @@ static bool set_spec_constant(const Module *module, const char *text, Case *test
     if (!inst || !module_value_type(module, inst->type, &type)) {
         return FAIL(error, ERROR_INPUT, "the shader has no such specialization constant");
     }
-    constant.size = type.scalar == SCALAR_BOOL ? 4 : scalar_bits(type.scalar) / 8;
+    constant.size = scalar_bytes(type.scalar);
     if (!contents_parse_value(equals + 1, type.scalar, &constant.bits, error)) {
         return false;
     }

@@ -17,18 +17,20 @@ const Command *cli_command(void) {
     return chosen;
 }
 
+static void print_line(const char *label, Style style, const char *message) {
+    fprintf(stderr, "%s: %s%s:%s ", cli_invocation(), cli_style(stderr, style), label,
+            cli_style(stderr, STYLE_PLAIN));
+    cli_print(stderr, "%s\n", message);
+}
+
 static void print_message(const char *label, Style style, const char *format, va_list arguments) {
     Error line;
     vsnprintf(line.message, sizeof line.message, format, arguments);
-    fprintf(stderr, "%s: %s%s:%s ", cli_invocation(), cli_style(stderr, style), label,
-            cli_style(stderr, STYLE_PLAIN));
-    cli_print(stderr, "%s\n", line.message);
+    print_line(label, style, line.message);
 }
 
 int cli_fail(const Error *error) {
-    fprintf(stderr, "%s: %serror:%s ", cli_invocation(), cli_style(stderr, STYLE_BAD),
-            cli_style(stderr, STYLE_PLAIN));
-    cli_print(stderr, "%s\n", error->message);
+    print_line("error", STYLE_BAD, error->message);
     return (int)error->kind;
 }
 

@@ -124,6 +124,9 @@ const char *cli_style(FILE *stream, Style style);
 // As fprintf, for text from users or drivers: control characters other than newline and tab are
 // spelled out as \xNN, so that they cannot drive the terminal.
 void cli_print(FILE *stream, const char *format, ...) PRINTF_LIKE(2);
+// These print on stdout: a bold line, after an empty one if `spaced`; and each line of a text.
+void cli_print_heading(const char *title, bool spaced);
+void cli_print_indented(const char *text, int indent);
 // One word for a POSIX shell, quoted only if it must be, for commands that users copy.
 ALLOCATOR char *cli_shell_word(const char *text);
 // Prints it on stdout, and drops the reference.

@@ -73,13 +73,9 @@ typedef struct {
     Random random;
 } List;
 
-static size_t value_size(const List *list) {
-    return list->scalar == SCALAR_BOOL ? 4 : scalar_bits(list->scalar) / 8;
-}
-
 // Aligns the list for `count` more values.
 static bool make_room(List *list, uint64_t count, Error *error) {
-    size_t size = value_size(list);
+    size_t size = scalar_bytes(list->scalar);
     if (count > CONTENTS_SIZE_LIMIT || list->bytes->count + count * size > CONTENTS_SIZE_LIMIT) {
         return FAIL(error, ERROR_INPUT, "a buffer is limited to %d bytes", CONTENTS_SIZE_LIMIT);
     }
@@ -88,7 +84,7 @@ static bool make_room(List *list, uint64_t count, Error *error) {
 }
 
 static void append(List *list, uint64_t bits) {
-    VEC_APPEND(list->bytes, (uint8_t *)&bits, value_size(list));
+    VEC_APPEND(list->bytes, (uint8_t *)&bits, scalar_bytes(list->scalar));
 }
 
 static uint64_t random_value(List *list) {

@@ -13,18 +13,15 @@ enum {
 };
 
 static void print_heading(const char *title) {
-    printf("\n%s%s:%s\n", cli_style(stdout, STYLE_BOLD), title, cli_style(stdout, STYLE_PLAIN));
+    char *heading = text_format("%s:", title);
+    cli_print_heading(heading, true);
+    free(heading);
 }
 
 static void print_examples(const char *examples) {
-    if (!examples) {
-        return;
-    }
-    print_heading("Examples");
-    while (*examples) {
-        size_t length = strcspn(examples, "\n");
-        printf("%s%.*s\n", length ? "  " : "", (int)length, examples);
-        examples += length + (examples[length] != 0);
+    if (examples) {
+        print_heading("Examples");
+        cli_print_indented(examples, 2);
     }
 }
 

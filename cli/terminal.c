@@ -48,6 +48,19 @@ void cli_print(FILE *stream, const char *format, ...) {
     free(raw);
 }
 
+void cli_print_heading(const char *title, bool spaced) {
+    printf("%s%s%s%s\n", spaced ? "\n" : "", cli_style(stdout, STYLE_BOLD), title,
+           cli_style(stdout, STYLE_PLAIN));
+}
+
+void cli_print_indented(const char *text, int indent) {
+    while (*text) {
+        int length = (int)strcspn(text, "\n");
+        cli_print(stdout, "%*s%.*s\n", length ? indent : 0, "", length, text);
+        text += length + (text[length] != 0);
+    }
+}
+
 char *cli_shell_word(const char *text) {
     Arguments arguments = {0};
     arguments_add(&arguments, "%s", text);

@@ -90,6 +90,10 @@ static inline size_t buffer_words(const Buffer *buffer) {
     return buffer->data.count / 4;
 }
 
+static inline bool buffer_has_texels(const Buffer *buffer) {
+    return buffer->kind == BUFFER_STORAGE_TEXEL || buffer->kind == BUFFER_UNIFORM_TEXEL;
+}
+
 uint32_t buffer_word(const Buffer *buffer, size_t index);
 void buffer_set_word(Buffer *buffer, size_t index, uint32_t word);
 

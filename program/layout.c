@@ -112,6 +112,17 @@ bool layout_from_record(const Bytes *record, uint32_t invocations, Layout *layou
     return ok;
 }
 
+bool layout_is_linear(const Layout *layout) {
+    uint32_t size = layout_subgroup_size(layout);
+    bool linear = size > 0;
+    for (uint32_t i = 0; linear && i < layout->places.count; i++) {
+        uint32_t invocation = i % layout->invocations;
+        Place place = unpack(layout->places.items[i]);
+        linear = place.lane == invocation % size && place.subgroup == invocation / size;
+    }
+    return linear;
+}
+
 Layout layout_copy(const Layout *layout) {
     Layout copy = {.invocations = layout->invocations};
     VEC_APPEND(&copy.places, layout->places.items, layout->places.count);

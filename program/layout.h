@@ -38,6 +38,8 @@ Layout layout_linear(uint32_t invocations, uint32_t size);
 Layout layout_shuffled(uint32_t invocations, uint32_t size, bool full, Random *random);
 // Takes what build_layout_record wrote. Fails, saying why, where no device may do that.
 bool layout_from_record(const Bytes *record, uint32_t invocations, Layout *layout, Error *error);
+// Whether every workgroup is laid out as by layout_linear.
+bool layout_is_linear(const Layout *layout);
 Layout layout_copy(const Layout *layout);
 bool layout_equals(const Layout *a, const Layout *b);
 void layout_free(Layout *layout);

@@ -65,8 +65,7 @@ bool reflect_entry(const Module *module, const Case *test, EntryPoint *entry, Er
     // A constant decorated WorkgroupSize overrides the execution mode (SPV 3.2.20).
     FOR_EACH_INST (inst, &module->sections[SECTION_ANNOTATIONS]) {
         const Inst *target = module_def(module, inst_word(inst, 0));
-        if (inst->op == SpvOpDecorate && inst_word(inst, 1) == SpvDecorationBuiltIn &&
-            inst_word(inst, 2) == SpvBuiltInWorkgroupSize && target &&
+        if (inst_decorates(inst, SpvDecorationBuiltIn, SpvBuiltInWorkgroupSize) && target &&
             target->op != SpvOpVariable) {
             read_local_size(module, test, target, 0, entry);
         }

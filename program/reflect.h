@@ -31,6 +31,13 @@ void declare_reconvergence(Module *module, Id entry_function, Reconvergence mode
 bool reflect_decoration(const Module *module, Id id, SpvDecoration decoration, uint32_t *value);
 bool reflect_member_decoration(const Module *module, Id structure, uint32_t member,
                                SpvDecoration decoration, uint32_t *value);
+
+// Whether the instruction decorates something so, with that value.
+static inline bool inst_decorates(const Inst *inst, SpvDecoration decoration, uint32_t value) {
+    return inst->op == SpvOpDecorate && inst_word(inst, 1) == decoration &&
+           inst_word(inst, 2) == value;
+}
+
 // A scalar constant's bits, or those of an OpSpecConstant, True or False as the case sets it.
 bool reflect_constant(const Module *module, const Case *test, Id id, uint64_t *bits);
 // Its OpName, or NULL; the caller frees it.

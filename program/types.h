@@ -56,6 +56,15 @@ static inline Scalar scalar_float_of(uint32_t bits) {
     return bits == 16 ? SCALAR_F16 : bits == 32 ? SCALAR_F32 : SCALAR_F64;
 }
 
+static inline Scalar scalar_unsigned_of(uint32_t bits) {
+    return bits == 8 ? SCALAR_U8 : bits == 16 ? SCALAR_U16 : bits == 32 ? SCALAR_U32 : SCALAR_U64;
+}
+
+// As a specialization constant, or in a buffer: a bool takes a word.
+static inline uint32_t scalar_bytes(Scalar scalar) {
+    return scalar == SCALAR_BOOL ? 4 : scalar_bits(scalar) / 8;
+}
+
 static inline bool scalar_is_integer(Scalar scalar) {
     return scalar != SCALAR_BOOL && !scalar_is_float(scalar);
 }

@@ -2,30 +2,16 @@
 #include "oracle/compare.h"
 #include "program/source.h"
 #include "program/target.h"
+#include "tests/support/cases.h"
 #include "tests/support/support.h"
 
 enum {
     LANES = 32,
-    INPUT_WORDS = 256,
 };
-
-static Case load_case(const char *name, const char *extension) {
-    Case test = {.groups = {1, 1, 1}};
-    char *path = text_format("tests/cases/%s.%s", name, extension);
-    Error error;
-    REQUIRE_OK(source_load(path, &(SourceOptions){0}, &test.spirv, &error), error);
-    free(path);
-    VEC_PUSH(&test.buffers, buffer_zeroed(0, LANES));
-    VEC_PUSH(&test.buffers, buffer_zeroed(1, INPUT_WORDS));
-    for (uint32_t i = 0; i < INPUT_WORDS; i++) {
-        buffer_set_word(&test.buffers.items[1], i, i);
-    }
-    return test;
-}
 
 // Each line of NAME.expected is "SIZE: WORD...", in hex.
 static void check_case(const char *name) {
-    Case test = load_case(name, "comp");
+    Case test = case_from_file(keep_text(text_format("tests/cases/%s.comp", name)));
     char *path = text_format("tests/cases/%s.expected", name);
     Error error;
     char *text = source_read_text(path, &error);
@@ -69,7 +55,7 @@ static void maximal_cases_give_their_words_exactly(void **state) {
 
 static void a_break_block_may_run_after_its_loop(void **state) {
     (void)state;
-    Case test = load_case("break_block_broadcast", "comp");
+    Case test = case_from_file("tests/cases/break_block_broadcast.comp");
     Simulation oracle;
     Error error;
     REQUIRE_OK(simulate(&test, NULL, &oracle, &error), error);

@@ -5,6 +5,7 @@
 #include "tests/support/drivers.h"
 #include "tests/support/faulty.h"
 #include "triage/finding_reduce.h"
+#include "triage/reduce/inspect.h"
 #include "triage/signature.h"
 #include "triage/steer.h"
 
@@ -104,17 +105,12 @@ static void steering_rules_out_only_the_bug(void **state) {
     assert_int_equal(options.avoided, TRAIT_BIT(TRAIT_SWITCH));
 }
 
-// As tests/cases run: 32 words of output, and input words that count up from `first`.
+// One of tests/cases, with input words that count up from `first`.
 static Case load_case(const char *name, uint32_t first) {
-    Error error;
-    Case test = {.groups = {1, 1, 1}};
-    char *path = text_format("tests/cases/%s", name);
-    REQUIRE_OK(source_load(path, NULL, &test.spirv, &error), error);
-    free(path);
-    VEC_PUSH(&test.buffers, buffer_zeroed(0, 32));
-    VEC_PUSH(&test.buffers, buffer_zeroed(1, 128));
-    for (uint32_t word = 0; word < 128; word++) {
-        buffer_set_word(&test.buffers.items[1], word, first + word);
+    Case test = case_from_file(keep_text(text_format("tests/cases/%s", name)));
+    Buffer *input = &test.buffers.items[1];
+    for (uint32_t word = 0; word < buffer_words(input); word++) {
+        buffer_set_word(input, word, first + word);
     }
     return test;
 }
@@ -245,13 +241,9 @@ static TrialResult fail_on_pair(void *context, const Case *test, Symptom *sympto
     const SpvOp *ops = context;
     Module *module = module_read(&test->spirv, error);
     REQUIRE_OK(module, *error);
-    bool found[2] = {false, false};
-    FOR_EACH_MODULE_INST (inst, module) {
-        found[0] |= inst->op == ops[0];
-        found[1] |= inst->op == ops[1];
-    }
+    bool fails = inspect_has_op(module, ops[0]) && inspect_has_op(module, ops[1]);
     module_free(module);
-    return found[0] && found[1] ? TRIAL_SAME : TRIAL_DIFFERENT;
+    return fails ? TRIAL_SAME : TRIAL_DIFFERENT;
 }
 
 // The finding of the shader on that device. Its variant must have another id.
@@ -323,9 +315,7 @@ static void a_stages_bug_sheds_the_rest_of_its_route(void **state) {
     Error error;
     RouteSettings settings = {0};
     REQUIRE_OK(stage_settings_disable_quirks(&settings.stages, "all", &error), error);
-    Route route;
-    REQUIRE_OK(route_parse("scalarize+glsl+scalarize+sim", &settings, &route, &error), error);
-    Backend *backend = backend_open(&route, NULL, &error);
+    Backend *backend = backend_open_text("scalarize+glsl+scalarize+sim", &settings, NULL, &error);
     REQUIRE_OK(backend, error);
     const char *folder = scratch_path("stages");
     fill_store(folder, backend, "select_broadcast_first.spvasm", 1, &(TriageOptions){0});
@@ -335,7 +325,6 @@ static void a_stages_bug_sheds_the_rest_of_its_route(void **state) {
     assert_contains(findings.items[0].signature, "spirv-cross | any subgroup op | select");
     free(text);
     findings_free(&findings);
-    route_free(&route);
     route_settings_free(&settings);
 }
 

@@ -104,11 +104,8 @@ static Backend *open_validated(const char *text, const char *log) {
     settings_set(&settings.environment, "XDG_CACHE_HOME", scratch_path("%s", ""));
     settings_set(&settings.environment, "XDG_DATA_HOME", VULKAN_LIBRARY_DIRECTORY "/../share");
     settings_set(&settings.environment, "LD_LIBRARY_PATH", VULKAN_LIBRARY_DIRECTORY);
-    Route route;
     Error error;
-    REQUIRE_OK(route_parse(text, &settings, &route, &error), error);
-    Backend *backend = backend_open(&route, NULL, &error);
-    route_free(&route);
+    Backend *backend = backend_open_text(text, &settings, NULL, &error);
     route_settings_free(&settings);
     REQUIRE_OK(backend, error);
     return backend;

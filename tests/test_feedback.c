@@ -183,9 +183,8 @@ static void a_worker_passes_its_edges_back_even_as_it_crashes(void **state) {
     settings_set(&settings.environment, "LD_PRELOAD", instrumented_library());
     settings_set(&settings.environment, "ASAN_OPTIONS", PRELOAD_ASAN_OPTIONS);
     settings_set(&settings.environment, "CRASH_ON_SUMS", "1");
-    Route route;
-    REQUIRE_OK(route_parse("glsl+sim", &settings, &route, &error), error);
-    Backend *backend = backend_open(&route, &(BackendOptions){.edges = &feedback.edges}, &error);
+    Backend *backend = backend_open_text("glsl+sim", &settings,
+                                         &(BackendOptions){.edges = &feedback.edges}, &error);
     REQUIRE_OK(backend, error);
     assert_true(feedback.edges.instrumented > 0);
 
@@ -197,7 +196,6 @@ static void a_worker_passes_its_edges_back_even_as_it_crashes(void **state) {
     assert_true(count_edges(backend, "for (uint k = 0; k < i; k++) result[i] = subgroupAdd(k);",
                             VERDICT_CRASH) > 0);
     backend_close(backend);
-    route_free(&route);
     route_settings_free(&settings);
 }
 

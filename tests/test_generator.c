@@ -1,6 +1,7 @@
 #include "cli/case_files.h"
 #include "cli/generator_flags.h"
 #include "oracle/soundness.h"
+#include "program/source.h"
 #include "tests/support/support.h"
 
 static GeneratorOptions small_dispatch(void) {
@@ -216,16 +217,12 @@ static void programs_are_about_as_long_as_asked(void **state) {
 
 static Case read_program(const char *directory, uint32_t index) {
     Case test;
-    Bytes bytes = {0};
     Error error;
-    const char *stem = scratch_path("%s/%06u", directory, index);
     REQUIRE_OK(case_files_read(scratch_path("%s/%06u.case.json", directory, index), &test, &error),
                error);
-    char *path = text_format("%s.spv", stem);
-    REQUIRE_OK(file_read(path, 1 << 20, &bytes, &error), error);
-    free(path);
-    VEC_APPEND(&test.spirv, bytes.items, bytes.count / sizeof(uint32_t));
-    VEC_FREE(&bytes);
+    REQUIRE_OK(
+        source_load(scratch_path("%s/%06u.spv", directory, index), NULL, &test.spirv, &error),
+        error);
     return test;
 }
 

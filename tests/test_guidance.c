@@ -4,24 +4,13 @@
 #include "tests/support/instrumented.h"
 
 #include <glob.h>
-#include <sqlite3.h>
 #include <unistd.h>
 
 #define SMALL "--instructions", "60-100", "--input-sets", "2", "--no-starters"
 #define GUIDED(folder, ...) "wavefuzz", "fuzz", scratch_path(folder), "--guided", "-j1", __VA_ARGS__
 
-// The number that the last row of the last statement begins with.
 static int64_t query(const char *folder, const char *sql) {
-    sqlite3 *database = NULL;
-    sqlite3_open(scratch_path("%s/index.sqlite", folder), &database);
-    char **table = NULL;
-    int rows = 0;
-    int columns = 0;
-    assert_int_equal(sqlite3_get_table(database, sql, &table, &rows, &columns, NULL), SQLITE_OK);
-    int64_t number = rows > 0 ? strtoll(table[(size_t)rows * (size_t)columns], NULL, 10) : 0;
-    sqlite3_free_table(table);
-    sqlite3_close(database);
-    return number;
+    return strtoll(ask_index(folder, sql), NULL, 10);
 }
 
 #define TAPES "SELECT count(*) FROM tapes"
@@ -92,8 +81,7 @@ static void shards_differ_and_their_corpora_merge(void **state) {
 static void a_folder_of_the_first_format_gets_a_corpus_and_keeps_the_rest(void **state) {
     (void)state;
     need_engine();
-    Error error;
-    REQUIRE_OK(directory_make(scratch_path("old"), &error), error);
+
     query("old", keep_text(contents_of("tests/data/campaign-v1.sql")));
     EXPECT_RUN(0, "", GUIDED("old", SUMS, "1", "--no-guided"));
     assert_int_equal(query("old", "PRAGMA user_version"), 1);

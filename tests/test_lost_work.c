@@ -2,10 +2,10 @@
 #include "base/process.h"
 #include "corpus/store.h"
 #include "tests/support/campaigns.h"
+#include "tests/support/instrumented.h"
 
 #include <fcntl.h>
 #include <spawn.h>
-#include <sqlite3.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -49,19 +49,6 @@ static int stop_campaign(pid_t child, int signal) {
         REQUIRE(clock_seconds() < deadline);
     }
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-}
-
-// Gives the first column of the first row.
-static const char *ask_index(const char *folder, const char *sql) {
-    sqlite3 *index = NULL;
-    sqlite3_stmt *query = NULL;
-    REQUIRE(sqlite3_open(scratch_path("%s/" STORE_INDEX_NAME, folder), &index) == SQLITE_OK);
-    REQUIRE(sqlite3_prepare_v2(index, sql, -1, &query, NULL) == SQLITE_OK);
-    bool has_row = sqlite3_step(query) == SQLITE_ROW;
-    char *answer = text_copy(has_row ? (const char *)sqlite3_column_text(query, 0) : "");
-    sqlite3_finalize(query);
-    sqlite3_close(index);
-    return keep_text(answer);
 }
 
 // Adds the ids that a log reports, and checks that the folder is sound and holds all so far.
@@ -162,10 +149,7 @@ static void kills_lose_no_reported_finding(void **state) {
 
 static void kills_lose_nothing_under_guidance(void **state) {
     (void)state;
-    Error error;
-    if (!keep_text(program_find_sibling("wavefuzz-libfuzzer", &error))) {
-        SKIP("%s", error.message);
-    }
+    need_engine();
     kill_often("guided", "--guided");
     assert_string_not_equal(ask_index("guided", "SELECT count(*) FROM tapes"), "0");
 }

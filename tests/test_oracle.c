@@ -5,9 +5,6 @@
 #include "program/target.h"
 #include "tests/support/support.h"
 
-#include <float.h>
-#include <math.h>
-
 enum {
     INVOCATIONS = 16,
     SIZE = 8,
@@ -412,22 +409,6 @@ static void equal_floats_keep_their_own_bounds(void **state) {
     simulation_free(&simulation);
 }
 
-static void every_half_float_converts_both_ways(void **state) {
-    (void)state;
-    const uint64_t infinity = 0x7c00;
-    for (uint64_t half = 0; half < infinity; half++) {
-        int exponent = (int)(half >> 10);
-        double value = ldexp((double)(half % 1024 + (exponent ? 1024 : 0)), MAX(exponent, 1) - 25);
-        double halfway = value + ldexp(1, MAX(exponent, 1) - 26);
-        assert_true(float_from_bits(half, 16) == value);
-        assert_true(float_from_bits(half | 0x8000, 16) == -value);
-        assert_int_equal(float_to_bits(-value, 16), half | 0x8000);
-        assert_int_equal(float_to_bits(halfway, 16), half + half % 2);
-    }
-    assert_int_equal(float_to_bits(DBL_MAX, 16), infinity);
-    assert_int_equal(float_to_bits(DBL_MIN / 2, 16), 0);
-}
-
 static void only_results_that_reach_exact_words_count(void **state) {
     (void)state;
     Case test =
@@ -488,7 +469,6 @@ int main(void) {
         cmocka_unit_test(floats_are_exact_or_held_to_a_bound),
         cmocka_unit_test(relaxed_floats_are_held_to_halves),
         cmocka_unit_test(equal_floats_keep_their_own_bounds),
-        cmocka_unit_test(every_half_float_converts_both_ways),
         cmocka_unit_test(only_results_that_reach_exact_words_count),
         cmocka_unit_test(lanes_are_where_the_layout_puts_them),
     };

@@ -4,6 +4,7 @@
 #include "program/target.h"
 #include "tests/support/support.h"
 
+#include <float.h>
 #include <math.h>
 
 static Words example(void) {
@@ -79,13 +80,18 @@ static void every_call_in_the_table_is_valid_and_reads_back(void **state) {
 
 static void halves_round_to_nearest_even(void **state) {
     (void)state;
-    for (uint64_t half = 0; half < 0x7c00; half++) {
-        double value = float_from_bits(half, 16);
+    const uint64_t infinity = 0x7c00;
+    for (uint64_t half = 0; half < infinity; half++) {
+        int exponent = (int)(half >> 10);
+        double value = ldexp((double)(half % 1024 + (exponent ? 1024 : 0)), MAX(exponent, 1) - 25);
+        double halfway = value + ldexp(1, MAX(exponent, 1) - 26);
+        assert_true(float_from_bits(half, 16) == value);
+        assert_true(float_from_bits(half | 0x8000, 16) == -value);
         assert_int_equal(float_to_bits(-value, 16), half | 0x8000);
-        double next = half == 0x7bff ? 65536 : float_from_bits(half + 1, 16);
-        assert_int_equal(float_to_bits((value + next) / 2, 16), half + (half & 1));
+        assert_int_equal(float_to_bits(halfway, 16), half + half % 2);
     }
-    assert_true(float_from_bits(0x3c00, 16) == 1 && float_from_bits(1, 16) == 0x1p-24);
+    assert_int_equal(float_to_bits(DBL_MAX, 16), infinity);
+    assert_int_equal(float_to_bits(DBL_MIN / 2, 16), 0);
     assert_true(isnan(float_from_bits(float_to_bits(NAN, 16), 16)));
 }
 

@@ -57,11 +57,6 @@ PRINTF_LIKE(2) static json_t *run_json(int status, const char *format, ...) {
     return json;
 }
 
-static const char *field(const json_t *object, const char *name) {
-    const char *text = json_text_at(object, name);
-    return text ? text : "";
-}
-
 static json_t *result(const json_t *json, size_t index) {
     return json_array_get(json_object_get(json, "results"), index);
 }
@@ -94,11 +89,12 @@ static const char *const SOUND[] = {
 static void check_sound(const char *routes) {
     for (size_t i = 0; i < COUNT_OF(SOUND); i++) {
         json_t *json = run_json(0, "%s %s", SOUND[i], routes);
-        if (strcmp(field(json, "culprit"), "none") != 0) {
-            fail_because(__FILE__, __LINE__, "%s: %s", SOUND[i], field(json, "conclusion"));
+        if (strcmp(json_text_or_empty(json, "culprit"), "none") != 0) {
+            fail_because(__FILE__, __LINE__, "%s: %s", SOUND[i],
+                         json_text_or_empty(json, "conclusion"));
         }
         for (size_t k = 0; result(json, k); k++) {
-            assert_string_not_equal(field(result(json, k), "verdict"), "unsupported");
+            assert_string_not_equal(json_text_or_empty(result(json, k), "verdict"), "unsupported");
         }
         json_decref(json);
     }
@@ -148,9 +144,9 @@ static void faulty_shaders_are_told_where(void **state) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         json_t *json = run_json(cases[i].status, "%s -b sim", cases[i].line);
-        assert_contains(field(json, "conclusion"), cases[i].says);
-        assert_contains(field(json, "location"), cases[i].location);
-        assert_string_equal(field(json, "culprit"), cases[i].culprit);
+        assert_contains(json_text_or_empty(json, "conclusion"), cases[i].says);
+        assert_contains(json_text_or_empty(json, "location"), cases[i].location);
+        assert_string_equal(json_text_or_empty(json, "culprit"), cases[i].culprit);
         json_decref(json);
     }
 }
@@ -216,9 +212,9 @@ static void a_faulty_driver_is_blamed(void **state) {
 static void a_faulty_translator_is_blamed(void **state) {
     (void)state;
     json_t *json = run_json(1, "tests/cases/select_broadcast_first.spvasm -b glsl+sim");
-    assert_string_equal(field(json, "verdict"), "wrong-result");
-    assert_string_equal(field(json, "culprit"), "translator");
-    assert_string_equal(field(result(json, 0), "blame"), "spirv-cross");
+    assert_string_equal(json_text_or_empty(json, "verdict"), "wrong-result");
+    assert_string_equal(json_text_or_empty(json, "culprit"), "translator");
+    assert_string_equal(json_text_or_empty(result(json, 0), "blame"), "spirv-cross");
     json_decref(json);
 }
 
@@ -227,13 +223,13 @@ static void routes_are_compared_where_the_simulator_cannot_judge(void **state) {
     const char *driver = NEED_DRIVER("vulkan:lavapipe-26");
     const char *flags = SHADER "dot.spvasm --buffer 0=0x0203 --expect 0=0x0210";
     json_t *json = run_json(0, "%s -b '%s' -b 'opt+%s'", flags, driver, driver);
-    assert_string_equal(field(json, "verdict"), "agree");
-    assert_string_equal(field(json, "culprit"), "unknown");
+    assert_string_equal(json_text_or_empty(json, "verdict"), "agree");
+    assert_string_equal(json_text_or_empty(json, "culprit"), "unknown");
     json_decref(json);
     char *tool = replacing_tool("OpIAdd", "OpISub");
     json = run_json(1, SHADER "dot.spvasm --buffer 0=0x0203 --tool '%s' -b '%s' -b 'faulty+%s'",
                     tool, driver, driver);
-    assert_contains(field(json, "conclusion"), "differ in word 0 of buffer 0, but");
+    assert_contains(json_text_or_empty(json, "conclusion"), "differ in word 0 of buffer 0, but");
     json_decref(json);
     free(tool);
 }

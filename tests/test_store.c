@@ -3,7 +3,6 @@
 #include "corpus/progress.h"
 #include "tests/support/campaigns.h"
 
-#include <sqlite3.h>
 #include <sys/resource.h>
 
 static Error error;
@@ -12,14 +11,6 @@ static Store *open_store(const char *name, StoreAccess access) {
     Store *store = store_open(scratch_path("%s", name), access, &error);
     REQUIRE_OK(store, error);
     return store;
-}
-
-static void run_sql(const char *name, const char *sql) {
-    REQUIRE_OK(directory_make(scratch_path("%s", name), &error), error);
-    sqlite3 *database = NULL;
-    sqlite3_open(scratch_path("%s/" STORE_INDEX_NAME, name), &database);
-    assert_int_equal(sqlite3_exec(database, sql, NULL, NULL, NULL), SQLITE_OK);
-    sqlite3_close(database);
 }
 
 static Repro make_repro(size_t instructions) {
@@ -170,10 +161,10 @@ static void wrong_folders_are_refused(void **state) {
     store_close(running);
     store_close(open_store("busy", STORE_CAMPAIGN));
 
-    run_sql("busy", "PRAGMA user_version = 3");
+    ask_index("busy", "PRAGMA user_version = 3");
     expect_refusal("busy", STORE_READ, "newer version");
     expect_refusal("busy", STORE_CAMPAIGN, "newer version");
-    run_sql("foreign", "CREATE TABLE recipes (name)");
+    ask_index("foreign", "CREATE TABLE recipes (name)");
     expect_refusal("foreign", STORE_CAMPAIGN, "another program's database");
     scratch_file("foreign/" STORE_INDEX_NAME, "These are words, and no database at all.\n");
     expect_refusal("foreign", STORE_READ, "damaged");
@@ -206,7 +197,7 @@ static void a_full_disk_loses_nothing(void **state) {
 static void version_1_still_opens(void **state) {
     (void)state;
     char *sql = contents_of("tests/data/campaign-v1.sql");
-    run_sql("v1", sql);
+    ask_index("v1", sql);
     free(sql);
     const char *folder = scratch_path("v1");
     json_t *list = RUN_JSON(0, "triage", "list", folder, "--json");

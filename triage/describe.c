@@ -52,9 +52,8 @@ const char *describe_symptom(const Finding *finding) {
 
 char *describe_route(const Finding *finding) {
     const Repro *repro = finding_repro(finding);
-    return repro_has_route(repro)
-               ? route_text(&repro->route)
-               : text_format("%s", finding->test_command ? finding->test_command : "");
+    return repro_has_route(repro) ? route_text(&repro->route)
+                                  : text_copy(finding->test_command ? finding->test_command : "");
 }
 
 char *describe_dispatch(const Repro *repro) {
@@ -89,13 +88,7 @@ char *describe_layout(const Layout *layout) {
         return NULL;
     }
     uint32_t size = layout_subgroup_size(layout);
-    bool linear = size > 0;
-    for (uint32_t i = 0; linear && i < layout->places.count; i++) {
-        uint32_t invocation = i % layout->invocations;
-        Place place = layout_place(layout, i / layout->invocations, invocation);
-        linear = place.lane == invocation % size && place.subgroup == invocation / size;
-    }
-    if (linear) {
+    if (layout_is_linear(layout)) {
         return layout->invocations <= size
                    ? text_format("invocation i is lane i of the only subgroup")
                    : text_format("invocation i is lane i %% %u of subgroup i / %u", size, size);

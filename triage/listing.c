@@ -11,13 +11,17 @@ enum {
     LEAST_ROOM = 80,
 };
 
+static const char *label_of(const Finding *finding) {
+    return finding->shared ? "shared" : "new";
+}
+
 char *listing_marks(const Finding *finding) {
     bool marked = finding->status != STATUS_OPEN;
     bool duplicate = finding->status == STATUS_DUPLICATE && finding->reference;
-    const char *label = finding->shared ? "shared" : "new";
     return text_format("%s%s%s%s%s", marked ? finding_status_name(finding->status) : "",
                        duplicate ? " of " : "", duplicate ? finding->reference : "",
-                       marked && finding->against ? ", " : "", finding->against ? label : "");
+                       marked && finding->against ? ", " : "",
+                       finding->against ? label_of(finding) : "");
 }
 
 static void print_line(FILE *stream, const Finding *finding, int blame_width) {
@@ -72,7 +76,6 @@ json_t *listing_json(const Finding *finding) {
         finding->reduced, "instructions", (json_int_t)repro->instructions, "original_instructions",
         (json_int_t)finding->original.instructions, "routes", routes, "first_seen",
         (json_int_t)finding->first_seen, "last_seen", (json_int_t)finding->last_seen);
-    const char *label = finding->shared ? "shared" : "new";
     const char *const texts[][2] = {
         {"title", finding->title},
         {"blame_version", repro->blame.component.version},
@@ -84,7 +87,7 @@ json_t *listing_json(const Finding *finding) {
         {"duplicate_of", finding->status == STATUS_DUPLICATE ? finding->reference : NULL},
         {"note", finding->note},
         {"against", finding->against},
-        {"label", finding->against ? label : NULL},
+        {"label", finding->against ? label_of(finding) : NULL},
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         json_object_set_new(json, texts[i][0], json_text(texts[i][1]));

@@ -104,7 +104,7 @@ static bool create_views(Run *run) {
     run->views = POOL_NEW(&run->pool, VkBufferView, run->test->buffers.count);
     for (size_t i = 0; i < run->test->buffers.count; i++) {
         const Buffer *buffer = &run->test->buffers.items[i];
-        if (buffer->kind != BUFFER_STORAGE_TEXEL && buffer->kind != BUFFER_UNIFORM_TEXEL) {
+        if (!buffer_has_texels(buffer)) {
             continue;
         }
         VkDeviceSize texel_size = 4 * (VkDeviceSize)buffer->texel.components;

@@ -25,7 +25,7 @@ static const Flag FLAGS[] = {
 static const Usage USAGE = {
     "[FAULT]... [OPTIONS]",
     "With no FAULT, all are used.\n",
-    "  faults alone op-sunk -v\n",
+    "faults alone op-sunk -v\n",
     0,
     SIZE_MAX,
 };
@@ -104,7 +104,7 @@ int main(int argc, char **argv) {
     static const Program PROGRAM = {
         .name = "faults",
         .description = "Measures triage and guidance on planted faults.\n",
-        .examples = "  faults alone --programs 300\n",
+        .examples = "faults alone --programs 300\n",
         .commands = COMMANDS,
         .command_count = COUNT_OF(COMMANDS),
     };

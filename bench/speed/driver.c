@@ -6,16 +6,6 @@
 
 static const double LARGEST_SHARE = 0.1;
 
-Backend *open_route(const char *text, Error *error) {
-    Route route;
-    if (!route_parse(text, NULL, &route, error)) {
-        return NULL;
-    }
-    Backend *backend = backend_open(&route, NULL, error);
-    route_free(&route);
-    return backend;
-}
-
 bool judge_programs(const Bench *bench, Backend *backend, const GeneratorOptions *options,
                     uint32_t count, Costs *costs, Error *error) {
     Coverage coverage = {0};
@@ -40,7 +30,7 @@ bool judge_programs(const Bench *bench, Backend *backend, const GeneratorOptions
 
 bool measure_beside_driver(Bench *bench, Error *error) {
     double start = children_processor_seconds();
-    Backend *backend = open_route(bench->route, error);
+    Backend *backend = backend_open_text(bench->route, NULL, NULL, error);
     if (!backend) {
         return false;
     }

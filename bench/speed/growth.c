@@ -29,7 +29,7 @@ static double peak_megabytes(int whose) {
 bool measure_memory(Bench *bench, Error *error) {
     GeneratorOptions options = long_programs();
     uint32_t count = bench->programs / LONG_SHARE + 1;
-    Backend *backend = open_route("sim", error);
+    Backend *backend = backend_open_text("sim", NULL, NULL, error);
     bool ok = backend && judge_programs(bench, backend, &options, count, &(Costs){0}, error);
     backend_close(backend);
     if (!ok) {

@@ -28,7 +28,6 @@ typedef struct {
 // driver.c: generates and judges programs as a campaign does, but reduces and records nothing.
 bool judge_programs(const Bench *bench, Backend *backend, const GeneratorOptions *options,
                     uint32_t count, Costs *costs, Error *error);
-Backend *open_route(const char *text, Error *error);
 
 // main.c
 // Of this process, without its children.

@@ -91,17 +91,14 @@ static json_t *describe_missing(const Discovery *discovery) {
 // A stage is tried in front of `sim`, where all that it lacks is its own lack.
 static json_t *describe_stage(const Stage *stage) {
     char *text = text_format("%s+%s", stage->name, SIM_EXECUTOR.name);
-    Route route = {0};
     Error error;
-    Backend *backend =
-        route_parse(text, NULL, &route, &error) ? backend_open(&route, NULL, &error) : NULL;
+    Backend *backend = backend_open_text(text, NULL, NULL, &error);
     FeatureSet kept = backend ? backend_target(backend)->features : FEATURES_ALL;
     json_t *json = json_pack("{s:s, s:s, s:s, s:o, s:o?}", "name", stage->name, "usage",
                              stage->usage, "summary", stage->summary, "lacks",
                              feature_names(target_everything().features & ~kept), "problem",
                              backend ? NULL : json_text(error.message));
     backend_close(backend);
-    route_free(&route);
     free(text);
     return json;
 }
@@ -140,14 +137,6 @@ static json_t *describe_machine(const Discovery *discovery) {
                      "ruled_out_by_libraries", feature_names(ruled_out), "missing", missing);
 }
 
-static const char *field(const json_t *object, const char *name) {
-    return json_text_at(object, name);
-}
-
-static void print_heading(const char *title) {
-    printf("%s%s%s\n", cli_style(stdout, STYLE_BOLD), title, cli_style(stdout, STYLE_PLAIN));
-}
-
 // Names or numbers after a label, wrapped; nothing for an empty list.
 static void print_list(const char *label, const json_t *list) {
     if (json_array_size(list) == 0) {
@@ -169,15 +158,16 @@ static void print_list(const char *label, const json_t *list) {
 static void print_executors(const json_t *machine) {
     size_t index = 0;
     const json_t *item = NULL;
-    print_heading("Executors");
+    cli_print_heading("Executors", false);
     json_array_foreach (json_object_get(machine, "executors"), index, item) {
-        cli_print(stdout, "  %s", field(item, "route"));
-        if (*field(item, "manifest")) {
-            cli_print(stdout, "  (%s:%lld)  %s, %s\n%*smanifest: %s\n", field(item, "executor"),
-                      json_integer_value(json_object_get(item, "index")), field(item, "name"),
-                      field(item, "api"), INDENT, "", field(item, "manifest"));
+        cli_print(stdout, "  %s", json_text_at(item, "route"));
+        if (*json_text_at(item, "manifest")) {
+            cli_print(
+                stdout, "  (%s:%lld)  %s, %s\n%*smanifest: %s\n", json_text_at(item, "executor"),
+                json_integer_value(json_object_get(item, "index")), json_text_at(item, "name"),
+                json_text_at(item, "api"), INDENT, "", json_text_at(item, "manifest"));
         } else {
-            cli_print(stdout, "  %s\n", field(item, "name"));
+            cli_print(stdout, "  %s\n", json_text_at(item, "name"));
         }
         char *label = text_format("subgroup size %lld, of",
                                   json_integer_value(json_object_get(item, "subgroup_size")));
@@ -188,8 +178,8 @@ static void print_executors(const json_t *machine) {
         print_list(few ? "has only" : "lacks", json_object_get(item, few ? "features" : "lacks"));
     }
     json_array_foreach (json_object_get(machine, "unusable_drivers"), index, item) {
-        cli_print(stdout, "  not usable: %s: %s\n", field(item, "manifest"),
-                  field(item, "problem"));
+        cli_print(stdout, "  not usable: %s: %s\n", json_text_at(item, "manifest"),
+                  json_text_at(item, "problem"));
     }
 }
 
@@ -197,29 +187,29 @@ static void print_machine(const json_t *machine) {
     size_t index = 0;
     const json_t *item = NULL;
     print_executors(machine);
-    print_heading("\nStages");
+    cli_print_heading("Stages", true);
     json_array_foreach (json_object_get(machine, "stages"), index, item) {
-        printf("  %s  %s\n", field(item, "usage"), field(item, "summary"));
+        printf("  %s  %s\n", json_text_at(item, "usage"), json_text_at(item, "summary"));
         print_list("lacks", json_object_get(item, "lacks"));
-        if (field(item, "problem")) {
-            cli_print(stdout, "%*snot usable: %s\n", INDENT, "", field(item, "problem"));
+        if (json_text_at(item, "problem")) {
+            cli_print(stdout, "%*snot usable: %s\n", INDENT, "", json_text_at(item, "problem"));
         }
     }
-    print_heading("\nQuirks");
+    cli_print_heading("Quirks", true);
     json_array_foreach (json_object_get(machine, "quirks"), index, item) {
-        printf("  %s  %s %s\n%*s%s\n", field(item, "name"), field(item, "component"),
-               field(item, "versions"), INDENT, "", field(item, "defect"));
+        printf("  %s  %s %s\n%*s%s\n", json_text_at(item, "name"), json_text_at(item, "component"),
+               json_text_at(item, "versions"), INDENT, "", json_text_at(item, "defect"));
     }
     const json_t *libraries = json_object_get(machine, "libraries");
-    print_heading("\nLibraries");
-    printf("  SPIRV-Tools %s, glslang %s\n", field(libraries, "spirv-tools"),
-           field(libraries, "glslang"));
+    cli_print_heading("Libraries", true);
+    printf("  SPIRV-Tools %s, glslang %s\n", json_text_at(libraries, "spirv-tools"),
+           json_text_at(libraries, "glslang"));
     print_list("too old, on every route, for", json_object_get(machine, "ruled_out_by_libraries"));
     json_array_foreach (json_object_get(machine, "missing"), index, item) {
         if (index == 0) {
-            print_heading("\nMissing");
+            cli_print_heading("Missing", true);
         }
-        printf("  %s: %s\n", field(item, "what"), field(item, "remedy"));
+        printf("  %s: %s\n", json_text_at(item, "what"), json_text_at(item, "remedy"));
     }
     printf("\nA route is [STAGE+]...EXECUTOR, as in: wavefuzz fuzz DIR -b glsl+sim\n");
 }

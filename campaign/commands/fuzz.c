@@ -146,18 +146,13 @@ static char *command_line(int argc, char **argv) {
 
 // What is needed only at the end is tried at the start, so that a slip does not cost a night.
 static bool check_against(const FuzzFlags *flags, Error *error) {
-    Route route;
-    if (!route_parse(flags->against, &flags->routes.settings, &route, error)) {
-        error_prefix(error, "--against");
-        return false;
-    }
-    Backend *backend = backend_open(&route, &flags->routes.options, error);
+    Backend *backend =
+        backend_open_text(flags->against, &flags->routes.settings, &flags->routes.options, error);
     bool ok = backend != NULL;
     if (!ok) {
         error_prefix(error, "--against");
     }
     backend_close(backend);
-    route_free(&route);
     return ok;
 }
 

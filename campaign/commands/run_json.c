@@ -2,10 +2,6 @@
 #include "base/json.h"
 #include "campaign/commands/run_output.h"
 
-static json_t *text_or_null(const char *text) {
-    return text ? json_text(text) : json_null();
-}
-
 // The bits of a word that have each certainty.
 static void word_masks(const Simulation *oracle, size_t buffer, size_t word, uint32_t *masks) {
     if (!oracle || simulation_word(oracle, buffer, word).certainty == CERTAIN_EXACT) {
@@ -75,15 +71,15 @@ static json_t *result_to_json(const Case *test, const RouteRun *run, const Route
     bool fails = verdict_fails(answer->verdict);
     json_t *result = json_pack(
         "{so ss so si so so so so so so so}", "route", json_text(run->route), "verdict",
-        verdict_name(answer->verdict), "message", text_or_null(judgement->message), "subgroup_size",
+        verdict_name(answer->verdict), "message", json_text(judgement->message), "subgroup_size",
         (int)(judgement->reference ? layout_subgroup_size(&judgement->reference->layout) : 0),
-        "blame", text_or_null(fails ? blamed->name : NULL), "blame_version",
-        text_or_null(fails ? blamed->version : NULL), "wrong",
+        "blame", json_text(fails ? blamed->name : NULL), "blame_version",
+        json_text(fails ? blamed->version : NULL), "wrong",
         mismatch_to_json(test, comparison->wrong_words, comparison->first), "open",
         mismatch_to_json(test, comparison->wrong_words ? 0 : comparison->open_words,
                          comparison->first),
         "missed", mismatch_to_json(test, answer->fulfilment.missed, answer->fulfilment.first),
-        "peer", text_or_null(answer->peer ? answer->peer->route : NULL), "differs_from_peer",
+        "peer", json_text(answer->peer ? answer->peer->route : NULL), "differs_from_peer",
         mismatch_to_json(test, answer->differing_words, answer->difference));
     set_buffers(result, judgement->impossible_layout ? &(Buffers){0} : &judgement->actual,
                 judgement->expected);
@@ -107,8 +103,8 @@ static json_t *remark_to_json(const Case *test, const Remark *remark) {
 static json_t *swept_to_json(const Case *test, const Swept *swept) {
     return json_pack("{si ss ss so so so}", "subgroup_size", (int)swept->size, "layout",
                      arrangement_name(swept->arrangement), "outcome",
-                     swept_outcome_name(swept->outcome), "detail", text_or_null(swept->detail),
-                     "location", text_or_null(swept->location), "missed",
+                     swept_outcome_name(swept->outcome), "detail", json_text(swept->detail),
+                     "location", json_text(swept->location), "missed",
                      mismatch_to_json(test, swept->fulfilment.missed, swept->fulfilment.first));
 }
 
@@ -117,7 +113,7 @@ static json_t *oracle_to_json(const Simulation *oracle) {
     bool finished = oracle->outcome == SIM_FINISHED;
     json_t *json = json_pack(
         "{ss so si ss sb}", "outcome", outcomes[oracle->outcome], "message",
-        text_or_null(oracle->message), "subgroup_size", (int)layout_subgroup_size(&oracle->layout),
+        json_text(oracle->message), "subgroup_size", (int)layout_subgroup_size(&oracle->layout),
         "mode", reconvergence_name(oracle->mode), "proved", finished && !oracle->unproved);
     set_buffers(json, finished ? &oracle->buffers : &(Buffers){0}, oracle);
     return json;
@@ -139,7 +135,7 @@ json_t *run_to_json(const Question *question, const Diagnosis *diagnosis) {
     }
     return json_pack("{ss ss so so so so so so}", "verdict", verdict_name(diagnosis->verdict),
                      "culprit", culprit_name(diagnosis->culprit), "location",
-                     text_or_null(diagnosis->location), "conclusion",
-                     json_text(diagnosis->sentence), "notes", notes, "sweep", sweep, "oracle",
-                     oracle_to_json(diagnosis->oracle), "results", results);
+                     json_text(diagnosis->location), "conclusion", json_text(diagnosis->sentence),
+                     "notes", notes, "sweep", sweep, "oracle", oracle_to_json(diagnosis->oracle),
+                     "results", results);
 }

@@ -9,18 +9,6 @@ enum {
     SHOWN_REMARKS = 10,
 };
 
-static void print_heading(const char *text) {
-    printf("\n%s%s%s\n", cli_style(stdout, STYLE_BOLD), text, cli_style(stdout, STYLE_PLAIN));
-}
-
-static void print_indented(const char *text, int indent) {
-    while (*text) {
-        int length = (int)strcspn(text, "\n");
-        cli_print(stdout, "%*s%.*s\n", indent, "", length, text);
-        text += length + (text[length] != 0);
-    }
-}
-
 static void print_dispatch(const char *path, const EntryPoint *entry, const Question *question) {
     const Case *test = question->test;
     cli_print(stdout, "%s: %ux%ux%u workgroups of %ux%ux%u, %s reconvergence\n", path,
@@ -31,7 +19,7 @@ static void print_dispatch(const char *path, const EntryPoint *entry, const Ques
             resources_find(question->resources, buffer->set, buffer->binding);
         cli_print(stdout, "  buffer %s (%s): %zu word%s%s\n", buffer_name(buffer).text,
                   resource ? resource_name(resource) : "not in the shader", buffer_words(buffer),
-                  buffer_words(buffer) == 1 ? "" : "s",
+                  plural(buffer_words(buffer)),
                   resource && resource->guessed ? " of zeros, a guess" : "");
     }
 }
@@ -86,13 +74,13 @@ static void print_oracle(const Question *question, const Simulation *oracle) {
     if (oracle->outcome == SIM_FINISHED) {
         heading = text_format("Output by the spec at subgroup size %u (~ within a bound, ? open)",
                               layout_subgroup_size(&oracle->layout));
-        print_heading(heading);
+        cli_print_heading(heading, true);
         print_output(question->test, &oracle->buffers, oracle);
     }
     FOR_EACH (run, &question->runs) {
         if (!heading && run->judgement.unjudged) {
             heading = text_copy("Output of the first route that ran, unchecked");
-            print_heading(heading);
+            cli_print_heading(heading, true);
             print_output(question->test, &run->judgement.actual, NULL);
         }
     }
@@ -112,12 +100,12 @@ static void print_lanes(const Judgement *judgement) {
     Error ignored;
     if (describe_lanes(&repro, &table, &ignored)) {
         char *text = describe_lane_table(&table);
-        print_indented(text, 6);
+        cli_print_indented(text, 6);
         free(text);
         VEC_FREE(&table.rows);
     }
     if (describe_lowered(&repro)) {
-        print_indented(describe_lowered(&repro), 6);
+        cli_print_indented(describe_lowered(&repro), 6);
     }
 }
 
@@ -165,7 +153,7 @@ static void print_run(const Question *question, const RouteRun *run, const Route
     }
     putchar('\n');
     if (judgement->message && !answer->peer && !judgement->refused) {
-        print_indented(judgement->message, 6);
+        cli_print_indented(judgement->message, 6);
     }
     if (repeat) {
         cli_print(stdout, "      as on %s\n", repeat->route);
@@ -179,7 +167,7 @@ static void print_run(const Question *question, const RouteRun *run, const Route
 }
 
 static void print_runs(const Question *question, const Diagnosis *diagnosis) {
-    print_heading("Routes");
+    cli_print_heading("Routes", true);
     int width = 0;
     FOR_EACH (run, &question->runs) {
         width = MAX(width, (int)strlen(run->route));
@@ -191,13 +179,13 @@ static void print_runs(const Question *question, const Diagnosis *diagnosis) {
 
 static void print_remarks(const Remarks *remarks) {
     if (remarks->count > 0) {
-        print_heading("In the shader");
+        cli_print_heading("In the shader", true);
     }
     for (size_t i = 0; i < MIN(remarks->count, SHOWN_REMARKS); i++) {
         const Remark *remark = &remarks->items[i];
         printf("  at size %u, ", layout_subgroup_size(&remark->source->layout));
         if (remark->kind == REMARK_OUTPUT) {
-            printf("for %zu word%s: ", remark->words, remark->words == 1 ? "" : "s");
+            printf("for %zu word%s: ", remark->words, plural(remark->words));
         } else {
             fputs(remark->kind == REMARK_STOP ? "error: " : "warning, not proved defined: ",
                   stdout);
@@ -221,7 +209,7 @@ static void print_sweep(const Sweep *sweep) {
     static const char *const arrangements[] = {"", " with lanes permuted",
                                                " with partial subgroups"};
     if (sweep->count > 0) {
-        print_heading("Simulated on other devices");
+        cli_print_heading("Simulated on other devices", true);
     }
     bool continued = false;
     FOR_EACH (swept, sweep) {

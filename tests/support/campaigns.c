@@ -1,6 +1,9 @@
 #include "tests/support/campaigns.h"
 
 #include "base/json.h"
+#include "corpus/store.h"
+
+#include <sqlite3.h>
 
 const char *faulty_tool(void) {
     // The first word of a six-word OpGroupNonUniformIAdd becomes that of a BitwiseXor.
@@ -45,9 +48,18 @@ const char *text_at(const json_t *object, const char *name) {
     return text;
 }
 
-char *contents_of(const char *path) {
-    Bytes bytes;
+const char *ask_index(const char *folder, const char *sql) {
     Error error;
-    REQUIRE_OK(file_read(path, SIZE_MAX, &bytes, &error), error);
-    return (char *)bytes.items;
+    REQUIRE_OK(directory_make(scratch_path("%s", folder), &error), error);
+    sqlite3 *index = NULL;
+    sqlite3_open(scratch_path("%s/" STORE_INDEX_NAME, folder), &index);
+    char **table = NULL;
+    int rows = 0;
+    int columns = 0;
+    assert_int_equal(sqlite3_get_table(index, sql, &table, &rows, &columns, NULL), SQLITE_OK);
+    const char *cell = rows > 0 ? table[(size_t)rows * (size_t)columns] : NULL;
+    const char *answer = keep_text(text_copy(cell ? cell : ""));
+    sqlite3_free_table(table);
+    sqlite3_close(index);
+    return answer;
 }

@@ -27,5 +27,6 @@ void expect_ran(int status, const char *part, Ran ran, const char *file, int lin
 // Fields that must be there.
 json_int_t integer_at(const json_t *object, const char *name);
 const char *text_at(const json_t *object, const char *name);
-// A file's text, which the caller frees.
-char *contents_of(const char *path);
+// Runs SQL on the index of a folder among the scratch files, and makes both if need be. Gives the
+// first column of the last row, or "".
+const char *ask_index(const char *folder, const char *sql);

@@ -2,6 +2,7 @@
 
 #include "backends/executors/executor.h"
 #include "tests/support/support.h"
+#include "triage/reduce/inspect.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -134,20 +135,11 @@ static Layout lay_out(uint32_t invocations, bool probe) {
     return layout;
 }
 
-static bool has_op(const Module *module, SpvOp op) {
-    FOR_EACH_MODULE_INST (inst, module) {
-        if (inst->op == op) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void spoil(Case *test, const Module *module, bool probe) {
     static uint32_t runs;
     runs += !probe;
     bool wrong = is("wrong") || is("gpufragile") || (is("flaky") && runs % 2 == 1) ||
-                 (is("wrong-add") && has_op(module, SpvOpGroupNonUniformIAdd));
+                 (is("wrong-add") && inspect_has_op(module, SpvOpGroupNonUniformIAdd));
     if (wrong && !probe) {
         Buffer *result = &test->buffers.items[0];
         size_t word = MIN(5, buffer_words(result) - 1);
@@ -207,10 +199,7 @@ Backend *open_route(const char *text, const char *tool, const BackendOptions *op
     settings_set(&settings.environment, "FAULTY_MARK", scratch_path("mark-%d", opened++));
     Error error;
     REQUIRE_OK(!tool || stage_settings_add_tool(&settings.stages, tool, &error), error);
-    Route route;
-    REQUIRE_OK(route_parse(text, &settings, &route, &error), error);
-    Backend *backend = backend_open(&route, options, &error);
-    route_free(&route);
+    Backend *backend = backend_open_text(text, &settings, options, &error);
     route_settings_free(&settings);
     REQUIRE_OK(backend, error);
     return backend;

@@ -1,8 +1,9 @@
 #include "tests/support/support.h"
 
+#include "base/scratch.h"
+
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -39,18 +40,10 @@ void check_contains(const char *text, const char *part, const char *file, int li
     }
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status;
-    (void)kind;
-    (void)walk;
-    return remove(path);
-}
-
 __attribute__((destructor)) static void clean_up(void) {
-    if (scratch_root && scratch_owner == getpid()) {
-        nftw(scratch_root, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    if (scratch_owner == getpid()) {
+        scratch_remove(scratch_root);
     }
-    free(scratch_root);
     FOR_EACH (text, &kept_strings) {
         free(*text);
     }
@@ -64,10 +57,10 @@ const char *keep_text(char *text) {
 
 const char *scratch_path(const char *format, ...) {
     if (!scratch_root) {
-        const char *parent = getenv("TMPDIR");
-        scratch_root = text_format("%s/wavefuzz-test-XXXXXX", parent ? parent : "/tmp");
+        Error error;
+        scratch_root = scratch_make(&error);
+        REQUIRE_OK(scratch_root, error);
         scratch_owner = getpid();
-        REQUIRE(mkdtemp(scratch_root));
     }
     TextStream path;
     text_open(&path);
@@ -86,15 +79,15 @@ const char *scratch_file(const char *name, const char *text) {
     return path;
 }
 
-const char *built_program(const char *name) {
-    return keep_text(text_format("%s/%s", PROGRAM_DIRECTORY, name));
+char *contents_of(const char *path) {
+    Bytes bytes;
+    Error error;
+    REQUIRE_OK(file_read(path, SIZE_MAX, &bytes, &error), error);
+    return (char *)bytes.items;
 }
 
-static char *read_text(const char *path) {
-    Bytes bytes = {0};
-    Error error;
-    REQUIRE_OK(file_read(path, 1U << 30, &bytes, &error), error);
-    return (char *)bytes.items;
+const char *built_program(const char *name) {
+    return keep_text(text_format("%s/%s", PROGRAM_DIRECTORY, name));
 }
 
 Ran run_program(const char *const *arguments) {
@@ -120,8 +113,8 @@ Ran run_program(const char *const *arguments) {
     REQUIRE(waitpid(child, &status, 0) == child);
     return (Ran){
         .status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-        .out = read_text(out),
-        .err = read_text(err),
+        .out = contents_of(out),
+        .err = contents_of(err),
     };
 }
 

@@ -30,6 +30,8 @@ const char *keep_text(char *text);
 const char *scratch_path(const char *format, ...) PRINTF_LIKE(1);
 // Writes a file there, and gives its path.
 const char *scratch_file(const char *name, const char *text);
+// A file's text, which the caller frees.
+char *contents_of(const char *path);
 
 typedef struct {
     int status; // the exit status, or 128 plus the signal

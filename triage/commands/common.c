@@ -50,33 +50,27 @@ bool load_one_finding(const char *directory, const char *id, Findings *findings,
     return load_findings(directory, id, findings, error);
 }
 
-void print_section(FILE *stream, const char *heading, const char *text) {
-    if (!text || !*text) {
-        return;
-    }
-    fprintf(stream, "\n%s%s%s\n", cli_style(stream, STYLE_BOLD), heading,
-            cli_style(stream, STYLE_PLAIN));
-    while (*text) {
-        size_t length = strcspn(text, "\n");
-        cli_print(stream, "%s%.*s\n", length ? "  " : "", (int)length, text);
-        text += length + (text[length] != 0);
+void print_section(const char *heading, const char *text) {
+    if (text && *text) {
+        cli_print_heading(heading, true);
+        cli_print_indented(text, 2);
     }
 }
 
-void print_failure(FILE *stream, const Repro *repro) {
-    print_section(stream, "What went wrong", repro->message);
+void print_failure(const Repro *repro) {
+    print_section("What went wrong", repro->message);
     LaneTable table;
     Error error;
     if (!describe_lanes(repro, &table, &error)) {
         cli_warn("cannot simulate the repro: %s", error.message);
     } else if (table.rows.count > 0) {
         char *text = describe_lane_table(&table);
-        print_section(stream, "Expected against actual", text);
+        print_section("Expected against actual", text);
         free(text);
     }
     VEC_FREE(&table.rows);
     char *frames = describe_frames(repro->frames);
-    print_section(stream, "Stack", frames);
+    print_section("Stack", frames);
     free(frames);
-    print_section(stream, "What it printed", repro->log);
+    print_section("What it printed", repro->log);
 }

@@ -8,6 +8,6 @@ bool load_findings(const char *directory, const char *id, Findings *findings, Er
 // The same, where only an exported folder does without an id.
 bool load_one_finding(const char *directory, const char *id, Findings *findings, Error *error);
 // The reason for a failure: the message, and expected against actual by lane or the stack.
-void print_failure(FILE *stream, const Repro *repro);
+void print_failure(const Repro *repro);
 // Under a heading, indented. Nothing for NULL or "".
-void print_section(FILE *stream, const char *heading, const char *text);
+void print_section(const char *heading, const char *text);

@@ -68,7 +68,7 @@ static void print_replay(const Finding *finding, const Replay *replay, bool in_d
     }
     cli_print(stdout, "\n%*s  %s\n", FINDING_ID_LENGTH, "", finding->title);
     if (in_detail && repro_has_route(&replay->repro)) {
-        print_failure(stdout, &replay->repro);
+        print_failure(&replay->repro);
     } else if (replay->detail && replay->outcome != REPLAY_REPRODUCES) {
         cli_print(stdout, "%*s  %.*s\n", FINDING_ID_LENGTH, "", (int)strcspn(replay->detail, "\n"),
                   replay->detail);

@@ -38,12 +38,11 @@ static void print_finding(const Finding *finding, const Repro *repro) {
     facts_free(&facts);
     char *assembly = describe_assembly(&repro->test.spirv);
     char *inputs = describe_inputs(&repro->test);
-    print_section(stdout, "Repro", assembly);
-    print_section(stdout, "Inputs", inputs);
-    print_section(stdout, "The source that the blamed step's input came from", repro->input_source);
-    print_section(stdout, "The source that the blamed stage went through",
-                  repro->translation.source);
-    print_failure(stdout, repro);
+    print_section("Repro", assembly);
+    print_section("Inputs", inputs);
+    print_section("The source that the blamed step's input came from", repro->input_source);
+    print_section("The source that the blamed stage went through", repro->translation.source);
+    print_failure(repro);
     free(assembly);
     free(inputs);
 }

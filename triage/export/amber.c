@@ -44,7 +44,7 @@ static void print_shader(FILE *out, const char *name, const Words *spirv) {
 }
 
 static void print_buffer(FILE *out, const char *name, const Buffer *buffer) {
-    bool texels = has_texels(buffer);
+    bool texels = buffer_has_texels(buffer);
     static const char *const channels[] = {"", "R32", "R32G32", "", "R32G32B32A32"};
     size_t count = buffer_words(buffer);
     bool zeros = !texels;
@@ -134,7 +134,7 @@ static void print_pipeline(FILE *out, const Case *test, SubgroupControl control,
 }
 
 static bool is_bounded_float(const Check *check, const Buffer *buffer) {
-    return check->mask == 0 && !has_texels(buffer);
+    return check->mask == 0 && !buffer_has_texels(buffer);
 }
 
 // Amber compares a buffer's words as one type, so floats are checked in a copy.
@@ -239,7 +239,7 @@ static const char *find_obstacle(const Case *test, const char *entry) {
         }
     }
     FOR_EACH (buffer, &test->buffers) {
-        if (has_texels(buffer) && buffer->texel.scalar == SCALAR_F32) {
+        if (buffer_has_texels(buffer) && buffer->texel.scalar == SCALAR_F32) {
             return "Amber cannot give the bits of float texels";
         }
     }

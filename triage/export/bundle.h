@@ -5,10 +5,6 @@
 #include "triage/describe.h"
 #include "triage/export/export.h"
 
-static inline bool has_texels(const Buffer *buffer) {
-    return buffer->kind == BUFFER_STORAGE_TEXEL || buffer->kind == BUFFER_UNIFORM_TEXEL;
-}
-
 // One word of output that a repro checks.
 typedef struct {
     size_t buffer;

@@ -85,7 +85,7 @@ static void print_buffers(FILE *out, const char *name, const Buffers *buffers) {
         }
         fprintf(out, "    {%u, %u, %u, %s, %s_words%zu, sizeof %s_words%zu, %d},\n%s", buffer->set,
                 buffer->binding, buffer->element, kinds[buffer->kind], name, i, name, i,
-                has_texels(buffer) ? (int)vulkan_texel_format(buffer->texel) : 0,
+                buffer_has_texels(buffer) ? (int)vulkan_texel_format(buffer->texel) : 0,
                 i + 1 == buffers->count ? "};\n" : "");
     }
 }
@@ -159,13 +159,6 @@ static void print_dispatch(FILE *out, const char *name, const Case *test, bool g
     fputs("    },\n", out);
 }
 
-static bool is_linear(const Layout *layout) {
-    Layout linear = layout_linear(layout->invocations, layout_subgroup_size(layout));
-    bool same = layout_equals(layout, &linear);
-    layout_free(&linear);
-    return same;
-}
-
 static size_t first_alike(const Outcomes *outcomes, size_t index) {
     size_t first = 0;
     while (!outcomes_check_alike(&outcomes->items[first], &outcomes->items[index])) {
@@ -189,7 +182,7 @@ static void print_outcomes(FILE *out, const Outcomes *outcomes) {
         }
     }
     const Layout *own = &outcomes->items[0].layout;
-    bool linear = is_linear(own);
+    bool linear = layout_is_linear(own);
     if (!linear) {
         print_words(out, "const uint32_t places0", own->places.items, own->invocations);
     }

@@ -139,10 +139,8 @@ static void restore_mode(Reconvergence mode, char **glsl, Case *compiled) {
 
 // SPIRV-Cross's text, if the simulator finds that it means the same. Else `form` says why not.
 static char *decompile(const Bundle *bundle, bool glsl, Form *form) {
-    Route route = {0};
     Error error = {0};
-    bool parsed = route_parse(glsl ? "glsl+sim" : "hlsl+sim", NULL, &route, &error);
-    Backend *backend = parsed ? backend_open(&route, NULL, &error) : NULL;
+    Backend *backend = backend_open_text(glsl ? "glsl+sim" : "hlsl+sim", NULL, NULL, &error);
     Judgement judgement;
     char *text = NULL;
     if (!backend || !judge(backend, &bundle->subject, NULL, &judgement, &error)) {
@@ -160,7 +158,6 @@ static char *decompile(const Bundle *bundle, bool glsl, Form *form) {
         judgement_free(&judgement);
     }
     backend_close(backend);
-    route_free(&route);
     return text;
 }
 

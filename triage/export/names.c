@@ -208,7 +208,7 @@ char *export_entry_name(const Case *test) {
     Module *module = module_read(&test->spirv, &ignored);
     char *text = module && reflect_entry(module, test, &entry, &ignored)
                      ? inst_string(entry.inst, 2)
-                     : text_format("main");
+                     : text_copy("main");
     module_free(module);
     return text;
 }

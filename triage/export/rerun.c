@@ -78,7 +78,7 @@ static const char *choose_manifest(const Bundle *bundle) {
         return bundle->repro->route.device.manifest;
     }
     const Layout *layout = &bundle->subject.layout;
-    uint32_t size = layout->places.count ? layout_subgroup_size(layout) : 0;
+    uint32_t size = layout_subgroup_size(layout);
     const char *manifest = NULL;
     FOR_EACH (other, &bundle->others) {
         if (other->vulkan && !verdict_fails(other->verdict) &&
@@ -253,7 +253,7 @@ static void judge_elsewhere(Bundle *bundle, const Route *route) {
             VEC_PUSH(&bundle->others,
                      (OtherBackend){backend_route(backend)->device,
                                     strcmp(route->executor.name, "vulkan") == 0, judgement.verdict,
-                                    layout->places.count ? layout_subgroup_size(layout) : 0});
+                                    layout_subgroup_size(layout)});
         }
         judgement_free(&judgement);
         if (told) {

@@ -26,10 +26,6 @@ Id edit_one(Module *module, ValueType type) {
                             is_float ? float_to_bits(1, scalar_bits(type.scalar)) : 1);
 }
 
-static Scalar unsigned_as_wide(Scalar real) {
-    return real == SCALAR_F16 ? SCALAR_U16 : real == SCALAR_F32 ? SCALAR_U32 : SCALAR_U64;
-}
-
 static Id convert_components(Builder *builder, Id value, ValueType from, Scalar scalar) {
     Module *module = builder->module;
     ValueType to = {scalar, from.components};
@@ -54,7 +50,8 @@ static Id convert_components(Builder *builder, Id value, ValueType from, Scalar 
     }
     // By its bits, since converting a float that is out of range is undefined behaviour.
     if (scalar_is_float(from.scalar)) {
-        Id bits = declare_type(module, (ValueType){unsigned_as_wide(from.scalar), to.components});
+        Id bits = declare_type(
+            module, (ValueType){scalar_unsigned_of(scalar_bits(from.scalar)), to.components});
         value = BUILD(builder, SpvOpBitcast, bits, ID(value));
     }
     bool is_signed = scalar_is_signed(from.scalar) || scalar_is_signed(scalar);

@@ -11,6 +11,8 @@ Insts inspect_all(const Module *module);
 // A subgroup op, and those of its function that an optimiser could take for the same. Likewise.
 Insts inspect_twins(const Module *module, const Inst *inst);
 
+bool inspect_has_op(const Module *module, SpvOp op);
+
 bool inst_is_terminator(const Inst *inst);
 bool inst_is_merge(const Inst *inst);
 // In a block, with a result that is neither a pointer nor void.
@@ -25,7 +27,6 @@ Inst *pointer_root(const Module *module, Id pointer);
 // Whether it is a variable that nothing outside the shader sees.
 bool variable_is_internal(const Inst *inst);
 // The scalar or vector type of a value, if it has one.
-bool inspect_has_op(const Module *module, SpvOp op);
 bool value_type_of(const Module *module, Id id, ValueType *type);
 bool value_is_constant(const Module *module, Id id);
 

@@ -102,21 +102,11 @@ static bool take_out(Candidate *candidate, const Function *function, const Suspe
     return found;
 }
 
-// To a compiler, a value also leaves a loop through a variable.
-static void promote_all(Module *module) {
-    Insts insts = inspect_all(module);
-    FOR_EACH (inst, &insts) {
-        if (variable_can_promote(module, *inst)) {
-            variable_promote(module, *inst);
-        }
-    }
-    VEC_FREE(&insts);
-}
-
 bool known_bug_explains(Reducer *reducer, const Suspect *known) {
     Candidate candidate = candidate_open(reducer);
+    // To a compiler, a value also leaves a loop through a variable.
     if (known->enclosure == ENCLOSURE_AFTER_LOOP) {
-        promote_all(candidate.module);
+        variable_promote_all(candidate.module);
     }
     bool found = false;
     FOR_EACH_FUNCTION (function, candidate.module) {

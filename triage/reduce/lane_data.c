@@ -46,11 +46,6 @@ static uint32_t free_binding(const Buffers *buffers) {
     return binding;
 }
 
-static void decorate(Module *module, Id id, SpvDecoration decoration, uint32_t value) {
-    declare_in(module, SECTION_ANNOTATIONS, SpvOpDecorate,
-               OPERANDS(ID(id), LITERAL(decoration), LITERAL(value)));
-}
-
 // Adds a buffer, as the case's last, and gives a pointer to the lane's element.
 static Id add_buffer(Candidate *candidate, Builder *builder, ValueType stored) {
     Module *module = builder->module;
@@ -64,13 +59,13 @@ static Id add_buffer(Candidate *candidate, Builder *builder, ValueType stored) {
     Id array = declare_unique(module, SpvOpTypeRuntimeArray, 0, OPERANDS(ID(element)));
     Id block = declare_unique(module, SpvOpTypeStruct, 0, OPERANDS(ID(array)));
     Id variable = declare_variable(module, SpvStorageClassStorageBuffer, block);
-    decorate(module, array, SpvDecorationArrayStride, 4 * element_words(stored));
+    declare_decoration(module, array, SpvDecorationArrayStride, 4 * element_words(stored));
     declare_in(module, SECTION_ANNOTATIONS, SpvOpDecorate,
                OPERANDS(ID(block), LITERAL(SpvDecorationBlock)));
     declare_in(module, SECTION_ANNOTATIONS, SpvOpMemberDecorate,
                OPERANDS(ID(block), LITERAL(0), LITERAL(SpvDecorationOffset), LITERAL(0)));
-    decorate(module, variable, SpvDecorationDescriptorSet, 0);
-    decorate(module, variable, SpvDecorationBinding, binding);
+    declare_decoration(module, variable, SpvDecorationDescriptorSet, 0);
+    declare_decoration(module, variable, SpvDecorationBinding, binding);
     Id lane = lane_index(builder);
     Id pointer = declare_pointer(module, SpvStorageClassStorageBuffer, element);
     return BUILD(builder, SpvOpAccessChain, pointer, ID(variable), ID(declare_u32(module, 0)),

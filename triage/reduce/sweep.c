@@ -71,8 +71,7 @@ static void mark_roots(const Module *module, bool *used) {
     }
     FOR_EACH_INST (inst, &module->sections[SECTION_ANNOTATIONS]) {
         // The WorkgroupSize constant sets the local size just by being there.
-        bool sets_size = inst->op == SpvOpDecorate && inst_word(inst, 1) == SpvDecorationBuiltIn &&
-                         inst_word(inst, 2) == SpvBuiltInWorkgroupSize;
+        bool sets_size = inst_decorates(inst, SpvDecorationBuiltIn, SpvBuiltInWorkgroupSize);
         if (sets_size || inst->op == SpvOpDecorateId) {
             mark_operands(module, inst, used);
         }
@@ -103,8 +102,7 @@ static void remove_unused_declarations(Module *module) {
 static bool buffer_is_bound(const Module *module, const Buffer *buffer) {
     FOR_EACH_INST (inst, &module->sections[SECTION_ANNOTATIONS]) {
         uint32_t set = 0;
-        if (inst->op == SpvOpDecorate && inst_word(inst, 1) == SpvDecorationBinding &&
-            inst_word(inst, 2) == buffer->binding) {
+        if (inst_decorates(inst, SpvDecorationBinding, buffer->binding)) {
             reflect_decoration(module, inst_word(inst, 0), SpvDecorationDescriptorSet, &set);
             if (set == buffer->set) {
                 return true;
@@ -116,8 +114,7 @@ static bool buffer_is_bound(const Module *module, const Buffer *buffer) {
 
 static bool has_spec_id(const Module *module, uint32_t id) {
     FOR_EACH_INST (inst, &module->sections[SECTION_ANNOTATIONS]) {
-        if (inst->op == SpvOpDecorate && inst_word(inst, 1) == SpvDecorationSpecId &&
-            inst_word(inst, 2) == id) {
+        if (inst_decorates(inst, SpvDecorationSpecId, id)) {
             return true;
         }
     }

@@ -101,7 +101,7 @@ static bool gather_flags(int argc, char **argv, Error *error) {
     for (int i = 1; i < argc; i++) {
         if (asks_for_text(argv[i])) {
             arguments_add(arguments, "%s", argv[i]);
-        } else if (strncmp(argv[i], "--", 2) == 0 || strcmp(argv[i], "-b") == 0) {
+        } else if (text_starts_with(argv[i], "--") || strcmp(argv[i], "-b") == 0) {
             return FAIL(error, ERROR_INPUT,
                         "%s is not a flag of libFuzzer's; wavefuzz's go in $" ROUTE_VARIABLE
                         " and $" FLAGS_VARIABLE,

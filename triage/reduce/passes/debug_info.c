@@ -5,9 +5,9 @@ static bool is_non_semantic(const Module *module, const Inst *inst) {
     if (inst->op != SpvOpExtInst) {
         return false;
     }
-    static const char PREFIX[] = "NonSemantic.";
+
     char *set = inst_string(module_def(module, inst_word(inst, 0)), 0);
-    bool matches = strncmp(set, PREFIX, sizeof PREFIX - 1) == 0;
+    bool matches = text_starts_with(set, "NonSemantic.");
     free(set);
     return matches;
 }

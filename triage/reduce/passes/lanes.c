@@ -20,8 +20,7 @@ static bool set_local_size(Candidate *candidate, uint32_t invocations) {
         }
     }
     FOR_EACH_INST (inst, &module->sections[SECTION_ANNOTATIONS]) {
-        if (inst->op == SpvOpDecorate && inst_word(inst, 1) == SpvDecorationBuiltIn &&
-            inst_word(inst, 2) == SpvBuiltInWorkgroupSize) {
+        if (inst_decorates(inst, SpvDecorationBuiltIn, SpvBuiltInWorkgroupSize)) {
             inst_remove(module, inst);
         }
     }

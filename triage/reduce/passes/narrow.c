@@ -51,7 +51,7 @@ static bool to_unsigned(GroupCall *call) {
     Scalar old = call->type.scalar;
     uint32_t bits = scalar_bits(old);
     call->op = integer_twin(call->op);
-    call->type.scalar = bits == 8 ? SCALAR_U8 : bits == 16 ? SCALAR_U16 : SCALAR_U64;
+    call->type.scalar = scalar_unsigned_of(bits);
     return old != SCALAR_BOOL && bits != 32 && call->type.scalar != old;
 }
 

@@ -1,0 +1,16 @@
+#version 450
+layout(local_size_x = 1, local_size_y = 1, local_size_z = 1) in;
+
+layout(set = 0, binding = 0, std430) buffer Block
+{
+    uint data[];
+} buffer0;
+
+void main()
+{
+    uint local = 0u;
+    uint load = local;
+    local = 1u;
+    buffer0.data[gl_LocalInvocationIndex] = bitfieldInsert(0u, load, int(0u), int(1u));
+}
+

@@ -42,7 +42,7 @@ void *mem_zeroed(size_t count, size_t size) {
     return checked(calloc(MAX(count, 1), MAX(size, 1)));
 }
 
-void *mem_resize(void *memory, size_t count, size_t size) {
+static void *mem_resize(void *memory, size_t count, size_t size) {
     return checked(reallocarray(memory, MAX(count, 1), MAX(size, 1)));
 }
 

@@ -34,7 +34,6 @@ void error_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2);
 // Running out of memory is the one failure that library code does not return: these abort.
 #define ALLOCATOR __attribute__((returns_nonnull, warn_unused_result))
 ALLOCATOR void *mem_zeroed(size_t count, size_t size);
-ALLOCATOR void *mem_resize(void *memory, size_t count, size_t size);
 ALLOCATOR void *mem_copy(const void *memory, size_t size);
 // Each program takes and frees megabytes, which glibc would hand back to the kernel and fault in
 // again. In a container's sandbox, with all threads on one address space, that is costly.

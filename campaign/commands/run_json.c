@@ -45,7 +45,7 @@ static void set_buffers(json_t *object, const Buffers *buffers, const Simulation
                                                  : json_null());
         }
         json_object_set_new(all_words, buffer_name(buffer).text, words);
-        if (!exact) {
+        if (oracle && !exact) {
             json_object_set_new(all_masks, buffer_name(buffer).text, masks_to_json(oracle, index));
         }
     }

@@ -1,5 +1,7 @@
 #include "program/builder.h"
 
+#include "program/reflect.h"
+
 static bool has_operands(const Inst *inst, const Operand *operands, size_t count) {
     for (size_t i = 0; i < count && inst->count == count; i++) {
         if (inst->operands[i].word != operands[i].word) {
@@ -159,8 +161,7 @@ Id declare_builtin(Module *module, SpvBuiltIn builtin, ValueType type) {
         declare_capability(module, SpvCapabilityGroupNonUniformBallot);
     }
     FOR_EACH_INST (inst, &module->sections[SECTION_ANNOTATIONS]) {
-        if (inst->op == SpvOpDecorate && inst_word(inst, 1) == SpvDecorationBuiltIn &&
-            inst_word(inst, 2) == builtin && module_def(module, inst_word(inst, 0))) {
+        if (inst_decorates(inst, SpvDecorationBuiltIn, builtin) && module_def(module, inst_word(inst, 0))) {
             add_to_interfaces(module, inst_word(inst, 0));
             return inst_word(inst, 0);
         }
@@ -170,12 +171,11 @@ Id declare_builtin(Module *module, SpvBuiltIn builtin, ValueType type) {
     return variable;
 }
 
-Id declare_word_buffer(Module *module, uint32_t binding) {
-    Id word = declare_type(module, TYPE_U32);
-    Id array = declare_unique(module, SpvOpTypeRuntimeArray, 0, OPERANDS(ID(word)));
+Id declare_array_buffer(Module *module, uint32_t binding, Id element, uint32_t stride) {
+    Id array = declare_unique(module, SpvOpTypeRuntimeArray, 0, OPERANDS(ID(element)));
     Id block = declare_unique(module, SpvOpTypeStruct, 0, OPERANDS(ID(array)));
     Id buffer = declare_variable(module, SpvStorageClassStorageBuffer, block);
-    declare_decoration(module, array, SpvDecorationArrayStride, 4);
+    declare_decoration(module, array, SpvDecorationArrayStride, stride);
     declare_in(module, SECTION_ANNOTATIONS, SpvOpDecorate,
                OPERANDS(ID(block), LITERAL(SpvDecorationBlock)));
     declare_in(module, SECTION_ANNOTATIONS, SpvOpMemberDecorate,
@@ -183,6 +183,10 @@ Id declare_word_buffer(Module *module, uint32_t binding) {
     declare_decoration(module, buffer, SpvDecorationDescriptorSet, 0);
     declare_decoration(module, buffer, SpvDecorationBinding, binding);
     return buffer;
+}
+
+Id declare_word_buffer(Module *module, uint32_t binding) {
+    return declare_array_buffer(module, binding, declare_type(module, TYPE_U32), 4);
 }
 
 void declare_name(Module *module, Id id, const char *name) {

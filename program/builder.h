@@ -24,6 +24,8 @@ Id declare_unique(Module *module, SpvOp op, Id type, const Operand *operands, si
 Id declare_variable(Module *module, SpvStorageClass storage, Id pointee);
 // A storage buffer `{ uint words[]; }` in set 0.
 Id declare_word_buffer(Module *module, uint32_t binding);
+// The same with elements of any type, `stride` bytes apart.
+Id declare_array_buffer(Module *module, uint32_t binding, Id element, uint32_t stride);
 void declare_name(Module *module, Id id, const char *name);
 // A decoration that takes one literal.
 void declare_decoration(Module *module, Id id, SpvDecoration decoration, uint32_t value);

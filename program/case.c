@@ -38,6 +38,10 @@ void case_free(Case *test) {
     *test = (Case){0};
 }
 
+uint32_t case_subgroup_size(const Case *test) {
+    return test->layout.places.count ? layout_subgroup_size(&test->layout) : test->subgroup.size;
+}
+
 uint64_t case_workgroups(const Case *test) {
     return (uint64_t)test->groups[0] * test->groups[1] * test->groups[2];
 }

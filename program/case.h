@@ -76,6 +76,8 @@ Case case_copy(const Case *test);
 Case case_with_module(const Case *test, Words spirv);
 void case_free(Case *test);
 uint64_t case_workgroups(const Case *test);
+// As it last ran or, with no layout, as it is meant to run; 0 where that is up to the device.
+uint32_t case_subgroup_size(const Case *test);
 // The buffer with ROLE_LAYOUT, as an index, or -1.
 int case_layout_buffer(const Case *test);
 

@@ -251,11 +251,9 @@ static void a_long_shader_is_quoted_from_its_end(void **state) {
     }
     fputs("}\n", source.file);
     const char *shader = scratch_file("long.comp", keep_text(text_close(&source)));
-    char *summary = NULL;
     const char *folder =
-        EXPORT("long", &summary, shader, "--tool", "fails=false {in} {out}", "-b", "fails+sim");
+        EXPORT("long", NULL, shader, "--tool", "fails=false {in} {out}", "-b", "fails+sim");
     CHECK_FILE(folder, "issue.md", "the end of `repro.spvasm`", "%uint_199", "OpFunctionEnd");
-    free(summary);
 }
 
 int main(void) {

@@ -81,7 +81,6 @@ static void shards_differ_and_their_corpora_merge(void **state) {
 static void a_folder_of_the_first_format_gets_a_corpus_and_keeps_the_rest(void **state) {
     (void)state;
     need_engine();
-
     query("old", keep_text(contents_of("tests/data/campaign-v1.sql")));
     EXPECT_RUN(0, "", GUIDED("old", SUMS, "1", "--no-guided"));
     assert_int_equal(query("old", "PRAGMA user_version"), 1);

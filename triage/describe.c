@@ -73,7 +73,7 @@ char *describe_dispatch(const Repro *repro) {
             entry.local_size[0], entry.local_size[1], entry.local_size[2]);
     const SubgroupControl *subgroup = &test->subgroup;
     uint32_t size =
-        test->layout.places.count ? layout_subgroup_size(&test->layout) : subgroup->size;
+        case_subgroup_size(test);
     if (size) {
         fprintf(text.file, ", subgroup size %u%s%s", size, subgroup->required ? " (required)" : "",
                 subgroup->varying ? " (may vary)" : "");

@@ -100,8 +100,7 @@ static void clear_high_mask_bits(Module *module) {
 
 static bool uses_builtin(const Module *module, SpvBuiltIn builtin) {
     FOR_EACH_INST (inst, &module->sections[SECTION_ANNOTATIONS]) {
-        if (inst->op == SpvOpDecorate && inst_word(inst, 1) == SpvDecorationBuiltIn &&
-            inst_word(inst, 2) == builtin) {
+        if (inst_decorates(inst, SpvDecorationBuiltIn, builtin)) {
             return true;
         }
     }
@@ -111,7 +110,7 @@ static bool uses_builtin(const Module *module, SpvBuiltIn builtin) {
 // SPV_KHR_shader_ballot's ballot can only be said as ballotARB.
 static bool overflows_arb_ballot(const Module *module, const Case *test) {
     uint32_t size =
-        test->layout.places.count ? layout_subgroup_size(&test->layout) : test->subgroup.size;
+        case_subgroup_size(test);
     FOR_EACH_MODULE_INST (inst, module) {
         if (inst->op == SpvOpSubgroupBallotKHR) {
             return size > ARB_BALLOT_LANES;

@@ -56,16 +56,7 @@ static Id add_buffer(Candidate *candidate, Builder *builder, ValueType stored) {
         declare_extension(module, "SPV_KHR_storage_buffer_storage_class");
     }
     Id element = declare_type(module, stored);
-    Id array = declare_unique(module, SpvOpTypeRuntimeArray, 0, OPERANDS(ID(element)));
-    Id block = declare_unique(module, SpvOpTypeStruct, 0, OPERANDS(ID(array)));
-    Id variable = declare_variable(module, SpvStorageClassStorageBuffer, block);
-    declare_decoration(module, array, SpvDecorationArrayStride, 4 * element_words(stored));
-    declare_in(module, SECTION_ANNOTATIONS, SpvOpDecorate,
-               OPERANDS(ID(block), LITERAL(SpvDecorationBlock)));
-    declare_in(module, SECTION_ANNOTATIONS, SpvOpMemberDecorate,
-               OPERANDS(ID(block), LITERAL(0), LITERAL(SpvDecorationOffset), LITERAL(0)));
-    declare_decoration(module, variable, SpvDecorationDescriptorSet, 0);
-    declare_decoration(module, variable, SpvDecorationBinding, binding);
+    Id variable = declare_array_buffer(module, binding, element, 4 * element_words(stored));
     Id lane = lane_index(builder);
     Id pointer = declare_pointer(module, SpvStorageClassStorageBuffer, element);
     return BUILD(builder, SpvOpAccessChain, pointer, ID(variable), ID(declare_u32(module, 0)),

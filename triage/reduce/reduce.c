@@ -87,10 +87,10 @@ static void set_screen(Reducer *reducer) {
     // Edits often make a loop endless, so the limit follows the original's own length.
     uint64_t steps = simulation.lane_steps / case_workgroups(&reducer->best);
     reducer->step_limit = MIN(2 * steps + 2000, SIM_DEFAULT_STEP_LIMIT);
+    simulation_free(&simulation);
     if (reducer->test->fragile && reducer->simulated) {
         guard_start(reducer);
     }
-    simulation_free(&simulation);
 }
 
 static Reducer start(const Case *original, const ReduceTest *test, const ReduceOptions *options,

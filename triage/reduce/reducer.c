@@ -48,11 +48,8 @@ bool reducer_has_lanes(const Reducer *reducer) {
 }
 
 uint32_t reducer_subgroup_size(const Reducer *reducer) {
-    const Case *best = &reducer->best;
-    if (best->layout.invocations != 0) {
-        return layout_subgroup_size(&best->layout);
-    }
-    return best->subgroup.size != 0 ? best->subgroup.size : SIM_DEFAULT_SUBGROUP_SIZE;
+    uint32_t size = case_subgroup_size(&reducer->best);
+    return size != 0 ? size : SIM_DEFAULT_SUBGROUP_SIZE;
 }
 
 // Runs the test and, if `keep` is set and it fails, makes a copy of `test` the best case.

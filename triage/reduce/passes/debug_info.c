@@ -5,7 +5,6 @@ static bool is_non_semantic(const Module *module, const Inst *inst) {
     if (inst->op != SpvOpExtInst) {
         return false;
     }
-
     char *set = inst_string(module_def(module, inst_word(inst, 0)), 0);
     bool matches = text_starts_with(set, "NonSemantic.");
     free(set);

@@ -161,7 +161,8 @@ Id declare_builtin(Module *module, SpvBuiltIn builtin, ValueType type) {
         declare_capability(module, SpvCapabilityGroupNonUniformBallot);
     }
     FOR_EACH_INST (inst, &module->sections[SECTION_ANNOTATIONS]) {
-        if (inst_decorates(inst, SpvDecorationBuiltIn, builtin) && module_def(module, inst_word(inst, 0))) {
+        if (inst_decorates(inst, SpvDecorationBuiltIn, builtin) &&
+            module_def(module, inst_word(inst, 0))) {
             add_to_interfaces(module, inst_word(inst, 0));
             return inst_word(inst, 0);
         }

@@ -272,6 +272,15 @@ static const char WATERFALL[] = PREAMBLE "void main() {\n"
                                          "    o[gl_LocalInvocationIndex] = uint(most);\n"
                                          "}\n";
 
+// It ends only if the maximum is right.
+static const char CHASE[] = PREAMBLE "void main() {\n"
+                                     "    int most = 0;\n"
+                                     "    while (most != 3) {\n"
+                                     "        most = subgroupMax(most + 1);\n"
+                                     "    }\n"
+                                     "    o[gl_LocalInvocationIndex] = uint(most);\n"
+                                     "}\n";
+
 static Simulation simulated(const Case *test) {
     Error error;
     Simulation simulation;
@@ -308,12 +317,11 @@ static void counters_change_no_result(void **state) {
     }
 }
 
-static void runs_only_counted_loops_on_a_real_gpu(void **state) {
-    (void)state;
+static void check_only_counted_loops_run(const char *source) {
     for (int fragile = 0; fragile < 2; fragile++) {
         FaultyDevice device = {SpvOpLoopMerge, .companion = SpvOpGroupNonUniformSMax,
                                .is_compute = true, .fragile = fragile};
-        Reduction reduction = reduce_on(&device, compute_case(WATERFALL, 1), 0);
+        Reduction reduction = reduce_on(&device, compute_case(source, 1), 0);
         assert_int_equal(reduction.stop, REDUCE_MINIMAL);
         assert_in_range(reduction.progress.instructions, 1, 16);
         assert_int_equal(device.uncounted_loops == 0, fragile);
@@ -322,10 +330,16 @@ static void runs_only_counted_loops_on_a_real_gpu(void **state) {
     }
     FaultyDevice device = {SpvOpLoopMerge, .is_compute = true, .fragile = true,
                            .needs_uncounted_loop = true};
-    Reduction reduction = reduce_on(&device, compute_case(WATERFALL, 1), 0);
+    Reduction reduction = reduce_on(&device, compute_case(source, 1), 0);
     assert_int_equal(reduction.stop, REDUCE_TOO_RISKY);
     assert_int_equal(reduction.progress.tests, 2);
     case_free(&reduction.best);
+}
+
+static void runs_only_counted_loops_on_a_real_gpu(void **state) {
+    (void)state;
+    check_only_counted_loops_run(WATERFALL);
+    check_only_counted_loops_run(CHASE);
 }
 
 static void sees_the_counters_of_generated_loops(void **state) {

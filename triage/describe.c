@@ -72,8 +72,7 @@ char *describe_dispatch(const Repro *repro) {
     fprintf(text.file, "%" PRIu64 " workgroup%s of %ux%ux%u", workgroups, plural(workgroups),
             entry.local_size[0], entry.local_size[1], entry.local_size[2]);
     const SubgroupControl *subgroup = &test->subgroup;
-    uint32_t size =
-        case_subgroup_size(test);
+    uint32_t size = case_subgroup_size(test);
     if (size) {
         fprintf(text.file, ", subgroup size %u%s%s", size, subgroup->required ? " (required)" : "",
                 subgroup->varying ? " (may vary)" : "");

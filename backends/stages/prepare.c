@@ -109,8 +109,7 @@ static bool uses_builtin(const Module *module, SpvBuiltIn builtin) {
 
 // SPV_KHR_shader_ballot's ballot can only be said as ballotARB.
 static bool overflows_arb_ballot(const Module *module, const Case *test) {
-    uint32_t size =
-        case_subgroup_size(test);
+    uint32_t size = case_subgroup_size(test);
     FOR_EACH_MODULE_INST (inst, module) {
         if (inst->op == SpvOpSubgroupBallotKHR) {
             return size > ARB_BALLOT_LANES;

@@ -254,12 +254,10 @@ static void shows_on_each_affected_version(void **state) {
     }
 }
 
-static void has_a_row_in_the_docs(void **state) {
-    const glob_t *folders = *state;
-    const char *page = keep_text(contents_of("docs/bugs.md"));
-    for (size_t i = 0; i < folders->gl_pathc; i++) {
-        assert_contains(page, keep_text(text_format("(../%sissue.md)", folders->gl_pathv[i])));
-    }
+static void the_docs_are_up_to_date(void **state) {
+    (void)state;
+    EXPECT_RUN(0, "docs/bugs.md is up to date", "triage", "catalogue", "corpus/bugs", "README.md",
+               "docs/bugs.md", "--check");
 }
 
 int main(void) {
@@ -281,7 +279,7 @@ int main(void) {
                  (struct CMUnitTest){keep_text(text_format("%s shows", name)),
                                      shows_on_each_affected_version, read_bug, drop_bug, &bugs[i]});
     }
-    VEC_PUSH(&tests, (struct CMUnitTest)cmocka_unit_test_prestate(has_a_row_in_the_docs, &folders));
+    VEC_PUSH(&tests, (struct CMUnitTest)cmocka_unit_test(the_docs_are_up_to_date));
     // The usual macro needs an array of a fixed size.
     int failures = _cmocka_run_group_tests("bugs", tests.items, tests.count, NULL, NULL);
     VEC_FREE(&tests);

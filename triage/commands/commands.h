@@ -5,6 +5,7 @@
 
 int command_add(int argc, char **argv);
 int command_baseline(int argc, char **argv);
+int command_catalogue(int argc, char **argv);
 int command_export(int argc, char **argv);
 int command_list(int argc, char **argv);
 int command_mark(int argc, char **argv);

@@ -58,14 +58,16 @@ static bool ask_consent(const char *directory, const Finding *finding, const Opt
 
 // A campaign's finding gets the words of its earlier export in that folder, or else the cause of
 // the known bug that it matches.
-static bool word_finding(const char *source, const Options *options, Finding *finding,
-                         Error *error) {
+static bool word_finding(const char *source, Options *options, Finding *finding, Error *error) {
     Finding earlier = {0};
+    const char *remarked = options->export.former;
     if (!is_exported(source)) {
         if (record_read(options->directory, &earlier, &(Error){0}) &&
             finding_id_equals(earlier.id, finding->id)) {
-            wording_apply(&(Wording){earlier.has_given_title ? earlier.title : NULL, earlier.cause},
+            wording_apply(&(Wording){.title = earlier.has_given_title ? earlier.title : NULL,
+                                     .cause = earlier.cause},
                           finding);
+            remarked = options->directory;
         }
         finding_free(&earlier);
         Catalogue *catalogue = catalogue_open(error);
@@ -76,6 +78,7 @@ static bool word_finding(const char *source, const Options *options, Finding *fi
         catalogue_close(catalogue);
     }
     wording_apply(&options->wording, finding);
+    options->export.remarks = wording_remarks(&options->wording, remarked);
     return true;
 }
 
@@ -107,6 +110,8 @@ int command_export(int argc, char **argv) {
         }
     }
     free(summary);
+    remarks_free(&options.export.remarks);
+    VEC_FREE(&options.wording.versions);
     findings_free(&findings);
     return ok ? EXIT_NOTHING_FOUND : cli_fail(&error);
 }

@@ -9,6 +9,7 @@ static const Command COMMANDS[] = {
     {"mark", command_mark, "mark a finding as known, filed or a duplicate"},
     {"export", command_export, "write a finding as a bug report that needs nothing of wavefuzz"},
     {"rewrite", command_rewrite, "write exported reports again, from what their folders store"},
+    {"catalogue", command_catalogue, "count and tabulate a folder of exported bugs"},
     {"report", command_report, "write the campaign as one HTML page"},
     {"merge", command_merge, "join other campaigns, such as shards, into this one"},
     {"baseline", command_baseline, "write the findings as a list of known ones, for CI"},

@@ -41,7 +41,8 @@ static bool rewrite(const char *folder, const Wording *wording, Error *error) {
     ExportOptions options = {.no_rerun = true,
                              .lean = access(program, F_OK) != 0,
                              .former = folder,
-                             .only_rewrites = true};
+                             .only_rewrites = true,
+                             .remarks = wording_remarks(wording, folder)};
     char *summary = NULL;
     bool ok = check_unchanged(folder, error) &&
               export_finding(&finding, folder, &options, &summary, error);
@@ -52,6 +53,7 @@ static bool rewrite(const char *folder, const Wording *wording, Error *error) {
     }
     free(summary);
     free(program);
+    remarks_free(&options.remarks);
     finding_free(&finding);
     return ok;
 }
@@ -69,5 +71,6 @@ int command_rewrite(int argc, char **argv) {
             status = cli_fail(&error);
         }
     }
+    VEC_FREE(&wording.versions);
     return status;
 }

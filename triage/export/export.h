@@ -2,6 +2,7 @@
 #pragma once
 
 #include "store/finding.h"
+#include "triage/export/remarks.h"
 
 typedef struct {
     BackendOptions backend;
@@ -13,6 +14,7 @@ typedef struct {
     // where it cannot be checked again.
     const char *former;
     bool only_rewrites; // with `former` and `no_rerun`: translate nothing that the folder lacks
+    Remarks remarks;
 } ExportOptions;
 
 // Makes the directory, and treats what it holds as export_install does. `summary` gets a line for

@@ -55,6 +55,33 @@ static void print_sentence(FILE *out, char *sentence) {
     markdown_owned(out, sentence);
 }
 
+static void print_remark(FILE *out, const char *heading, const char *text, const char *end) {
+    if (text) {
+        fprintf(out, "\n\n%s ", heading);
+        markdown_prose(out, text);
+        fputs(end, out);
+    }
+}
+
+// First those that may spare someone the filing.
+static void print_remarks(FILE *out, const Remarks *remarks) {
+    char *const *said = remarks->texts;
+    print_remark(out, "**Already fixed** in", said[REMARK_FIXED_IN], ".");
+    if (said[REMARK_REPORTED]) {
+        fprintf(out, "\n\n**Known upstream** as <%s>.", said[REMARK_REPORTED]);
+    }
+    print_remark(out, "**Arguable:**", said[REMARK_ARGUABLE], "");
+    print_remark(out, "**The same bug** as", said[REMARK_DUPLICATE_OF], ", so file them together.");
+    print_remark(out, "**Also in:**", said[REMARK_SHARED_WITH], ".");
+    print_remark(out, "**Note:**", said[REMARK_NOTE], "");
+    print_remark(out, "**Second opinion:**", said[REMARK_AGREES], ".");
+    char *heading = said[REMARK_SEARCHED]
+                        ? text_format("**Upstream, as searched on %s:**", said[REMARK_SEARCHED])
+                        : text_copy("**Upstream:**");
+    print_remark(out, heading, said[REMARK_UPSTREAM], "");
+    free(heading);
+}
+
 static void print_summary(FILE *out, const Bundle *bundle, const FaultSite *site) {
     const Repro *repro = bundle->repro;
     print_symptom(out, bundle);
@@ -70,6 +97,7 @@ static void print_summary(FILE *out, const Bundle *bundle, const FaultSite *site
         markdown_prose(out, cause);
     }
     free(cause);
+    print_remarks(out, &bundle->options->remarks);
     const Executor *executor = repro->blame.executor ? route_executor(&repro->route) : NULL;
     if (executor && executor->stand_in) {
         fputs(

@@ -5,6 +5,11 @@
 #include "cli/case_files.h"
 #include "program/source.h"
 #include "triage/export/bundle.h"
+#include "triage/export/traits.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <unistd.h>
 
 enum {
     RECORD_FORMAT = 1,
@@ -85,6 +90,9 @@ static json_t *affected_versions(const Bundle *bundle) {
             add_version(versions, other->device.version);
         }
     }
+    FOR_EACH (version, &bundle->options->remarks.versions) {
+        add_version(versions, *version);
+    }
     return versions;
 }
 
@@ -110,6 +118,12 @@ bool record_write(const Bundle *bundle, Error *error) {
     json_object_update_new(json, json_pack("{sb so so}", "title_is_given", finding->has_given_title,
                                            "cause", json_text(finding->cause), "observed",
                                            observed_to_json(bundle)));
+    json_object_set_new(json, "remarks", remarks_to_json(&bundle->options->remarks));
+    Traits traits;
+    if (traits_derive(finding, &bundle->subject, &traits) ||
+        traits_from_record(bundle->former, &traits)) {
+        json_object_set_new(json, "traits", traits_to_json(traits));
+    }
     if (finding->hints) {
         json_object_set(json, "hints", finding->hints);
     }
@@ -186,14 +200,21 @@ static json_t *read_stored(const char *directory, Finding *finding, Error *error
     return ok ? json : NULL;
 }
 
-bool record_read(const char *directory, Finding *finding, Error *error) {
+json_t *record_read_whole(const char *directory, Finding *finding, Error *error) {
     json_t *json = read_stored(directory, finding, error);
     Words *spirv = &finding->original.test.spirv;
     VEC_FREE(spirv);
     bool ok = json && read_module(directory, spirv, error);
     if (!ok) {
         finding_free(finding);
+        json_decref(json);
     }
+    return ok ? json : NULL;
+}
+
+bool record_read(const char *directory, Finding *finding, Error *error) {
+    json_t *json = record_read_whole(directory, finding, error);
+    bool ok = json != NULL;
     json_decref(json);
     return ok;
 }
@@ -211,4 +232,35 @@ json_t *record_of_unchanged(const char *directory) {
     VEC_FREE(&present);
     finding_free(&finding);
     return json;
+}
+
+static bool add_if_export(const char *directory, Arguments *folders) {
+    char *path = text_format("%s/" RECORD_NAME, directory);
+    bool found = access(path, F_OK) == 0;
+    free(path);
+    if (found) {
+        arguments_add(folders, "%s", directory);
+    }
+    return found;
+}
+
+bool record_list_folders(const char *directory, Arguments *folders, Error *error) {
+    if (add_if_export(directory, folders)) {
+        return true;
+    }
+    struct dirent **names = NULL;
+    int count = scandir(directory, &names, NULL, alphasort);
+    if (count < 0) {
+        return FAIL(error, ERROR_INPUT, "cannot read %s: %s", directory, strerror(errno));
+    }
+    for (int i = 0; i < count; i++) {
+        char *path = text_format("%s/%s", directory, names[i]->d_name);
+        if (*names[i]->d_name != '.') {
+            add_if_export(path, folders);
+        }
+        free(path);
+        free(names[i]);
+    }
+    free((void *)names);
+    return true;
 }

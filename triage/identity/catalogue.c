@@ -7,31 +7,28 @@
 #include "triage/identity/shape.h"
 #include "triage/identity/signature.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <unistd.h>
 
 typedef struct {
     char *name;
     Finding finding; // its repro has a shape
+    Remarks remarks;
+    Arguments sharers; // the other components that have the bug
 } Entry;
 
 struct Catalogue {
     VEC(Entry) entries;
 };
 
-static bool is_export(const char *directory) {
-    char *path = text_format("%s/" RECORD_NAME, directory);
-    bool found = access(path, F_OK) == 0;
-    free(path);
-    return found;
-}
-
 static bool read_entry(Catalogue *catalogue, const char *directory, Error *error) {
     Entry entry;
-    if (!record_read(directory, &entry.finding, error)) {
+    json_t *record = record_read_whole(directory, &entry.finding, error);
+    if (!record) {
         return false;
     }
+    entry.remarks = remarks_from_record(record);
+    entry.sharers = remarks_sharers(&entry.remarks);
+    json_decref(record);
     char *real = realpath(directory, NULL);
     entry.name = text_copy(basename(real ? real : directory));
     free(real);
@@ -40,23 +37,13 @@ static bool read_entry(Catalogue *catalogue, const char *directory, Error *error
     return true;
 }
 
-// It is one export, or has them among its folders.
 static bool read_folder(Catalogue *catalogue, const char *directory, Error *error) {
-    if (is_export(directory)) {
-        return read_entry(catalogue, directory, error);
+    Arguments folders = {0};
+    bool ok = record_list_folders(directory, &folders, error);
+    FOR_EACH (folder, &folders) {
+        ok = ok && read_entry(catalogue, *folder, error);
     }
-    struct dirent **names = NULL;
-    int count = scandir(directory, &names, NULL, alphasort);
-    bool ok =
-        count >= 0 || FAIL(error, ERROR_INPUT, "cannot read %s: %s", directory, strerror(errno));
-    for (int i = 0; i < count; i++) {
-        char *path = text_format("%s/%s", directory, names[i]->d_name);
-        ok = ok &&
-             (*names[i]->d_name == '.' || !is_export(path) || read_entry(catalogue, path, error));
-        free(path);
-        free(names[i]);
-    }
-    free((void *)names);
+    arguments_free(&folders);
     return ok;
 }
 
@@ -90,6 +77,8 @@ void catalogue_close(Catalogue *catalogue) {
     FOR_EACH (entry, &catalogue->entries) {
         free(entry->name);
         finding_free(&entry->finding);
+        remarks_free(&entry->remarks);
+        arguments_free(&entry->sharers);
     }
     VEC_FREE(&catalogue->entries);
     free(catalogue);
@@ -114,10 +103,26 @@ typedef struct {
     Suspect suspect;
 } Lookup;
 
-static bool shares_an_id(const Finding *finding, const Finding *entry) {
-    FindingId id = finding_id(entry->signature);
-    return strcmp(finding->signature, entry->signature) == 0 ||
-           finding_ids_have(&finding->coarse_ids, id);
+static bool is_in_component(const Entry *entry, const char *component) {
+    bool found = strcmp(component, entry->finding.original.blame.component.name) == 0;
+    FOR_EACH (sharer, &entry->sharers) {
+        found |= strcmp(component, *sharer) == 0;
+    }
+    return found;
+}
+
+// The entry's signature is taken as it would read on the finding's component.
+static bool shares_an_id(const Lookup *lookup, const Finding *entry) {
+    char *own = text_format("| %s |", entry->original.blame.component.name);
+    char *other = text_format("| %s |", lookup->repro->blame.component.name);
+    char *signature = text_copy(entry->signature);
+    text_replace(&signature, own, other);
+    bool shares = strcmp(lookup->finding->signature, signature) == 0 ||
+                  finding_ids_have(&lookup->finding->coarse_ids, finding_id(signature));
+    free(signature);
+    free(other);
+    free(own);
+    return shares;
 }
 
 static bool is_same_version(const Repro *repro, const Repro *entry) {
@@ -183,9 +188,6 @@ static Fit fit_of(const Lookup *lookup, const Finding *entry) {
     const Finding *finding = lookup->finding;
     const Repro *repro = lookup->repro;
     const Repro *known = &entry->original;
-    if (strcmp(repro->blame.component.name, known->blame.component.name) != 0) {
-        return FIT_NONE;
-    }
     bool same_verdict = finding->verdict == entry->verdict;
     if (same_verdict && repro_has_same_module(repro, known)) {
         return FIT_MODULE;
@@ -196,7 +198,7 @@ static Fit fit_of(const Lookup *lookup, const Finding *entry) {
         return FIT_NONE;
     }
     bool has_needs = finding_is_signed(finding) && shape_has_needs_of(lookup->shape, known->shape);
-    if (shares_an_id(finding, entry) && (has_needs || signature_suffices(lookup, known))) {
+    if (shares_an_id(lookup, entry) && (has_needs || signature_suffices(lookup, known))) {
         return FIT_SIGNATURE;
     }
     if (!has_needs || !shape_has_route_of(lookup->shape, known->shape) ||
@@ -220,35 +222,74 @@ static Fit fit_of(const Lookup *lookup, const Finding *entry) {
                : FIT_NONE;
 }
 
-const char *catalogue_match(const Catalogue *catalogue, const Finding *finding,
-                            const Repro *repro) {
+// The entry that this one duplicates, or else itself.
+static const Entry *original_of(const Catalogue *catalogue, const Entry *duplicate) {
+    const char *name = duplicate->remarks.texts[REMARK_DUPLICATE_OF];
+    FOR_EACH (entry, &catalogue->entries) {
+        if (name && strcmp(entry->name, name) == 0) {
+            return entry;
+        }
+    }
+    return duplicate;
+}
+
+static const Entry *find_entry(const Catalogue *catalogue, const Finding *finding,
+                               const Repro *repro) {
     Lookup lookup = {finding, repro, .shape = shape_of(repro)};
     lookup.has_suspect = suspect_from_json(finding->hints, &lookup.suspect);
-    const char *name = NULL;
+    const Entry *found = NULL;
     double best = 0;
     FOR_EACH (entry, &catalogue->entries) {
-        Fit fit = fit_of(&lookup, &entry->finding);
+        Fit fit = is_in_component(entry, repro->blame.component.name)
+                      ? fit_of(&lookup, &entry->finding)
+                      : FIT_NONE;
         const Repro *known = &entry->finding.original;
         double score = 4 * fit + 2 * is_same_version(repro, known) -
                        shape_distance(lookup.shape, known->shape);
         if (fit != FIT_NONE && score > best) {
             best = score;
-            name = entry->name;
+            found = entry;
         }
     }
     free(lookup.shape);
-    return name;
+    return found ? original_of(catalogue, found) : NULL;
+}
+
+const char *catalogue_match(const Catalogue *catalogue, const Finding *finding,
+                            const Repro *repro) {
+    const Entry *entry = find_entry(catalogue, finding, repro);
+    return entry ? entry->name : NULL;
+}
+
+// The entry's cause, and what someone about to file the bug should know. NULL where it has neither.
+static char *cause_from(const Entry *entry) {
+    char *const *said = entry->remarks.texts;
+    const char *cause = entry->finding.cause;
+    if (!cause && !said[REMARK_ARGUABLE] && !said[REMARK_REPORTED] && !said[REMARK_FIXED_IN]) {
+        return NULL;
+    }
+    TextStream text;
+    text_open(&text);
+    fprintf(text.file, "Probably that of wavefuzz's known bug `%s`%s%s", entry->name,
+            cause ? ": " : ".", cause ? cause : "");
+    if (said[REMARK_ARGUABLE]) {
+        fprintf(text.file, " That bug is arguable. %s", said[REMARK_ARGUABLE]);
+    }
+    if (said[REMARK_REPORTED]) {
+        fprintf(text.file, " Upstream knows it as %s.", said[REMARK_REPORTED]);
+    }
+    if (said[REMARK_FIXED_IN]) {
+        fprintf(text.file, " It is fixed in %s.", said[REMARK_FIXED_IN]);
+    }
+    return text_close(&text);
 }
 
 void catalogue_label_by(const Catalogue *catalogue, Finding *finding, const Repro *repro) {
-    const char *name = catalogue_match(catalogue, finding, repro);
+    const Entry *entry = find_entry(catalogue, finding, repro);
     free(finding->known);
-    finding->known = text_copy(name);
-    FOR_EACH (entry, &catalogue->entries) {
-        if (entry->name == name && entry->finding.cause && !finding->cause) {
-            finding->cause = text_format("Probably that of wavefuzz's known bug `%s`: %s", name,
-                                         entry->finding.cause);
-        }
+    finding->known = entry ? text_copy(entry->name) : NULL;
+    if (entry && !finding->cause) {
+        finding->cause = cause_from(entry);
     }
 }
 

@@ -10,7 +10,7 @@
 typedef struct {
     char name[64]; // "spirv-cross", "glslang", "dxc", "spirv-opt", a tool's name, "radv", ...
     char version[128];
-    char part[32]; // that a detour has found at fault, such as "DXIL optimiser"; or empty
+    char part[32]; // the part at fault by a detour, such as "DXIL optimiser"; or empty
     bool own;      // a part of wavefuzz that only serves to test another: its faults are ours
 } Component;
 
@@ -45,9 +45,13 @@ static inline const char *artefact_text(const Artefact *artefact) {
     return (const char *)artefact->data.items;
 }
 
-// A view of a SPIR-V artefact: it owns nothing.
+// These two are views of SPIR-V: they own nothing.
+static inline Words bytes_as_words(const Bytes *bytes) {
+    return (Words){.items = (void *)bytes->items, .count = bytes->count / 4};
+}
+
 static inline Words artefact_words(const Artefact *artefact) {
-    return (Words){.items = (void *)artefact->data.items, .count = artefact->data.count / 4};
+    return bytes_as_words(&artefact->data);
 }
 
 // It copies the data.

@@ -1,11 +1,11 @@
-// Opens a route, keeps it a worker, and fits that to each case's subgroup size.
+// Opens a route, keeps a worker running for it, and sets the device to each case's subgroup size.
 #include "backends/backend_state.h"
 
 #include "backends/discover.h"
 #include "backends/executors/manifests.h"
 #include "backends/gpu_turn.h"
 
-// Mesa's software drivers have a lane for each 32 bits of this many.
+// The vector width of Mesa's software drivers, in bits: they have a lane for each 32.
 static const char WIDTH_VARIABLE[] = "LP_NATIVE_VECTOR_WIDTH";
 
 bool backend_usable(const Backend *backend, Error *why) {
@@ -38,7 +38,8 @@ bool backend_ensure_worker(Backend *backend, Error *error) {
     if (!backend_usable(backend, error)) {
         return false;
     }
-    // A reset may have cost an idle worker its device too, which its next case would be blamed for.
+    // A GPU reset may have invalidated an idle worker's device too. Its next case must not be
+    // blamed for that.
     uint32_t resets = gpu_resets(&backend->route.device);
     if (backend->worker && backend->resets == resets && worker_alive(backend->worker)) {
         return true;
@@ -115,7 +116,7 @@ static bool start(Backend *backend, Error *error) {
         return false;
     }
     route->device = device;
-    // Inherited, it would be missing from findings.
+    // Copied into the route, so that findings record a width that was only inherited.
     const char *width = manifest_variable(&route->settings.environment, WIDTH_VARIABLE);
     if (width && has_vector_width(&device)) {
         settings_set(&route->settings.environment, WIDTH_VARIABLE, width);

@@ -25,14 +25,14 @@ typedef struct {
 typedef struct {
     // While the driver compiles. The dispatch, which may take the machine down, waits for it.
     void (*before_dispatch)(void *context);
-    // The GPU hung or was lost during this execution, which may have been a bystander.
+    // The GPU hung or was lost during this execution, though another may have caused it.
     void (*lost)(void *context, const Route *route, const Execution *execution);
     void *context;
 } GpuWatcher;
 
 // {0} gives the defaults.
 typedef struct {
-    // Seconds that one step may compute, or lie blocked. Waiting for a processor does not count.
+    // Seconds that one step may compute, or be blocked. Waiting for a processor does not count.
     double timeout;
     // How often a real GPU may hang or be lost, and still be used again.
     uint32_t max_resets;

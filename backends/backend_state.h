@@ -10,12 +10,12 @@ struct Backend {
     const Executor *executor;
     BackendOptions options;
     Worker *worker;       // NULL between one's death and the next step
-    Target offered;       // to callers; it never changes
+    Target offered;       // the target that callers see; it never changes
     Target current;       // of the worker, whose vector width may have changed
     uint32_t native_size; // of the first worker
     char *gl_extensions;  // or NULL
     uint32_t resets;      // of the GPU, when the worker started
-    bool lost_last;       // the GPU, in the last execution
+    bool lost_last;       // the last execution lost the GPU
     Probes probes;
 };
 

@@ -132,7 +132,7 @@ static bool take_turn(Backend *backend, GpuTurn *turn, const Execution *executio
     bool ran = execute(backend, execution, result, error);
     backend->lost_last = ran && result->loss != LOSS_NONE;
     gpu_turn_end(turn, backend->lost_last);
-    if (backend->lost_last) { // only now that the others know, since closing a device is slow
+    if (backend->lost_last) { // after gpu_turn_end, since closing a device is slow
         backend_drop_worker(backend);
     }
     return ran;
@@ -145,14 +145,14 @@ static void report_loss(const Backend *backend, const Execution *execution) {
     }
 }
 
-// `result` comes with what the step gave among the others.
+// On entry, `result` is what the step gave while other steps ran too.
 static bool execute_again_alone(Backend *backend, GpuTurn *turn, const Execution *execution,
                                 StepResult *result, Error *error) {
-    const GpuTurn crowded = *turn;
+    const GpuTurn overlapped = *turn;
     bool was_lost = backend->lost_last;
     StepResult again;
     bool ran = take_turn(backend, turn, execution, &again, error);
-    if (!ran && was_lost && !gpu_turn_saw_culprit(&crowded)) {
+    if (!ran && was_lost && !gpu_turn_saw_cause(&overlapped)) {
         result->loss = LOSS_UNCONFIRMED;
         return true;
     }

@@ -4,7 +4,7 @@
 #include <poll.h>
 #include <sys/socket.h>
 
-// A worker whose memory was trampled may send anything.
+// A worker whose memory was corrupted may send anything.
 static const size_t MESSAGE_LIMIT = (size_t)1 << 32;
 
 typedef struct {

@@ -1,4 +1,5 @@
-// What passes between a backend and its worker. Both are the same program, so plain structs may.
+// What passes between a backend and its worker. Both are the same program, so structs are sent as
+// they are.
 #pragma once
 
 #include "backends/backend.h"

@@ -25,8 +25,8 @@ static bool is_runtime(const char *module) {
     return false;
 }
 
-// False for a frame that is left out. Those of our own program are: their offsets differ between
-// `wavefuzz` and `triage`, which must give a crash the same key.
+// False for a frame that is left out. Frames of our own program are left out: their offsets differ
+// between `wavefuzz` and `triage`, which must give a crash the same key.
 static bool describe_frame(const void *address, char *line, size_t size) {
     Dl_info own;
     Dl_info frame;

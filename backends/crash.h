@@ -1,4 +1,4 @@
-// In a worker: leaves word of a fatal signal, and of where it struck, for the backend to read.
+// In a worker: records a fatal signal and its stack, for the backend to read.
 #pragma once
 
 #include "backends/channel.h"

@@ -47,8 +47,8 @@ static const char *compiler_of(const Device *device) {
     return strcmp(device->driver, "llvmpipe") == 0 ? "lavapipe" : device->driver;
 }
 
-// Whether an earlier or a newer device tests the same compiler. An emulated chip comes before its
-// `compile` twin, which would find little more.
+// Whether an earlier or a newer device tests the same compiler. An emulated chip supersedes the
+// `compile` route for the same chip, which would find little more.
 static bool is_superseded(const Discovery *discovery, const FoundDevice *found) {
     FOR_EACH (other, &discovery->devices) {
         int order = strverscmp(other->device.version, found->device.version);

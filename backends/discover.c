@@ -19,7 +19,7 @@ static VEC(Listing) listings;
 static pthread_mutex_t listings_lock = PTHREAD_MUTEX_INITIALIZER;
 
 // Machines have drivers for GPUs that they lack, for other processors and for an older Vulkan.
-// Those give no device on any day. The loader names a library that it fails to load.
+// Those never give a device. The loader names a library that it fails to load.
 static bool may_hide_device(const Greeting *greeting) {
     const char *message = greeting->error.message;
     if (greeting->driver_loaded) {
@@ -201,7 +201,7 @@ void discovery_free(Discovery *discovery) {
     settings_free(&discovery->broken);
 }
 
-// The best stand-in for a device that was used before, perhaps on another machine; or NULL.
+// The best match for a device that was used before, perhaps on another machine; or NULL.
 static const FoundDevice *find_again(const Discovery *discovery, const Device *old) {
     const FoundDevice *best = NULL;
     int best_score = -1;
@@ -289,7 +289,7 @@ static bool might_have_meant(const char *argument, const char *broken, bool is_e
     return is_earlier && same_driver && !strstr(argument, found->device.version);
 }
 
-// A driver that fails to open must not pass its index, or its name, on to the next one.
+// If a driver fails to open, its index or name must not silently select the next driver.
 static bool check_unambiguous(const Executor *executor, const Route *route,
                               const Discovery *discovery, const FoundDevice *found, Error *error) {
     Paths manifests = {0};
@@ -318,7 +318,7 @@ static const FoundDevice *find_device(const Executor *executor, const Route *rou
     if (!old->driver[0] && is_path(argument)) {
         return find_by_path(executor, route, discovery, error);
     }
-    // One who sets the loader's variable for a replay wants the driver that it names.
+    // A user who sets the loader's variable for a replay wants the driver that it names.
     bool redirected =
         !is_path(argument) && manifest_override(executor->manifest_variables, environment);
     if (old->driver[0] && !redirected) {
@@ -327,7 +327,7 @@ static const FoundDevice *find_device(const Executor *executor, const Route *rou
         if (same) {
             return same;
         }
-        // Another version in its place would call the finding fixed.
+        // Replaying on another version instead could wrongly report the finding as fixed.
         const char *why = settings_get(&discovery->broken, old->manifest);
         if (why) {
             error_set(error, ERROR_MACHINE, "its driver, %s, fails to open: %s", old->manifest,

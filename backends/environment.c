@@ -8,7 +8,7 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
-// The libraries' lists are parted by colons, which nothing can quote.
+// The libraries' lists are separated by colons, which nothing can quote.
 static bool check_paths(const Arguments *paths, Error *error) {
     FOR_EACH (path, paths) {
         if (strpbrk(*path, ":;")) {
@@ -19,7 +19,8 @@ static bool check_paths(const Arguments *paths, Error *error) {
     return true;
 }
 
-// Preloads are parted by spaces too, so such a one is left to be found by its name.
+// Spaces separate preloads too, so a path with one is replaced by its file name, which the linker
+// searches for.
 static void avoid_spaces(DriverSetup *setup) {
     FOR_EACH (path, &setup->preloads) {
         const char *name = strrchr(*path, '/');
@@ -77,7 +78,7 @@ void driver_setup_free(DriverSetup *setup) {
     *setup = (DriverSetup){0};
 }
 
-// Adds one argument: `prefix`, the paths and then `rest`, which may be NULL, parted by colons.
+// Adds one argument: `prefix`, the paths and then `rest`, which may be NULL, separated by colons.
 static void add_list(Arguments *arguments, const char *prefix, const Arguments *paths,
                      const char *rest) {
     TextStream list;

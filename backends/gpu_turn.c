@@ -11,11 +11,11 @@ typedef struct {
 // One queue serves all GPUs, since a driver that gives no UUID may share one unnoticed.
 static struct {
     pthread_mutex_t mutex;
-    pthread_cond_t ended; // a turn has
+    pthread_cond_t ended; // signalled when a turn ends
     VEC(Gpu) gpus;
     uint64_t turns; // ever begun
     uint32_t running;
-    uint32_t alone; // turns that wait to run alone, or do
+    uint32_t alone; // turns that run alone, or wait to
 } queue = {.mutex = PTHREAD_MUTEX_INITIALIZER, .ended = PTHREAD_COND_INITIALIZER};
 
 // Two builds of a driver may give one GPU two UUIDs, and two APIs give it two drivers.
@@ -55,7 +55,7 @@ void gpu_turn_begin(GpuTurn *turn) {
         pthread_cond_wait(&queue.ended, &queue.mutex);
     }
     const Gpu *gpu = find_gpu(turn->device);
-    turn->crowded = queue.running++ > 0;
+    turn->overlapped = queue.running++ > 0;
     turn->turns = ++queue.turns;
     turn->resets = gpu->resets;
     turn->lone_resets = gpu->lone_resets;
@@ -65,20 +65,20 @@ void gpu_turn_begin(GpuTurn *turn) {
 void gpu_turn_end(GpuTurn *turn, bool lost) {
     pthread_mutex_lock(&queue.mutex);
     Gpu *gpu = find_gpu(turn->device);
-    turn->crowded |= queue.turns != turn->turns;
+    turn->overlapped |= queue.turns != turn->turns;
     if (lost && gpu->resets == turn->resets) {
         gpu->resets++;
-        gpu->lone_resets += !turn->crowded;
+        gpu->lone_resets += !turn->overlapped;
     }
     queue.running--;
     queue.alone -= turn->alone;
-    turn->alone = turn->crowded && gpu->resets != turn->resets;
+    turn->alone = turn->overlapped && gpu->resets != turn->resets;
     queue.alone += turn->alone;
     pthread_cond_broadcast(&queue.ended);
     pthread_mutex_unlock(&queue.mutex);
 }
 
-bool gpu_turn_saw_culprit(const GpuTurn *turn) {
+bool gpu_turn_saw_cause(const GpuTurn *turn) {
     pthread_mutex_lock(&queue.mutex);
     bool saw = find_gpu(turn->device)->lone_resets != turn->lone_resets;
     pthread_mutex_unlock(&queue.mutex);

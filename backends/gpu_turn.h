@@ -1,5 +1,6 @@
-// Turns on real GPUs, over all the backends of this process. Steps run side by side. When one hangs
-// or loses a GPU, any of them may be the cause; so new steps wait while each runs again alone.
+// Schedules steps on real GPUs, over all the backends of this process: a turn is one run of one
+// step. Steps run side by side. When one hangs or loses a GPU, any of them may be the cause; so new
+// steps wait while each runs again alone.
 #pragma once
 
 #include "backends/route.h"
@@ -10,9 +11,9 @@ uint32_t gpu_resets(const Device *device);
 // (GpuTurn){device} before the first call.
 typedef struct {
     const Device *device;
-    bool alone;   // it has asked to be
-    bool crowded; // another step ran during some of it
-    // As they were when it began.
+    bool alone;      // it has asked to run alone
+    bool overlapped; // another step ran during some of it
+    // The counts when the turn began.
     uint64_t turns;
     uint32_t resets;
     uint32_t lone_resets;
@@ -26,4 +27,4 @@ void gpu_turn_begin(GpuTurn *turn);
 // steps, this one's outcome means nothing, and the turn asks to be alone; else it clears `alone`.
 void gpu_turn_end(GpuTurn *turn, bool lost);
 // Whether, since the turn began, some step has cost a reset while it ran alone.
-bool gpu_turn_saw_culprit(const GpuTurn *turn);
+bool gpu_turn_saw_cause(const GpuTurn *turn);

@@ -67,7 +67,8 @@ RecordOutcome probe_read_record(const Backend *backend, const ProbeKey *key, con
     return ok ? RECORD_READ : RECORD_IMPOSSIBLE;
 }
 
-// From leaders to numbers that count up from 0 in each workgroup.
+// Replaces each subgroup's leader (its first invocation) by a number that counts up from 0 in each
+// workgroup.
 static void number_subgroups(Buffer *record, uint32_t invocations) {
     for (size_t first = 0; first < buffer_words(record); first += invocations) {
         uint16_t numbers[MAX_INVOCATIONS] = {0}; // plus 1
@@ -85,7 +86,7 @@ static void number_subgroups(Buffer *record, uint32_t invocations) {
     }
 }
 
-// A stage may lack SubgroupId, but the probe meets no stage unless the executor is `gl`.
+// A stage may lack SubgroupId, but the probe passes through no stage unless the executor is `gl`.
 static bool sees_subgroup_id(const Backend *backend) {
     return route_executor(backend_route(backend))->takes != LANGUAGE_OPENGL_GLSL ||
            target_has(backend_fitted_target(backend), FEATURE_SUBGROUP_ID);

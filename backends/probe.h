@@ -1,5 +1,5 @@
-// Asks a device how it lays out its lanes: with a shader that does nothing else, or with a copy of
-// the one under test.
+// The probe finds how a device lays out its lanes: with a shader that only records that, or with a
+// copy of the one under test.
 #pragma once
 
 #include "backends/backend.h"

@@ -25,7 +25,7 @@ _Noreturn void out_of_memory(void) {
     if (out_of_memory_act) {
         out_of_memory_act();
     }
-    _exit(ERROR_MACHINE); // other threads are still running
+    _exit(ERROR_MACHINE); // not exit(): other threads are still running
 }
 
 static void *checked(void *memory) {

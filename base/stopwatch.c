@@ -45,7 +45,7 @@ void stopwatch_sample(Stopwatch *stopwatch) {
     if (now - stopwatch->sampled_at < PERIOD) {
         return;
     }
-    // A longer gap means that we were stopped or starved ourselves, and saw nothing.
+    // A longer gap means that we were stopped or starved ourselves, so it does not count.
     double elapsed = MIN(now - stopwatch->sampled_at, 2 * PERIOD);
     double total = processor_seconds(stopwatch->process);
     if (stopwatch->processor_seconds >= 0) {

@@ -1,4 +1,4 @@
-// How long another process has had for a step: the time that it computed or lay blocked. Time spent
+// How long another process has had for a step: the time that it computed or was blocked. Time spent
 // waiting for a processor is left out, so a busy machine makes no hangs.
 #pragma once
 

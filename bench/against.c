@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 
 // A build of SPIRV-Cross takes minutes. So the new build is a script that runs the old one, and
-// then edits its GLSL as a slip in the code that writes it would have.
+// then edits its GLSL as a bug in SPIRV-Cross would.
 typedef struct {
     const char *name;
     const char *edit; // for sed

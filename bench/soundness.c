@@ -1,5 +1,6 @@
-// Generates programs for every subgroup size, and holds the oracle's word on each against schedules
-// that use the freedoms of its mode. Also says how much of the programs could convict a driver.
+// Generates programs for every subgroup size, and checks the oracle's results against schedules
+// that use the freedoms of each program's mode. Also measures the share of subgroup results that
+// reach an exact output word.
 #include "oracle/soundness.h"
 #include "cli/case_files.h"
 #include "cli/generator_flags.h"

@@ -66,7 +66,8 @@ static const char *find_shared_executable(const Against *against) {
     return NULL;
 }
 
-// Whether the sides have two builds of one component, and not merely two ways to go.
+// Whether the sides differ in the build of a component, and not merely in their choice of
+// components.
 static bool has_other_build(const Against *against, const RoutePair *pair) {
     const Route *new_side = &pair->new_side;
     if (!pair->aligned || pair->same_build) {
@@ -93,7 +94,8 @@ static bool refuse_self_comparison(Against *against, Error *error) {
         any_other_build |= has_other_build(against, pair);
     }
     const char *shared = find_shared_executable(against);
-    // Naming one of the campaign's routes excuses all that it finds.
+    // If the old side is itself one of the campaign's routes, all of that route's findings count as
+    // shared.
     if (shared && (!any_other_build || (same && against->route))) {
         return FAIL(error, ERROR_INPUT,
                     "both sides would run the same %s, which compares that build with itself. Name "
@@ -188,7 +190,7 @@ bool against_route(const Against *against, const Repro *repro, Route *route, Err
     if (!against->route) {
         return FAIL(error, ERROR_INPUT, "it was found on a route that this run does not have");
     }
-    // The stored route lends its steps and quirks, but never its commands.
+    // Only the stored route's steps and quirks are used, never its commands.
     Repro bare = {.route = repro->route};
     QuirkSet disabled = repro->route.settings.stages.disabled_quirks;
     bare.route.settings.stages = (StageSettings){.disabled_quirks = disabled};

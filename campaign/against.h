@@ -20,8 +20,9 @@ typedef struct {
     char *caution;          // what the comparison cannot show; or NULL
 } Against;
 
-// Opens both sides of each route, so that a slip does not cost a night. Fails where the old side
-// cannot be opened, or where a build would be compared with itself. Free it in either case.
+// Opens both sides of each route, so that a mistake shows before a long run and not after it. Fails
+// where the old side cannot be opened, or where a build would be compared with itself. Free it in
+// either case.
 bool against_open(const AgainstFlags *flags, const RouteFlags *new_side, const Routes *routes,
                   Against *against, Error *error);
 void against_free(Against *against);

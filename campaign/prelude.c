@@ -34,7 +34,7 @@ static void plan_starters(Campaign *campaign, size_t route, const Backend *backe
     }
     for (Quirk quirk = 0; quirk < QUIRK_COUNT; quirk++) {
         if (backend_uses_quirk(backend, quirk)) {
-            VEC_PUSH(&campaign->prelude, (Task){TASK_WITNESS, .number = quirk, .route = route});
+            VEC_PUSH(&campaign->prelude, (Task){TASK_QUIRK, .number = quirk, .route = route});
         }
     }
     campaign->routes.items[route].starters_left = campaign->prelude.count - before;
@@ -116,15 +116,15 @@ static void resume_stream(Campaign *campaign, const CampaignRuns *runs) {
 }
 
 static bool recall_suspects(Campaign *campaign, Error *error) {
-    Casualties casualties = {0};
-    bool ok = in_flight_open(&campaign->in_flight, campaign->store, &casualties, error) &&
+    UnfinishedTasks unfinished = {0};
+    bool ok = in_flight_open(&campaign->in_flight, campaign->store, &unfinished, error) &&
               store_suspects(campaign->store, &campaign->suspects, error);
-    FOR_EACH (casualty, &casualties) {
+    FOR_EACH (task, &unfinished) {
         campaign_notice(campaign, "the last run died with %s in flight, which is not run again%s%s",
-                        casualty->task, casualty->file ? "; it is saved as " : "",
-                        casualty->file ? casualty->file : "");
+                        task->task, task->file ? "; it is saved as " : "",
+                        task->file ? task->file : "");
     }
-    casualties_free(&casualties);
+    unfinished_tasks_free(&unfinished);
     return ok;
 }
 
@@ -172,14 +172,14 @@ static void run_starter(Fuzzer *fuzzer, const Task *task, Backend *backend) {
 }
 
 // A quirk hides a known defect from the campaign, so the defect is looked for once without it.
-static void run_witness(Fuzzer *fuzzer, const Task *task, const Backend *usual) {
+static void run_quirk_case(Fuzzer *fuzzer, const Task *task, const Backend *usual) {
     Quirk quirk = (Quirk)task->number;
     Route route = route_copy(backend_route(usual));
     route.settings.stages.disabled_quirks |= QUIRK_BIT(quirk);
     Error error;
     Case test;
     Backend *backend = backend_open(&route, &fuzzer->campaign->triage.backend, &error);
-    if (backend && quirk_witness(quirk, &test)) {
+    if (backend && quirk_case(quirk, &test)) {
         check_case(fuzzer, task->route, backend, test,
                    text_format("the case of quirk %s", quirk_info(quirk)->name));
     }
@@ -210,8 +210,8 @@ static void finish_reduction(Fuzzer *fuzzer, FindingId id) {
 void prelude_run(Fuzzer *fuzzer, const Task *task, Backend *backend) {
     if (task->kind == TASK_STARTER) {
         run_starter(fuzzer, task, backend);
-    } else if (task->kind == TASK_WITNESS) {
-        run_witness(fuzzer, task, backend);
+    } else if (task->kind == TASK_QUIRK) {
+        run_quirk_case(fuzzer, task, backend);
     } else {
         finish_reduction(fuzzer, task->finding);
     }

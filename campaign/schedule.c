@@ -1,4 +1,4 @@
-// Hands out tasks, counts their results, and sets aside routes that are of no use.
+// Hands out tasks, counts their results, and sets aside routes that keep failing.
 #include "campaign/state.h"
 
 #include <stdarg.h>
@@ -7,8 +7,8 @@
 // A route is set aside when failures in a row weigh this much; or ten times as much if it has ever
 // passed, since a long campaign meets long streaks by chance.
 enum {
-    DISTRUST_LIMIT = 200,
-    DISTRUST_FACTOR_AFTER_PASS = 10,
+    FAILURE_WEIGHT_LIMIT = 200,
+    LIMIT_FACTOR_AFTER_PASS = 10,
 };
 
 static uint32_t failure_weight(Verdict verdict) {
@@ -18,8 +18,8 @@ static uint32_t failure_weight(Verdict verdict) {
     return verdict == VERDICT_CRASH || verdict == VERDICT_REJECTED ? 10 : 1;
 }
 
-// The shards deal out each row of programs among themselves. Routes take turns by program number,
-// so the deal starts at a random shard: else a shard might always get the same route's turn.
+// Each run of N consecutive programs is shared out among the N shards. Routes take turns by program
+// number, so each run starts at a random shard: else a shard might always get the same route.
 uint64_t stream_program(Stream stream, uint64_t place) {
     uint64_t first = random_below(&(Random){place}, stream.shards);
     return place * stream.shards + (first + stream.shard) % stream.shards;
@@ -42,7 +42,7 @@ static bool any_route_in_use(const Campaign *campaign) {
     return false;
 }
 
-// Even a short run spends half its time on programs.
+// Starter cases get at most half of a run's time; the rest wait for the next run.
 static void defer_starters(Campaign *campaign) {
     double limit = campaign->options->seconds;
     if (limit > 0 && campaign->prelude_next < campaign->starter_tasks &&
@@ -129,12 +129,12 @@ void schedule_done(Fuzzer *fuzzer, const Task *task) {
     unlock(campaign);
 }
 
-static void distrust(Campaign *campaign, size_t route, uint32_t weight, const char *why) {
+static void count_failure(Campaign *campaign, size_t route, uint32_t weight, const char *why) {
     RouteState *state = &campaign->routes.items[route];
     lock(campaign);
-    state->distrust += weight;
-    bool hopeless =
-        state->distrust >= DISTRUST_LIMIT * (state->has_passed ? DISTRUST_FACTOR_AFTER_PASS : 1);
+    state->failure_weight += weight;
+    bool hopeless = state->failure_weight >=
+                    FAILURE_WEIGHT_LIMIT * (state->has_passed ? LIMIT_FACTOR_AFTER_PASS : 1);
     unlock(campaign);
     if (hopeless) {
         route_set_aside(campaign, route, why);
@@ -142,10 +142,11 @@ static void distrust(Campaign *campaign, size_t route, uint32_t weight, const ch
 }
 
 void route_stumble(Campaign *campaign, size_t route, const Error *error) {
-    distrust(campaign, route, failure_weight(VERDICT_HANG), error->message);
+    count_failure(campaign, route, failure_weight(VERDICT_HANG), error->message);
 }
 
-// Whether to tell the user. The lack is named by the message up to its first colon.
+// Whether the user has not yet been told of this missing device feature, which the message names up
+// to its first colon.
 static bool is_new_lack(RouteState *state, const char *message) {
     uint64_t hash = XXH3_64bits(message, strcspn(message, ":")) | 1;
     for (size_t i = 0; i < COUNT_OF(state->told_lacks) && state->told_lacks[i] != hash; i++) {
@@ -167,7 +168,7 @@ void schedule_observe(Fuzzer *fuzzer, size_t route, const Judgement *judgement,
     lock(campaign);
     state->has_passed |= passed;
     campaign->run.routes.items[route].checked_program |= verdict != VERDICT_UNSUPPORTED;
-    state->distrust = passed ? 0 : state->distrust;
+    state->failure_weight = passed ? 0 : state->failure_weight;
     bool first_refusal =
         (judgement->kind == JUDGED_REFUSED || judgement->kind == JUDGED_UNCHECKED) &&
         !state->warned_of_refusal;
@@ -189,9 +190,9 @@ void schedule_observe(Fuzzer *fuzzer, size_t route, const Judgement *judgement,
     const char *message = judgement->message ? judgement->message : "";
     char *why = text_format("it fails on every program (%s: %.*s)", verdict_name(verdict),
                             (int)strcspn(message, "\n"), message);
-    // A hang that the device cut short costs no more than a crash.
+    // A hang that the device stopped at its own step limit costs no more than a crash.
     bool cut_short = judgement->kind == JUDGED_STOPPED && judgement->stopped.fault;
-    distrust(campaign, route, failure_weight(cut_short ? VERDICT_CRASH : verdict), why);
+    count_failure(campaign, route, failure_weight(cut_short ? VERDICT_CRASH : verdict), why);
     free(why);
 }
 

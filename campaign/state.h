@@ -10,7 +10,7 @@
 typedef enum {
     TASK_PROGRAM,   // `number` is its place in the stream
     TASK_STARTER,   // `number` is the starter case's index
-    TASK_WITNESS,   // `number` is a Quirk, whose defect is to be reported
+    TASK_QUIRK,     // `number` is a Quirk, whose defect is to be reported
     TASK_REDUCTION, // of a finding that an earlier run left unreduced
 } TaskKind;
 
@@ -25,10 +25,10 @@ typedef struct {
 typedef struct {
     Route route; // with its device, once it has been opened
     bool has_passed;
-    uint32_t distrust;    // grows with each failure, and is 0 again after a pass
-    size_t starters_left; // witnesses too
+    uint32_t failure_weight; // grows with each failure, and is 0 again after a pass
+    size_t starters_left;    // with the quirks' cases
     bool warned_of_refusal;
-    uint64_t told_lacks[8]; // hashes of the first few things that the device turned out to lack
+    uint64_t told_lacks[8]; // hashes of the first few features that the device turned out to lack
 } RouteState;
 
 // One thread.
@@ -63,12 +63,12 @@ struct Campaign {
     // The polling thread's own.
     uint32_t threads;
     sigset_t signal_mask; // before the threads started
-    double saved;         // when the progress last was
+    double saved;         // when the progress was last saved
     size_t findings;
 
     // The mutex guards the rest.
     pthread_mutex_t mutex;
-    pthread_cond_t ended; // a thread has
+    pthread_cond_t ended; // signalled when a thread ends
     uint32_t running;
     uint32_t reducing;
     bool ending;
@@ -76,7 +76,7 @@ struct Campaign {
     CampaignRun run;   // its position counts the programs in flight as pending
     VEC(Task) prelude; // what comes before new programs
     size_t prelude_next;
-    size_t starter_tasks; // the prelude begins with that many starters and witnesses
+    size_t starter_tasks; // the prelude begins with that many starters and quirks' cases
     uint64_t handed_out;  // programs
     NewsList news;
     bool failed;
@@ -98,7 +98,8 @@ bool fuzzer_take_on(Fuzzer *fuzzer, const char *task, const Recipe *recipe);
 // False, with nothing to free, where the route gave no verdict that can be trusted.
 bool run_simulate_compare(Fuzzer *fuzzer, size_t route, Backend *backend, const Case *test,
                           Coverage *coverage, Judgement *judgement);
-// Counts a failure on a bug that is known, or else stores it, reduces it and gives it an id.
+// Counts a failure on a bug that has been found before, or else stores it, reduces it and gives it
+// an id.
 void reduce_and_record(Fuzzer *fuzzer, size_t route, Backend *backend, const Judgement *judgement,
                        const char *origin);
 
@@ -117,9 +118,9 @@ uint64_t stream_program(Stream stream, uint64_t place);
 bool schedule_next(Fuzzer *fuzzer, Task *task);
 // Counts the task, unless the campaign was halted during it.
 void schedule_done(Fuzzer *fuzzer, const Task *task);
-// Notes how a generated program fared, and sets aside a route that fails on everything.
+// Notes a generated program's verdict, and sets aside a route that fails on everything.
 void schedule_observe(Fuzzer *fuzzer, size_t route, const Judgement *judgement, const char *origin);
-// The same for a worker that could not be started: a night should not end at one such mishap.
+// The same for a worker that could not be started: one such failure must not end a long run.
 void route_stumble(Campaign *campaign, size_t route, const Error *error);
 // These set the route's `checked` and `cut_short`.
 void route_checked(Campaign *campaign, size_t route);

@@ -2,7 +2,7 @@
 
 #include "base/arguments.h"
 
-// As a translator's path: the one that is used where no flag names one.
+// Given in place of a translator's path, this means the one that is used without any flag.
 static const char USUAL_TRANSLATOR[] = "default";
 
 static bool parse_tool(const char *text, void *field, Error *error) {

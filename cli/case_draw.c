@@ -197,12 +197,13 @@ bool case_draw_fill(const CaseFlags *flags, const Module *module, Case *test, Er
                     "takes --target and --triangle");
     }
     // Any draw will do to find the entry point.
-    Case trial = {.entry = test->entry, .groups = {1, 1, 1}, .draw = {.width = 1, .height = 1}};
-    add_rectangle(&trial.draw);
+    Case placeholder = {
+        .entry = test->entry, .groups = {1, 1, 1}, .draw = {.width = 1, .height = 1}};
+    add_rectangle(&placeholder.draw);
     EntryPoint entry;
     Varyings inputs = {0};
     Varyings outputs = {0};
-    bool ok = reflect_entry(module, &trial, &entry, error) &&
+    bool ok = reflect_entry(module, &placeholder, &entry, error) &&
               varyings_of_entry(module, &entry, SpvStorageClassInput, &inputs, error) &&
               varyings_of_entry(module, &entry, SpvStorageClassOutput, &outputs, error) &&
               fill(flags, module, &inputs, test, error);
@@ -211,6 +212,6 @@ bool case_draw_fill(const CaseFlags *flags, const Module *module, Case *test, Er
     }
     VEC_FREE(&inputs);
     VEC_FREE(&outputs);
-    VEC_FREE(&trial.draw.vertices);
+    VEC_FREE(&placeholder.draw.vertices);
     return ok;
 }

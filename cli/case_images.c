@@ -7,7 +7,7 @@
 #include <math.h>
 #include <strings.h>
 
-// What the flags say of one buffer. 0 is what they leave out.
+// What the flags say of one buffer. A field that they leave out is 0.
 typedef struct {
     Buffer *buffer;
     uint32_t size[3];

@@ -56,8 +56,8 @@ void cli_warn(const char *format, ...) {
 }
 
 static void note_interrupt(int number) {
-    // `timeout` sends its signal twice, to the program and to its group, so only one that comes
-    // well after the first shows impatience.
+    // `timeout` sends its signal twice, to the program and to its group, so only a signal that
+    // comes well after the first ends the program at once.
     static time_t first;
     time_t now = time(NULL);
     if (!interrupted) {

@@ -74,7 +74,7 @@ Operands cli_parse(int argc, char **argv, const Usage *usage, const FlagGroup *g
 // Decimal or 0x hexadecimal, from `least` to `most`, with no sign and nothing around it.
 bool cli_parse_number(const char *text, uint64_t least, uint64_t most, uint64_t *number,
                       Error *error);
-// The name that `typed` is probably a slip for, or NULL.
+// The name that `typed` is probably a typo for, or NULL.
 const char *cli_nearest(const char *typed, const char *const *names, size_t count);
 
 typedef struct {

@@ -73,7 +73,8 @@ FlagGroup route_flags(RouteFlags *flags) {
     return (FlagGroup){"Routes", FLAGS, flags};
 }
 
-// The linked library is the distribution's, and upstream wants reports against its latest.
+// Prefers the SPIRV-Cross of `./dev targets`: the linked library may be old, and upstream wants
+// reports against its latest.
 static void choose_cross(Route *route) {
     StageSettings *stages = &route->settings.stages;
     const char *usual = getenv("WAVEFUZZ_SPIRV_CROSS");

@@ -129,7 +129,8 @@ typedef struct {
 
 typedef VEC(Use) Uses;
 
-// Says whether the buffer was made up. One that an earlier dispatch fills no longer is.
+// Says whether no flag gave the buffer's contents. With `forget`, it is no longer listed as made
+// up, since an earlier dispatch fills it.
 static bool check_made_up(const Use *use, bool forget) {
     Words *made_up = &use->flags->made_up;
     FOR_EACH (index, made_up) {
@@ -167,7 +168,7 @@ static bool settle_uses(const Uses *uses, Error *error) {
     return true;
 }
 
-static bool settle_buffer(Plan *plan, uint32_t shared_index, Error *error) {
+static bool settle_buffer(DispatchPlan *plan, uint32_t shared_index, Error *error) {
     Uses uses = {0};
     bool ok = true;
     for (size_t i = 0; i < plan->given.count; i++) {
@@ -193,7 +194,7 @@ static bool settle_buffer(Plan *plan, uint32_t shared_index, Error *error) {
     return ok;
 }
 
-bool shared_buffers_settle(const SharedBuffers *shared, Plan *plan, Error *error) {
+bool shared_buffers_settle(const SharedBuffers *shared, DispatchPlan *plan, Error *error) {
     FOR_EACH (common, &shared->common) {
         if (!common->used) {
             return FAIL(error, ERROR_INPUT, "--buffer %.80s: no dispatch has such a buffer",

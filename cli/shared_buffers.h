@@ -2,7 +2,7 @@
 // binding, or the name of the pointer that leads to it.
 #pragma once
 
-#include "cli/plan.h"
+#include "cli/dispatch_plan.h"
 
 // A --buffer from before the first dispatch.
 typedef struct {
@@ -26,7 +26,7 @@ bool shared_buffers_offer(SharedBuffers *shared, DispatchFlags *flags, Arguments
 bool shared_buffers_add(SharedBuffers *shared, Dispatches *dispatches, DispatchFlags *flags,
                         Error *error);
 // After all are loaded: gives a shared buffer one length in all of them.
-bool shared_buffers_settle(const SharedBuffers *shared, Plan *plan, Error *error);
+bool shared_buffers_settle(const SharedBuffers *shared, DispatchPlan *plan, Error *error);
 // The dispatch's buffer with that shared name, or NULL.
 const Buffer *shared_buffers_find(const SharedBuffers *shared, const Dispatch *dispatch,
                                   const char *name);

@@ -1,37 +1,39 @@
 // The way along a route: screen the case, then run and judge each step until one goes wrong.
-#include "judge/judge_trial.h"
+#include "judge/judging.h"
 
 #include "backends/gpu_turn.h"
 
 #include <xxhash.h>
 
-static bool layout_suits(const Trial *trial, const Layout *layout, uint32_t invocations) {
+static bool layout_suits(const Judging *judging, const Layout *layout, uint32_t invocations) {
     if (layout->places.count == 0 || layout->invocations != invocations) {
         return false;
     }
-    const Target *target = backend_fitted_target(trial->backend);
+    const Target *target = backend_fitted_target(judging->backend);
     uint32_t size = layout_subgroup_size(layout);
-    uint32_t wanted = trial->judgement->test.subgroup.size;
+    uint32_t wanted = judging->judgement->test.subgroup.size;
     return wanted ? size == wanted
                   : size >= target->min_subgroup_size && size <= target->max_subgroup_size;
 }
 
 // The layout to simulate first. If the device then shows another, the simulation is repeated.
-static bool predict_layout(Trial *trial) {
-    Case *test = &trial->judgement->test;
+static bool predict_layout(Judging *judging) {
+    Case *test = &judging->judgement->test;
     ProbeKey key;
-    if (!trial_probe_key(trial, test, &key)) {
+    if (!judging_probe_key(judging, test, &key)) {
         return false;
     }
-    // No probe foretells the layout of a draw.
-    bool has_device = !trial->executor->simulated && trial->executor->gives == LANGUAGE_BUFFERS &&
-                      trial->options->stage_limit == 0 && case_stage(test) == SHADER_COMPUTE;
+    // No probe can predict the layout of a draw.
+    bool has_device = !judging->executor->simulated &&
+                      judging->executor->gives == LANGUAGE_BUFFERS &&
+                      judging->options->stage_limit == 0 && case_stage(test) == SHADER_COMPUTE;
     if (has_device && case_layout_buffer(test) < 0 &&
-        !probe_layout(trial->backend, &key, &trial->judgement->target_seconds, trial->error)) {
+        !probe_layout(judging->backend, &key, &judging->judgement->target_seconds,
+                      judging->error)) {
         return false;
     }
-    const Layout *known = has_device ? probe_known_layout(trial->backend, &key) : NULL;
-    if (known || !layout_suits(trial, &test->layout, key.invocations)) {
+    const Layout *known = has_device ? probe_known_layout(judging->backend, &key) : NULL;
+    if (known || !layout_suits(judging, &test->layout, key.invocations)) {
         layout_free(&test->layout);
         test->layout = known ? layout_copy(known) : probe_default_layout(&key);
     }
@@ -39,19 +41,19 @@ static bool predict_layout(Trial *trial) {
 }
 
 // Leaves a message where the case must go no further.
-static bool screen(Trial *trial, Coverage *coverage) {
-    Judgement *judgement = trial->judgement;
-    const Simulation *reference = trial->options->screened;
+static bool screen(Judging *judging, Coverage *coverage) {
+    Judgement *judgement = judging->judgement;
+    const Simulation *reference = judging->options->screened;
     if (!reference || coverage || !layout_equals(&reference->layout, &judgement->test.layout)) {
-        SimOptions options = {.coverage = coverage, .situations = trial->options->situations};
-        reference = trial_simulate(trial, &judgement->test, options, trial->error);
+        SimOptions options = {.coverage = coverage, .situations = judging->options->situations};
+        reference = judging_simulate(judging, &judgement->test, options, judging->error);
     }
     if (!reference) {
         return false;
     }
     judgement->reference = judgement->step.expected = reference;
     judgement->step.input = case_copy(&judgement->test);
-    bool proved_only = trial->options->proved_only;
+    bool proved_only = judging->options->proved_only;
     if (reference->outcome != SIM_FINISHED &&
         (reference->outcome != SIM_UNSUPPORTED || proved_only)) {
         judgement->message = text_copy(reference->message);
@@ -64,24 +66,24 @@ static bool screen(Trial *trial, Coverage *coverage) {
     return true;
 }
 
-static bool attempt_step(Trial *trial, size_t step, Attempt *attempt) {
-    bool ok = step < trial->stage_count ? attempt_stage(trial, step, attempt)
-                                        : attempt_executor(trial, attempt);
-    trial->judgement->target_seconds += ok ? attempt->result.seconds : 0;
+static bool attempt_step(Judging *judging, size_t step, Attempt *attempt) {
+    bool ok = step < judging->stage_count ? attempt_stage(judging, step, attempt)
+                                          : attempt_executor(judging, attempt);
+    judging->judgement->target_seconds += ok ? attempt->result.seconds : 0;
     return ok;
 }
 
-// By the kernel when memory runs out; or by Slurm or systemd, which signal all of a job's
+// Sent by the kernel when memory runs out; or by Slurm or systemd, which signal all of a job's
 // processes.
 static bool is_sent_from_outside(int signal) {
     return signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP;
 }
 
-static int count_reruns(const Trial *trial, const Attempt *first) {
+static int count_reruns(const Judging *judging, const Attempt *first) {
     const StepResult *result = &first->result;
-    // A device that names its fault needs no second look.
+    // A fault that the device itself reports is deterministic, and is not rerun.
     if (!verdict_fails(result->verdict) || first->impossible || result->fault ||
-        trial->options->no_reruns) {
+        judging->options->no_reruns) {
         return 0;
     }
     if (result->loss != LOSS_NONE) { // each costs a reset
@@ -91,27 +93,28 @@ static int count_reruns(const Trial *trial, const Attempt *first) {
 }
 
 // Runs a step, and again if it fails. `first` gets the attempt that counts.
-static bool confirm_step(Trial *trial, size_t step, Attempt *first) {
-    Judgement *judgement = trial->judgement;
-    const Device *device = &backend_route(trial->backend)->device;
+static bool confirm_step(Judging *judging, size_t step, Attempt *first) {
+    Judgement *judgement = judging->judgement;
+    const Device *device = &backend_route(judging->backend)->device;
     uint32_t resets = gpu_resets(device);
-    if (!attempt_step(trial, step, first)) {
+    if (!attempt_step(judging, step, first)) {
         return false;
     }
     StepResult *result = &first->result;
     judgement->step.runs = result->loss == LOSS_REPEATED ? 2 : 1;
     judgement->step.failures = verdict_fails(result->verdict) ? judgement->step.runs : 0;
-    int reruns = count_reruns(trial, first);
-    for (int i = 0; i < reruns && backend_usable(trial->backend, &(Error){0}); i++) {
+    int reruns = count_reruns(judging, first);
+    for (int i = 0; i < reruns && backend_usable(judging->backend, &(Error){0}); i++) {
         Attempt again;
-        if (!attempt_step(trial, step, &again)) {
-            if (result->loss != LOSS_NONE) { // the GPU did not come back, which is no acquittal
+        if (!attempt_step(judging, step, &again)) {
+            if (result->loss != LOSS_NONE) { // the GPU cannot be reopened: keep the first failure
                 break;
             }
             step_result_free(result);
             return false;
         }
-        // What a neighbour on the GPU or another process can cause must repeat.
+        // A failure that another user of the GPU, or another process, could have caused counts only
+        // if it repeats.
         bool disturbed = result->loss == LOSS_NONE && gpu_resets(device) != resets;
         if ((disturbed || result->verdict == VERDICT_HANG ||
              is_sent_from_outside(result->signal)) &&
@@ -143,10 +146,10 @@ static void keep_artefacts(Artefacts *earlier, size_t stage, const Artefacts *ma
 }
 
 // A stage has passed, and its output is the next step's input.
-static void advance(Trial *trial, size_t stage, Attempt *attempt) {
-    JudgedStep *next = &trial->judgement->step;
+static void advance(Judging *judging, size_t stage, Attempt *attempt) {
+    JudgedStep *next = &judging->judgement->step;
     const Translation *translation = &attempt->result.translation;
-    trial->open_words_changed |= attempt->result.verdict == VERDICT_PORTABILITY;
+    judging->open_words_changed |= attempt->result.verdict == VERDICT_PORTABILITY;
     next->input.spirv.count = 0;
     VEC_APPEND(&next->input.spirv, translation->spirv.items, translation->spirv.count);
     keep_artefacts(&next->earlier, stage, &translation->artefacts);
@@ -190,14 +193,14 @@ static Buffers take_buffers(Attempt *attempt) {
 }
 
 // The step's attempt becomes the judgement.
-static void adopt(Trial *trial, size_t step, Attempt *attempt) {
-    Judgement *judgement = trial->judgement;
+static void adopt(Judging *judging, size_t step, Attempt *attempt) {
+    Judgement *judgement = judging->judgement;
     StepResult *result = &attempt->result;
     judgement->kind = kind_of(attempt);
     judgement->verdict = result->verdict;
     judgement->message = text_copy(result->message);
     judgement->blame = (Blame){
-        .component = result->component, .step = step, .executor = step == trial->stage_count};
+        .component = result->component, .step = step, .executor = step == judging->stage_count};
     judgement->blame.others = verdict_fails(result->verdict) ? result->others : (Components){0};
     judgement->step.expected = attempt->expected;
     judgement->step.translation = result->translation;
@@ -215,7 +218,7 @@ static void adopt(Trial *trial, size_t step, Attempt *attempt) {
         judgement->compared.actual = take_buffers(attempt);
         judgement->compared.comparison = attempt->comparison;
         judgement->compared.lowered = LOWERED_NOT_TRIED;
-        if (judgement->verdict == VERDICT_AGREE && trial->open_words_changed) {
+        if (judgement->verdict == VERDICT_AGREE && judging->open_words_changed) {
             judgement->verdict = VERDICT_PORTABILITY;
             judgement->message = text_copy("a stage changed open words");
         }
@@ -237,8 +240,8 @@ static void adopt(Trial *trial, size_t step, Attempt *attempt) {
 }
 
 // Where the device did not use the predicted layout, the cases and the reference follow it.
-static bool settle_layout(Trial *trial) {
-    Judgement *judgement = trial->judgement;
+static bool settle_layout(Judging *judging) {
+    Judgement *judgement = judging->judgement;
     const Simulation *expected = judgement->step.expected;
     if (!expected || expected->layout.places.count == 0 ||
         layout_equals(&expected->layout, &judgement->test.layout)) {
@@ -248,53 +251,54 @@ static bool settle_layout(Trial *trial) {
     layout_free(&judgement->step.input.layout);
     judgement->test.layout = layout_copy(&expected->layout);
     judgement->step.input.layout = layout_copy(&expected->layout);
-    judgement->reference = trial->stage_count == 0 ? expected
-                                                   : trial_simulate(trial, &judgement->test,
-                                                                    (SimOptions){0}, trial->error);
+    judgement->reference =
+        judging->stage_count == 0
+            ? expected
+            : judging_simulate(judging, &judgement->test, (SimOptions){0}, judging->error);
     return judgement->reference != NULL;
 }
 
-static bool follow_route(Trial *trial) {
-    size_t limit = trial->options->stage_limit;
+static bool follow_route(Judging *judging) {
+    size_t limit = judging->options->stage_limit;
     size_t last =
-        limit && trial->stage_count ? MIN(limit, trial->stage_count) - 1 : trial->stage_count;
+        limit && judging->stage_count ? MIN(limit, judging->stage_count) - 1 : judging->stage_count;
     for (size_t step = 0;; step++) {
         Attempt attempt;
-        if (!confirm_step(trial, step, &attempt)) {
+        if (!confirm_step(judging, step, &attempt)) {
             return false;
         }
-        if (step < trial->stage_count && !narrow_blame(trial, step, &attempt)) {
+        if (step < judging->stage_count && !narrow_blame(judging, step, &attempt)) {
             step_result_free(&attempt.result);
             return false;
         }
         Verdict verdict = attempt.result.verdict;
         if (step == last || (verdict != VERDICT_AGREE && verdict != VERDICT_PORTABILITY)) {
-            adopt(trial, step, &attempt);
-            return settle_layout(trial);
+            adopt(judging, step, &attempt);
+            return settle_layout(judging);
         }
-        advance(trial, step, &attempt);
+        advance(judging, step, &attempt);
     }
 }
 
-static bool run_trial(Trial *trial, const Case *test) {
-    Judgement *judgement = trial->judgement;
+static bool run_trial(Judging *judging, const Case *test) {
+    Judgement *judgement = judging->judgement;
     *judgement = (Judgement){.verdict = VERDICT_UNSUPPORTED, .test = case_copy(test)};
     judgement->blame =
-        (Blame){.component = device_component(&backend_route(trial->backend)->device),
-                .step = trial->stage_count,
+        (Blame){.component = device_component(&backend_route(judging->backend)->device),
+                .step = judging->stage_count,
                 .executor = true};
     Error why;
-    bool ok = backend_usable(trial->backend, trial->error);
-    Coverage *coverage = trial->options->coverage ? mem_zeroed(1, sizeof *coverage) : NULL;
-    if (ok && !backend_fit(trial->backend, &judgement->test, &why)) {
+    bool ok = backend_usable(judging->backend, judging->error);
+    Coverage *coverage = judging->options->coverage ? mem_zeroed(1, sizeof *coverage) : NULL;
+    if (ok && !backend_fit(judging->backend, &judgement->test, &why)) {
         judgement->message = text_copy(why.message);
     } else if (ok) {
-        ok = predict_layout(trial) && screen(trial, coverage) &&
-             (judgement->kind == JUDGED_REFUSED || follow_route(trial));
+        ok = predict_layout(judging) && screen(judging, coverage) &&
+             (judgement->kind == JUDGED_REFUSED || follow_route(judging));
     }
-    ok = ok && (!trial->interrupted || FAIL(trial->error, ERROR_MACHINE, "interrupted"));
+    ok = ok && (!judging->interrupted || FAIL(judging->error, ERROR_MACHINE, "interrupted"));
     if (ok && coverage && judgement->kind == JUDGED_COMPARED) {
-        coverage_add(trial->options->coverage, coverage);
+        coverage_add(judging->options->coverage, coverage);
     }
     free(coverage);
     if (!ok) {
@@ -320,13 +324,13 @@ static uint64_t hash_group_ops(const Words *spirv) {
     return XXH3_64bits(counts, sizeof counts);
 }
 
-static LoweredCheck check_lowered(const Trial *original) {
+static LoweredCheck check_lowered(const Judging *original) {
     Judgement *failure = original->judgement;
     VEC(RouteStep) stages = {0};
     VEC_PUSH(&stages, (RouteStep){"lower", NULL});
     VEC_APPEND(&stages, original->stages, original->stage_count);
     Judgement lowered;
-    Trial trial = {
+    Judging judging = {
         .backend = original->backend,
         .executor = original->executor,
         .options = &(JudgeOptions){.no_reruns = true, .step_limit = original->options->step_limit},
@@ -335,7 +339,7 @@ static LoweredCheck check_lowered(const Trial *original) {
         .judgement = &lowered,
         .error = &(Error){0},
     };
-    bool ran = run_trial(&trial, &failure->test);
+    bool ran = run_trial(&judging, &failure->test);
     VEC_FREE(&stages);
     if (!ran) {
         return LOWERED_NOT_TRIED;
@@ -361,7 +365,7 @@ static LoweredCheck check_lowered(const Trial *original) {
 bool judge(Backend *backend, const Case *test, const JudgeOptions *options, Judgement *judgement,
            Error *error) {
     const Route *route = backend_route(backend);
-    Trial trial = {
+    Judging judging = {
         .backend = backend,
         .executor = route_executor(route),
         .options = options ? options : &(JudgeOptions){0},
@@ -370,13 +374,13 @@ bool judge(Backend *backend, const Case *test, const JudgeOptions *options, Judg
         .judgement = judgement,
         .error = error,
     };
-    if (!run_trial(&trial, test)) {
+    if (!run_trial(&judging, test)) {
         return false;
     }
-    if (trial.options->try_lowered && judgement->verdict == VERDICT_WRONG_RESULT &&
+    if (judging.options->try_lowered && judgement->verdict == VERDICT_WRONG_RESULT &&
         judgement->blame.executor && judgement->kind == JUDGED_COMPARED &&
         stage_find(&route->settings.stages, "lower")) {
-        judgement->compared.lowered = check_lowered(&trial);
+        judgement->compared.lowered = check_lowered(&judging);
     }
     return true;
 }

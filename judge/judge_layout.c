@@ -1,7 +1,7 @@
 // A probe's layout is not promised for another pipeline: Intel's drivers choose for each shader how
 // many lanes run, and in which order invocations fill them. So a case that does not record its own
 // layout fails only if no layout that the device may have used explains its result.
-#include "judge/judge_trial.h"
+#include "judge/judging.h"
 
 static bool permits(const Simulation *simulation, const Buffers *actual) {
     return simulation->outcome != SIM_FINISHED ||
@@ -12,9 +12,9 @@ static bool permits(const Simulation *simulation, const Buffers *actual) {
 // vary, and else half-filled subgroups of the size that it reports. Gives a simulation under which
 // `actual` is right; or else one that is undefined; or NULL. `actual` is NULL if there is no
 // output.
-static const Simulation *try_other_widths(Trial *trial, const ProbeKey *key, const Attempt *attempt,
-                                          const Buffers *actual) {
-    const Target *target = backend_fitted_target(trial->backend);
+static const Simulation *try_other_widths(Judging *judging, const ProbeKey *key,
+                                          const Attempt *attempt, const Buffers *actual) {
+    const Target *target = backend_fitted_target(judging->backend);
     bool varies = probe_size_may_vary(key);
     if (target->min_subgroup_size == target->max_subgroup_size || key->quads == QUADS_OF_GRID ||
         (!varies && (key->required || key->full))) {
@@ -28,8 +28,8 @@ static const Simulation *try_other_widths(Trial *trial, const ProbeKey *key, con
         const Simulation *other =
             layout_equals(&layout, tried)
                 ? NULL
-                : trial_simulate(trial, &trial->judgement->step.input,
-                                 (SimOptions){.layout = &layout}, &(Error){0});
+                : judging_simulate(judging, &judging->judgement->step.input,
+                                   (SimOptions){.layout = &layout}, &(Error){0});
         layout_free(&layout);
         if (other && other->outcome == SIM_FINISHED && actual && permits(other, actual)) {
             return other;
@@ -39,17 +39,18 @@ static const Simulation *try_other_widths(Trial *trial, const ProbeKey *key, con
     return undefined;
 }
 
-bool run_recording_copy(Trial *trial, const ProbeKey *key, const Attempt *attempt) {
-    RecordingCopy *copy = &trial->recording_copy;
-    Judgement *judgement = trial->judgement;
+bool run_recording_copy(Judging *judging, const ProbeKey *key, const Attempt *attempt) {
+    RecordingCopy *copy = &judging->recording_copy;
+    Judgement *judgement = judging->judgement;
     if (copy->tried) {
         return true;
     }
     copy->tried = true;
-    bool takes_source = trial->executor->takes != LANGUAGE_SPIRV;
+    bool takes_source = judging->executor->takes != LANGUAGE_SPIRV;
     Probe probe;
-    if (!probe_shader(trial->backend, key, takes_source ? &judgement->test : &judgement->step.input,
-                      &probe, &judgement->target_seconds, trial->error)) {
+    if (!probe_shader(judging->backend, key,
+                      takes_source ? &judgement->test : &judgement->step.input, &probe,
+                      &judgement->target_seconds, judging->error)) {
         return false;
     }
     copy->wrong = probe.problem && probe.record.count > 0; // it recorded an impossible layout
@@ -57,8 +58,8 @@ bool run_recording_copy(Trial *trial, const ProbeKey *key, const Attempt *attemp
         const Layout *layout = &probe.test.layout;
         copy->expected = layout_equals(layout, &attempt->expected->layout)
                              ? attempt->expected
-                             : trial_simulate(trial, &judgement->step.input,
-                                              (SimOptions){.layout = layout}, &(Error){0});
+                             : judging_simulate(judging, &judgement->step.input,
+                                                (SimOptions){.layout = layout}, &(Error){0});
         Buffers without_record = probe.record;
         without_record.count--;
         copy->wrong = copy->expected && !permits(copy->expected, &without_record);
@@ -77,29 +78,29 @@ static bool sees_lanes(const Case *test) {
     return sees;
 }
 
-bool expect_for_draw(Trial *trial, const ProbeKey *key, Attempt *attempt) {
-    Judgement *judgement = trial->judgement;
+bool expect_for_draw(Judging *judging, const ProbeKey *key, Attempt *attempt) {
+    Judgement *judgement = judging->judgement;
     if (!sees_lanes(&judgement->step.input)) {
         return true;
     }
-    if (!run_recording_copy(trial, key, attempt)) {
+    if (!run_recording_copy(judging, key, attempt)) {
         return false;
     }
-    if (trial->recording_copy.expected) {
-        attempt->expected = trial->recording_copy.expected;
+    if (judging->recording_copy.expected) {
+        attempt->expected = judging->recording_copy.expected;
         return true;
     }
-    return expect_at_probe(trial,
-                           probe_draw(trial->backend, key, &judgement->step.input.draw,
-                                      &judgement->target_seconds, trial->error),
+    return expect_at_probe(judging,
+                           probe_draw(judging->backend, key, &judgement->step.input.draw,
+                                      &judgement->target_seconds, judging->error),
                            attempt);
 }
 
 // A GPU packs quads as they come, so no draw shows the layout of another. A software driver's
 // follows from the triangles alone.
-static void reconsider_draw(const Trial *trial, Attempt *attempt) {
-    if (backend_route(trial->backend)->device.hardware && trial->recording_copy.tried &&
-        !trial->recording_copy.wrong) {
+static void reconsider_draw(const Judging *judging, Attempt *attempt) {
+    if (backend_route(judging->backend)->device.hardware && judging->recording_copy.tried &&
+        !judging->recording_copy.wrong) {
         attempt->unsupported = JUDGED_UNCHECKED;
         attempt_conclude(attempt, VERDICT_UNSUPPORTED,
                          "it ran, but cannot be judged: it differs from a copy that records which "
@@ -115,21 +116,21 @@ static void excuse(Attempt *attempt, const Simulation *undefined) {
         attempt->result.message ? ", but " : "it ran, but cannot be judged: ", undefined->message);
 }
 
-bool reconsider_layout(Trial *trial, const ProbeKey *key, Attempt *attempt) {
-    if (case_stage(&trial->judgement->test) == SHADER_FRAGMENT) {
-        reconsider_draw(trial, attempt);
+bool reconsider_layout(Judging *judging, const ProbeKey *key, Attempt *attempt) {
+    if (case_stage(&judging->judgement->test) == SHADER_FRAGMENT) {
+        reconsider_draw(judging, attempt);
         return true;
     }
     const Buffers *actual = &attempt->result.buffers;
-    const Simulation *other = try_other_widths(trial, key, attempt, actual);
-    // A reducer's many trials are spared the compilation; its result is judged in full.
-    if (!other && trial->options->no_reruns) {
+    const Simulation *other = try_other_widths(judging, key, attempt, actual);
+    // The reducer's candidates skip this extra compilation; its final result is judged in full.
+    if (!other && judging->options->no_reruns) {
         return true;
     }
-    if (!run_recording_copy(trial, key, attempt)) {
+    if (!run_recording_copy(judging, key, attempt)) {
         return false;
     }
-    const RecordingCopy *copy = &trial->recording_copy;
+    const RecordingCopy *copy = &judging->recording_copy;
     attempt->expected = copy->expected ? copy->expected : attempt->expected;
     if (attempt->expected->outcome != SIM_FINISHED) {
         bool unknown = attempt->expected->outcome == SIM_UNSUPPORTED;
@@ -137,8 +138,8 @@ bool reconsider_layout(Trial *trial, const ProbeKey *key, Attempt *attempt) {
         attempt_conclude(attempt, VERDICT_UNSUPPORTED, "%s", attempt->expected->message);
         return true;
     }
-    // A copy that is wrong under its own record leaves no room for excuses. Without it, an op that
-    // wrongly keeps to half of a wave would pass for a half-filled subgroup.
+    // If the copy is wrong at the layout that it recorded, no other layout is accepted. Else an op
+    // that wrongly works on half a wave would be mistaken for a half-filled subgroup.
     if (!other || copy->wrong || permits(attempt->expected, actual)) {
         return true;
     }
@@ -151,11 +152,12 @@ bool reconsider_layout(Trial *trial, const ProbeKey *key, Attempt *attempt) {
     return true;
 }
 
-void excuse_stop_by_layout(Trial *trial, const ProbeKey *key, Attempt *attempt) {
+void excuse_stop_by_layout(Judging *judging, const ProbeKey *key, Attempt *attempt) {
     const StepResult *result = &attempt->result;
     bool in_dispatch =
         verdict_fails(result->verdict) && (result->fault || result->loss != LOSS_NONE);
-    const Simulation *undefined = in_dispatch ? try_other_widths(trial, key, attempt, NULL) : NULL;
+    const Simulation *undefined =
+        in_dispatch ? try_other_widths(judging, key, attempt, NULL) : NULL;
     if (undefined) {
         excuse(attempt, undefined);
     }

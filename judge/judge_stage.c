@@ -1,28 +1,28 @@
 // Judges a stage by simulating its output against its input, and finds the step at fault.
 #include "backends/stages/folding.h"
-#include "judge/judge_trial.h"
+#include "judge/judging.h"
 
 enum {
     // A translation may rightly take more instructions than its input.
     STEP_LIMIT_SLACK = 8,
-    // A verdict that is to be believed gives it more room than a reducer's candidate gets.
+    // A final verdict allows this many times the steps that a reducer's candidate gets.
     STEP_BOUND_SLACK = 4,
 };
 
 // A stage that drops a reconvergence mode is held only to the mode that is left.
-static bool weaken_expectation(Trial *trial, Attempt *attempt) {
+static bool weaken_expectation(Judging *judging, Attempt *attempt) {
     Reconvergence mode = attempt->produced->mode;
     if (mode >= attempt->expected->mode) {
         return true;
     }
     bool was_proved = !attempt->expected->unproved;
     attempt->expected =
-        trial_simulate(trial, &trial->judgement->step.input,
-                       (SimOptions){.limit_mode = true, .mode = mode}, trial->error);
+        judging_simulate(judging, &judging->judgement->step.input,
+                         (SimOptions){.limit_mode = true, .mode = mode}, judging->error);
     if (!attempt->expected) {
         return false;
     }
-    bool in_doubt = trial->options->proved_only && was_proved && attempt->expected->unproved;
+    bool in_doubt = judging->options->proved_only && was_proved && attempt->expected->unproved;
     if (attempt->expected->outcome != SIM_FINISHED || in_doubt) {
         attempt_conclude(attempt, VERDICT_UNSUPPORTED,
                          "it keeps only %s reconvergence, under which the case may be undefined",
@@ -31,7 +31,7 @@ static bool weaken_expectation(Trial *trial, Attempt *attempt) {
     return true;
 }
 
-// In DXIL an inactive lane gives some value, not poison, so `false && it` is false. DXC turns a
+// In DXIL an inactive lane gives some value, not poison, so `false && value` is false. DXC turns a
 // choice between bools into such logic, and the bits then stay right.
 static bool only_masks_inactive_lane(const Attempt *attempt, const Comparison *comparison) {
     if (comparison->verdict != VERDICT_WRONG_RESULT ||
@@ -44,14 +44,14 @@ static bool only_masks_inactive_lane(const Attempt *attempt, const Comparison *c
     return cause && cause->kind == NOTE_ABSENT_LANE;
 }
 
-static void judge_output(const Trial *trial, Attempt *attempt) {
+static void judge_output(const Judging *judging, Attempt *attempt) {
     const Simulation *produced = attempt->produced;
     if (produced->outcome == SIM_FINISHED) {
         Comparison comparison = compare_simulations(attempt->expected, produced);
         if (only_masks_inactive_lane(attempt, &comparison)) {
             attempt_conclude(
                 attempt, VERDICT_UNSUPPORTED,
-                "a choice that passes over an inactive lane's value became logic on it");
+                "a select that skips an inactive lane's value became an AND or OR of it");
         } else {
             attempt_compare(attempt, comparison);
         }
@@ -61,9 +61,9 @@ static void judge_output(const Trial *trial, Attempt *attempt) {
                produced->stop->kind == NOTE_POISON_BRANCH) {
         // GLSL and HLSL define ?: and && on an undefined value, and a compiler may branch for them.
         attempt_conclude(attempt, VERDICT_UNSUPPORTED,
-                         "a choice by an undefined value became a branch on it");
-    } else if (trial->judgement->reference->unproved ||
-               (attempt->expected != trial->judgement->step.expected &&
+                         "a select by an undefined value became a branch on it");
+    } else if (judging->judgement->reference->unproved ||
+               (attempt->expected != judging->judgement->step.expected &&
                 attempt->expected->unproved)) {
         attempt_conclude(attempt, VERDICT_UNSUPPORTED,
                          "the case is not proved defined, and its translation is not defined: %s",
@@ -75,20 +75,20 @@ static void judge_output(const Trial *trial, Attempt *attempt) {
 }
 
 // Past this a translation counts as endless. It follows what the input took, unless a limit is set.
-static uint64_t output_step_limit(const Trial *trial, const Simulation *of_input) {
-    uint64_t given = trial->options->step_limit;
+static uint64_t output_step_limit(const Judging *judging, const Simulation *of_input) {
+    uint64_t given = judging->options->step_limit;
     uint64_t limit = given ? given : SIM_DEFAULT_STEP_LIMIT;
     limit = MIN(limit, UINT64_MAX / STEP_LIMIT_SLACK) * STEP_LIMIT_SLACK;
     if (given || of_input->outcome != SIM_FINISHED) {
         return limit;
     }
-    return MIN(limit, of_input->step_bound * (trial->options->no_reruns ? 1 : STEP_BOUND_SLACK));
+    return MIN(limit, of_input->step_bound * (judging->options->no_reruns ? 1 : STEP_BOUND_SLACK));
 }
 
 // Attempt.result holds a translation of the step's input, or of a case that must give the same
 // words. Only success leaves it to be freed.
-static bool judge_translation(Trial *trial, Attempt *attempt) {
-    const Judgement *judgement = trial->judgement;
+static bool judge_translation(Judging *judging, Attempt *attempt) {
+    const Judgement *judgement = judging->judgement;
     StepResult *result = &attempt->result;
     if (result->verdict != VERDICT_AGREE) {
         return true;
@@ -96,12 +96,12 @@ static bool judge_translation(Trial *trial, Attempt *attempt) {
     Words spirv = {0};
     VEC_APPEND(&spirv, result->translation.spirv.items, result->translation.spirv.count);
     Case output = case_with_module(&judgement->step.input, spirv);
-    uint64_t limit = output_step_limit(trial, attempt->expected);
+    uint64_t limit = output_step_limit(judging, attempt->expected);
     Error why;
-    attempt->produced = trial_simulate(trial, &output, (SimOptions){.step_limit = limit}, &why);
+    attempt->produced = judging_simulate(judging, &output, (SimOptions){.step_limit = limit}, &why);
     case_free(&output);
     if (!attempt->produced && why.kind == ERROR_MACHINE) {
-        *trial->error = why;
+        *judging->error = why;
         step_result_free(result);
         return false;
     }
@@ -111,12 +111,12 @@ static bool judge_translation(Trial *trial, Attempt *attempt) {
         attempt_conclude(attempt, input_known ? VERDICT_REJECTED : VERDICT_UNSUPPORTED,
                          "its output does not fit the input's dispatch: %s", why.message);
     } else if (input_known) {
-        if (!weaken_expectation(trial, attempt)) {
+        if (!weaken_expectation(judging, attempt)) {
             step_result_free(result);
             return false;
         }
         if (result->verdict == VERDICT_AGREE) {
-            judge_output(trial, attempt);
+            judge_output(judging, attempt);
         }
     } else if (attempt->produced->outcome == SIM_UNDEFINED ||
                attempt->produced->outcome == SIM_STEP_LIMIT) {
@@ -126,19 +126,21 @@ static bool judge_translation(Trial *trial, Attempt *attempt) {
     return true;
 }
 
-static Language wanted_after(const Trial *trial, size_t stage) {
-    return stage + 1 == trial->stage_count ? trial->executor->takes : LANGUAGE_SPIRV;
+static Language wanted_after(const Judging *judging, size_t stage) {
+    return stage + 1 == judging->stage_count ? judging->executor->takes : LANGUAGE_SPIRV;
 }
 
-static bool translate_and_judge(Trial *trial, size_t stage, const Case *input, Attempt *attempt) {
-    *attempt = (Attempt){.expected = trial->judgement->step.expected};
-    return backend_translate(trial->backend, &trial->stages[stage], wanted_after(trial, stage),
-                             input, &attempt->result, trial->error) &&
-           judge_translation(trial, attempt);
+static bool translate_and_judge(Judging *judging, size_t stage, const Case *input,
+                                Attempt *attempt) {
+    *attempt = (Attempt){.expected = judging->judgement->step.expected};
+    return backend_translate(judging->backend, &judging->stages[stage],
+                             wanted_after(judging, stage), input, &attempt->result,
+                             judging->error) &&
+           judge_translation(judging, attempt);
 }
 
-bool attempt_stage(Trial *trial, size_t stage, Attempt *attempt) {
-    return translate_and_judge(trial, stage, &trial->judgement->step.input, attempt);
+bool attempt_stage(Judging *judging, size_t stage, Attempt *attempt) {
+    return translate_and_judge(judging, stage, &judging->judgement->step.input, attempt);
 }
 
 static bool made_any(const Component *component, const Artefact *first, const Artefact *end) {
@@ -156,25 +158,25 @@ static const Artefact *end_of(const Artefacts *artefacts) {
 typedef struct {
     Component items[1 + COUNT_OF(((Components *)NULL)->items)];
     size_t count;
-} Suspects;
+} BlameList;
 
-static Suspects suspects_of(const StepResult *wrong) {
-    Suspects suspects = {{wrong->component}, 1};
+static BlameList blame_list_of(const StepResult *wrong) {
+    BlameList list = {{wrong->component}, 1};
     FOR_EACH (other, &wrong->others) {
-        suspects.items[suspects.count++] = *other;
+        list.items[list.count++] = *other;
     }
-    return suspects;
+    return list;
 }
 
-static void keep_suspects(const Suspects *suspects, StepResult *wrong) {
-    if (suspects->count == 0) { // the roads contradict each other
+static void keep_blame_list(const BlameList *list, StepResult *wrong) {
+    if (list->count == 0) { // the detours contradict each other
         return;
     }
     wrong->others = (Components){0};
-    for (size_t i = 1; i < suspects->count; i++) {
-        components_add(&wrong->others, &suspects->items[i]);
+    for (size_t i = 1; i < list->count; i++) {
+        components_add(&wrong->others, &list->items[i]);
     }
-    wrong->translation.component = wrong->component = suspects->items[0];
+    wrong->translation.component = wrong->component = list->items[0];
     wrong->translation.others = wrong->others;
 }
 
@@ -183,48 +185,47 @@ static bool came_right(const Attempt *attempt) {
     return verdict == VERDICT_AGREE || verdict == VERDICT_PORTABILITY;
 }
 
-// The fault lies after an artefact that another road has shown to be sound. `detour` is NULL
-// where that was the stage's own road.
+// Clears the components up to an artefact that another chain has shown to be right. `detour` is
+// NULL where that chain is the stage's own.
 static void clear_up_to(const Artefact *sound, const Detour *detour, StepResult *wrong) {
-    Suspects all = suspects_of(wrong);
-    Suspects left = {0};
-    FOR_EACH (suspect, &all) {
-        if (detour && detour->part &&
-            strcmp(suspect->name, detour->chain.items[0].component) == 0) {
-            snprintf(suspect->part, sizeof suspect->part, "%s", detour->part);
+    BlameList all = blame_list_of(wrong);
+    BlameList left = {0};
+    FOR_EACH (blamed, &all) {
+        if (detour && detour->part && strcmp(blamed->name, detour->chain.items[0].component) == 0) {
+            snprintf(blamed->part, sizeof blamed->part, "%s", detour->part);
         }
-        if (made_any(suspect, sound + 1, end_of(&wrong->translation.artefacts))) {
-            left.items[left.count++] = *suspect;
-        }
-    }
-    keep_suspects(&left, wrong);
-}
-
-// A component that had no hand in the very same wrong words did not cause them.
-static void clear_bystanders(const Artefacts *other_road, StepResult *wrong) {
-    Suspects all = suspects_of(wrong);
-    Suspects left = {0};
-    FOR_EACH (suspect, &all) {
-        if (made_any(suspect, other_road->items, end_of(other_road))) {
-            left.items[left.count++] = *suspect;
+        if (made_any(blamed, sound + 1, end_of(&wrong->translation.artefacts))) {
+            left.items[left.count++] = *blamed;
         }
     }
-    keep_suspects(&left, wrong);
+    keep_blame_list(&left, wrong);
 }
 
-// Two translators that give different wrong words for one artefact cannot both have been faithful
-// to it. So the one that the stage took is likelier to be at fault than what came before.
-static void suspect_taker_first(const Artefact *disputed, StepResult *wrong) {
-    Suspects suspects = suspects_of(wrong);
-    FOR_EACH (suspect, &suspects) {
-        if (made_any(suspect, disputed + 1, end_of(&wrong->translation.artefacts))) {
-            Component taker = *suspect;
-            *suspect = suspects.items[0];
-            suspects.items[0] = taker;
+// A detour gave the very same wrong words, so this clears the components that it left out.
+static void clear_left_out(const Artefacts *of_detour, StepResult *wrong) {
+    BlameList all = blame_list_of(wrong);
+    BlameList left = {0};
+    FOR_EACH (blamed, &all) {
+        if (made_any(blamed, of_detour->items, end_of(of_detour))) {
+            left.items[left.count++] = *blamed;
+        }
+    }
+    keep_blame_list(&left, wrong);
+}
+
+// Where two translators give different wrong words for one artefact, at least one of them
+// mistranslated it. So the stage's own is blamed before the components that made the artefact.
+static void blame_reader_first(const Artefact *disputed, StepResult *wrong) {
+    BlameList list = blame_list_of(wrong);
+    FOR_EACH (blamed, &list) {
+        if (made_any(blamed, disputed + 1, end_of(&wrong->translation.artefacts))) {
+            Component taker = *blamed;
+            *blamed = list.items[0];
+            list.items[0] = taker;
             break;
         }
     }
-    keep_suspects(&suspects, wrong);
+    keep_blame_list(&list, wrong);
 }
 
 // A view of the artefacts that came before the stage's module.
@@ -234,15 +235,16 @@ static Artefacts before_module(const Translation *translation) {
     return made;
 }
 
-// Once all before its fork has been cleared, a detour has nothing to tell.
-static bool is_open_up_to(const Artefacts *made, const StepResult *wrong) {
+// Whether the blamed component made any of these. If not, a detour that starts after them tells
+// nothing.
+static bool is_blamed_for_any(const Artefacts *made, const StepResult *wrong) {
     return made_any(&wrong->component, made->items, end_of(made));
 }
 
-static bool take_detours(Trial *trial, size_t stage, Attempt *attempt) {
+static bool take_detours(Judging *judging, size_t stage, Attempt *attempt) {
     StepResult *wrong = &attempt->result;
-    const RouteStep *step = &trial->stages[stage];
-    StageCall call = backend_stage_call(trial->backend, step, wanted_after(trial, stage));
+    const RouteStep *step = &judging->stages[stage];
+    StageCall call = backend_stage_call(judging->backend, step, wanted_after(judging, stage));
     Detours detours = stage_detours(&call);
     const Artefact *disputed = NULL;
     for (size_t number = 0; number < detours.count && wrong->others.count > 0; number++) {
@@ -250,21 +252,21 @@ static bool take_detours(Trial *trial, size_t stage, Attempt *attempt) {
         Artefacts made = before_module(&wrong->translation);
         const Artefact *fork = artefacts_named(&made, detour->from);
         made.count = fork ? (size_t)(fork - made.items) + 1 : 0;
-        if (!fork || !is_open_up_to(&made, wrong)) {
+        if (!fork || !is_blamed_for_any(&made, wrong)) {
             continue;
         }
-        Attempt other = {.expected = trial->judgement->step.expected};
-        if (!backend_take_detour(trial->backend, step, call.wanted, number,
-                                 &trial->judgement->step.input, &made, &other.result,
-                                 trial->error) ||
-            !judge_translation(trial, &other)) {
+        Attempt other = {.expected = judging->judgement->step.expected};
+        if (!backend_take_detour(judging->backend, step, call.wanted, number,
+                                 &judging->judgement->step.input, &made, &other.result,
+                                 judging->error) ||
+            !judge_translation(judging, &other)) {
             return false;
         }
         if (came_right(&other)) {
             clear_up_to(fork, detour, wrong);
         } else if (other.comparison.verdict == VERDICT_WRONG_RESULT &&
                    other.comparison.hash == attempt->comparison.hash) {
-            clear_bystanders(&other.result.translation.artefacts, wrong);
+            clear_left_out(&other.result.translation.artefacts, wrong);
         } else if (other.comparison.verdict == VERDICT_WRONG_RESULT &&
                    fork->language == LANGUAGE_DXIL) { // text may be undefined, and so differ
             disputed = fork;
@@ -272,14 +274,15 @@ static bool take_detours(Trial *trial, size_t stage, Attempt *attempt) {
         step_result_free(&other.result);
     }
     if (disputed) {
-        suspect_taker_first(disputed, wrong);
+        blame_reader_first(disputed, wrong);
     }
     return true;
 }
 
-// Wrong words that come right once the text has nothing to fold are not the text's fault.
-static bool try_unfolded(Trial *trial, size_t stage, StepResult *wrong) {
-    const Case *input = &trial->judgement->step.input;
+// If the result is right once the text has no constants to fold, the compiler is at fault and not
+// the text's writer.
+static bool try_unfolded(Judging *judging, size_t stage, StepResult *wrong) {
+    const Case *input = &judging->judgement->step.input;
     Artefacts made = before_module(&wrong->translation);
     const Artefact *text = artefacts_source(&made);
     Words spirv;
@@ -289,7 +292,7 @@ static bool try_unfolded(Trial *trial, size_t stage, StepResult *wrong) {
     }
     Case unfolded = case_with_module(input, spirv);
     Attempt other;
-    bool ran = translate_and_judge(trial, stage, &unfolded, &other);
+    bool ran = translate_and_judge(judging, stage, &unfolded, &other);
     if (ran && came_right(&other)) {
         clear_up_to(text, NULL, wrong);
     }
@@ -300,10 +303,10 @@ static bool try_unfolded(Trial *trial, size_t stage, StepResult *wrong) {
     return ran;
 }
 
-bool narrow_blame(Trial *trial, size_t stage, Attempt *attempt) {
+bool narrow_blame(Judging *judging, size_t stage, Attempt *attempt) {
     StepResult *result = &attempt->result;
     if (result->verdict != VERDICT_WRONG_RESULT && result->verdict != VERDICT_FLAKY) {
         return true;
     }
-    return take_detours(trial, stage, attempt) && try_unfolded(trial, stage, result);
+    return take_detours(judging, stage, attempt) && try_unfolded(judging, stage, result);
 }

@@ -14,7 +14,7 @@ char *blame_caveat(const Blame *blame) {
     TextStream caveat;
     text_open(&caveat);
     if (*component->part) {
-        fprintf(caveat.file, "The same text comes right on a road without the %s of %s.%s",
+        fprintf(caveat.file, "The same text gives the right result without the %s of %s.%s",
                 component->part, component->name, blame->others.count > 0 ? " " : "");
     }
     if (blame->others.count > 0) {

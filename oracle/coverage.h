@@ -1,4 +1,5 @@
-// Which subgroup ops ran, and how many of their results could have convicted a driver.
+// Which subgroup ops ran, and how many of their results reach an exact output word, where a wrong
+// one would show.
 #pragma once
 
 #include "program/ops.h"

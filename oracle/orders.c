@@ -1,8 +1,9 @@
 // Shaders that synchronize through atomics. The run that stands for all orders of atomics can say
-// little of them: it follows no release that an acquire might miss, all that follows a ticket is
-// open, and it cannot leave a loop that waits. So single orders are tried as well. Each is an
-// execution that Vulkan permits, so a race or undefined behaviour in any is real. A buffer on which
-// all of them agree is taken not to depend on the order, which is likely but no proof.
+// little of them: it follows no release that an acquire might miss, all that depends on an atomic
+// counter's result is open, and it cannot leave a loop that waits. So single orders are tried as
+// well. Each is an execution that Vulkan permits, so a race or undefined behaviour in any is real.
+// A buffer on which all of them agree is taken not to depend on the order, which is likely but no
+// proof.
 #include "oracle/compare.h"
 #include "oracle/machine/memory.h"
 #include "oracle/sim_run.h"
@@ -45,14 +46,14 @@ static const Note *copy_note(Pool *pool, const Note *note) {
     return copy;
 }
 
-// Whether what the orders agree on is worth having in place of a proof.
+// Whether to use the results that the single orders agree on, though that is no proof.
 static bool wants_results(const InterleavingFacts *facts) {
-    return facts->stuck || facts->suspects_race || facts->doubts_order ||
+    return facts->stuck || facts->may_race || facts->doubts_order ||
            facts->left_out == SPREAD_DISPATCH;
 }
 
-// A way that only another order takes may have a race. In a generated case, which records its
-// layout, such ways touch only each invocation's own words.
+// A branch that only another order takes may have a race. In a generated case, which is one that
+// records its layout, such branches touch only each invocation's own words.
 static bool needs_orders(const Case *test, const Simulation *any) {
     const InterleavingFacts *facts = &machine_of(any)->facts;
     bool is_settled = any->race && any->race->kind == NOTE_RACE;
@@ -173,8 +174,8 @@ static Note order_note(const Orders *orders) {
     return note;
 }
 
-// Where the orders do not vouch for a buffer, what is open in any order is open in the base. Says
-// whether they vouch for a word that is not certain otherwise.
+// Where the single orders do not agree on a buffer, the words that INTERLEAVING_ANY leaves open
+// become open in the base. Says whether some word is exact only because they agree.
 static bool open_what_varies(Orders *orders) {
     Machine *machine = machine_of(&orders->base);
     const Machine *any = orders->any->outcome == SIM_FINISHED ? machine_of(orders->any) : NULL;
@@ -251,8 +252,8 @@ static bool conclude(Orders *orders, Simulation *simulation, Error *error) {
         }
         learn_from(orders, simulation);
     } else if (orders->base.state && (wants_results(&facts) || !is_lesser(orders->race))) {
-        rests_on_orders = open_what_varies(orders) || facts.stuck || facts.suspects_race ||
-                          !is_lesser(orders->race);
+        rests_on_orders =
+            open_what_varies(orders) || facts.stuck || facts.may_race || !is_lesser(orders->race);
     }
     if (rests_on_orders) {
         replace(simulation, &orders->base);

@@ -1,4 +1,4 @@
-// Holds the oracle to its word: no execution that the mode permits may contradict it.
+// Checks the oracle: no execution that the mode permits may contradict it.
 #pragma once
 
 #include "oracle/sim.h"

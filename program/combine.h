@@ -3,5 +3,5 @@
 
 #include "program/ops.h"
 
-// `op` has SHAPE_ARITHMETIC. FMin and FMax are GLSL.std.450's, which leave a NaN's fate open.
+// `op` has SHAPE_ARITHMETIC. FMin and FMax are GLSL.std.450's, whose result for a NaN is undefined.
 Id build_combination(Builder *builder, GroupOp op, ValueType type, Id a, Id b);

@@ -1,4 +1,4 @@
-// Optional abilities of a device or translator, which a case may need.
+// Device features: optional abilities of a device or translator, which a case may need.
 #pragma once
 
 #include "program/module.h"

@@ -16,7 +16,7 @@ typedef struct {
     Inst *end; // follows the operands' code
     Id condition;
     Id values[2]; // where it holds, and where it does not
-} Choice;
+} TwoWayChoice;
 
 // By position, which is in the order of the text.
 static const Inst *earlier_of(const Inst *a, const Inst *b) {
@@ -78,7 +78,7 @@ static void move_run(Inst *start, const Inst *end, Block *block) {
 
 // `bounds` gets the start of each operand's run, and then the end of both. False where there is
 // nothing to move, or something that may not.
-static bool find_runs(const Pass *pass, const Choice *choice, Inst *bounds[3]) {
+static bool find_runs(const Pass *pass, const TwoWayChoice *choice, Inst *bounds[3]) {
     const Module *module = pass->module;
     const Inst *condition = module_def(module, choice->condition);
     if (condition->block != choice->end->block) {
@@ -95,8 +95,8 @@ static bool find_runs(const Pass *pass, const Choice *choice, Inst *bounds[3]) {
            (!second || is_closed(pass, bounds[1], bounds[2], choice->values[1]));
 }
 
-static bool read_choice(Module *module, Inst *inst, Choice *choice) {
-    *choice = (Choice){inst, inst_word(inst, 0), {inst_word(inst, 1), inst_word(inst, 2)}};
+static bool read_choice(Module *module, Inst *inst, TwoWayChoice *choice) {
+    *choice = (TwoWayChoice){inst, inst_word(inst, 0), {inst_word(inst, 1), inst_word(inst, 2)}};
     if (inst->op == SpvOpLogicalAnd) {
         choice->values[1] = declare_constant(module, TYPE_BOOL, 0);
     } else if (inst->op == SpvOpLogicalOr) {
@@ -119,7 +119,7 @@ static bool read_choice(Module *module, Inst *inst, Choice *choice) {
 }
 
 // The result passes through a variable, so that no phi has to follow a later split of its block.
-static void branch_for(Module *module, Inst *inst, const Choice *choice, Inst *bounds[3]) {
+static void branch_for(Module *module, Inst *inst, const TwoWayChoice *choice, Inst *bounds[3]) {
     Block *head = inst->block;
     Builder builder = {module, head, NULL};
     Id result = build_local(&builder, inst->type);
@@ -155,7 +155,7 @@ static void sink_into_branch(const Pass *pass, Block *block) {
     if (branch->op != SpvOpBranchConditional || !block_merge(block)) {
         return;
     }
-    Choice choice = {.end = block_merge(block), .condition = inst_word(branch, 0)};
+    TwoWayChoice choice = {.end = block_merge(block), .condition = inst_word(branch, 0)};
     Block *arms[2];
     for (uint32_t i = 0; i < COUNT_OF(arms); i++) {
         arms[i] = module_block(pass->module, inst_word(branch, 1 + i));
@@ -175,7 +175,7 @@ static void sink_into_branch(const Pass *pass, Block *block) {
 static void short_circuit_block(const Pass *pass, Block *block) {
     sink_into_branch(pass, block);
     for (Inst *inst = block->insts.last; inst; inst = inst->previous) {
-        Choice choice;
+        TwoWayChoice choice;
         Inst *bounds[3];
         if (read_choice(pass->module, inst, &choice) && find_runs(pass, &choice, bounds)) {
             branch_for(pass->module, inst, &choice, bounds);

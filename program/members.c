@@ -13,17 +13,17 @@ typedef struct {
     uint64_t offset;
     uint32_t matrix_stride;
     bool row_major;
-} Position;
+} MemberPosition;
 
-static void list_type(Lister *lister, Id id, Position at);
+static void list_type(Lister *lister, Id id, MemberPosition at);
 
-static Position element_at(Position whole, uint64_t index, uint64_t stride) {
+static MemberPosition element_at(MemberPosition whole, uint64_t index, uint64_t stride) {
     whole.name = whole.name ? text_format("%s[%u]", whole.name, (uint32_t)index) : NULL;
     whole.offset += index * stride;
     return whole;
 }
 
-static void list_vector(Lister *lister, ValueType type, Position at, uint32_t stride) {
+static void list_vector(Lister *lister, ValueType type, MemberPosition at, uint32_t stride) {
     for (uint32_t i = 0; i < type.components; i++) {
         uint64_t offset = at.offset + (uint64_t)i * stride;
         if (offset + scalar_bytes(type.scalar) <= lister->size) {
@@ -34,20 +34,20 @@ static void list_vector(Lister *lister, ValueType type, Position at, uint32_t st
     }
 }
 
-static void list_matrix(Lister *lister, const Inst *type, Position at) {
+static void list_matrix(Lister *lister, const Inst *type, MemberPosition at) {
     ValueType column;
     if (!module_value_type(lister->module, inst_word(type, 0), &column)) {
         return;
     }
     uint32_t bytes = scalar_bytes(column.scalar);
     for (uint32_t i = 0; i < inst_word(type, 1); i++) {
-        Position part = element_at(at, i, at.row_major ? bytes : at.matrix_stride);
+        MemberPosition part = element_at(at, i, at.row_major ? bytes : at.matrix_stride);
         list_vector(lister, column, part, at.row_major ? at.matrix_stride : bytes);
         free(part.name);
     }
 }
 
-static void list_array(Lister *lister, const Inst *type, Position at) {
+static void list_array(Lister *lister, const Inst *type, MemberPosition at) {
     uint32_t stride = 0;
     uint64_t length = 0;
     reflect_decoration(lister->module, type->id, SpvDecorationArrayStride, &stride);
@@ -56,18 +56,18 @@ static void list_array(Lister *lister, const Inst *type, Position at) {
         length = UINT32_MAX;
     }
     for (uint64_t i = 0; stride && i < length && at.offset + i * stride < lister->size; i++) {
-        Position part = element_at(at, i, stride);
+        MemberPosition part = element_at(at, i, stride);
         list_type(lister, inst_word(type, 0), part);
         free(part.name);
     }
 }
 
-static void list_structure(Lister *lister, const Inst *type, Position at) {
+static void list_structure(Lister *lister, const Inst *type, MemberPosition at) {
     const Module *module = lister->module;
     for (uint32_t i = 0; i < type->count; i++) {
         uint32_t offset = 0;
         reflect_member_decoration(module, type->id, i, SpvDecorationOffset, &offset);
-        Position part = {.offset = at.offset + offset};
+        MemberPosition part = {.offset = at.offset + offset};
         if (reflect_member_decoration(module, type->id, i, SpvDecorationMatrixStride,
                                       &part.matrix_stride)) {
             part.row_major =
@@ -85,7 +85,7 @@ static void list_structure(Lister *lister, const Inst *type, Position at) {
     }
 }
 
-static void list_type(Lister *lister, Id id, Position at) {
+static void list_type(Lister *lister, Id id, MemberPosition at) {
     const Inst *type = module_def(lister->module, id);
     ValueType value;
     if (!type || at.offset >= lister->size) {
@@ -104,7 +104,7 @@ static void list_type(Lister *lister, Id id, Position at) {
 
 Members members_list(const Module *module, const Case *test, Id type, uint32_t size, bool named) {
     Lister lister = {.module = module, .test = test, .size = size};
-    list_type(&lister, type, (Position){.name = named ? (char[]){""} : NULL});
+    list_type(&lister, type, (MemberPosition){.name = named ? (char[]){""} : NULL});
     return lister.members;
 }
 

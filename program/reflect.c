@@ -88,7 +88,8 @@ char *reflect_unset_local_size(const Module *module, const Case *test, const Ent
         if (!reflect_decoration(module, entry->local_size_ids[axis], SpvDecorationSpecId, &id)) {
             continue;
         }
-        // Only a placeholder waits: a shader with one real default is meant to run as it is.
+        // A shader with one real default is meant to run as it is: only a size of all ones needs
+        // --spec.
         if (is_specialized(test, id) || entry->local_size[axis] > 1) {
             free(text);
             return NULL;

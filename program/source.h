@@ -36,7 +36,7 @@ typedef struct {
     uint32_t preferred; // or 0
 } WaveSize;
 
-// What a file says that its module does not.
+// What a source file declares that its module does not record.
 typedef struct {
     Language language;
     bool without_dxc; // it is HLSL, and glslang compiled it

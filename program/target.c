@@ -10,15 +10,15 @@ static void ask_tools(void) {
     static const struct {
         Feature feature;
         const char *text;
-    } PROBES[] = {
+    } SAMPLES[] = {
         {FEATURE_MAXIMAL_RECONVERGENCE, "OpExecutionMode %1 MaximallyReconvergesKHR"},
         {FEATURE_QUAD_CONTROL, "OpCapability QuadControlKHR"},
     };
-    for (size_t i = 0; i < COUNT_OF(PROBES); i++) {
+    for (size_t i = 0; i < COUNT_OF(SAMPLES); i++) {
         Words spirv;
         Error error;
-        if (!spirv_assemble(PROBES[i].text, SPIRV_VERSION(6), &spirv, &error)) {
-            unknown_to_tools |= FEATURE_BIT(PROBES[i].feature);
+        if (!spirv_assemble(SAMPLES[i].text, SPIRV_VERSION(6), &spirv, &error)) {
+            unknown_to_tools |= FEATURE_BIT(SAMPLES[i].feature);
         }
         VEC_FREE(&spirv);
     }

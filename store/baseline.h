@@ -1,12 +1,12 @@
-// A text file of known findings, one a line. docs/formats.md describes it.
+// A text file of accepted findings, one a line. docs/formats.md describes it.
 #pragma once
 
 #include "store/finding.h"
 
 typedef struct {
     FindingId id;
-    // It stands for that id alone. Otherwise, as on the lines that release 0.2 wrote, it also
-    // stands for each finding that has it among its coarse ids.
+    // It stands for that id alone. Otherwise, as on a line in release 0.2's format, it also stands
+    // for each finding that has it among its coarse ids.
     bool exact;
     FindingIds coarse_ids; // of an exact one: all that a failure has until it is reduced
 } BaselineEntry;

@@ -63,7 +63,7 @@ static size_t count_instructions(const Case *test) {
 
 Repro repro_from_judgement(const Judgement *judgement, const Route *route) {
     const JudgedStep *step = &judgement->step;
-    // An impossible layout owes nothing to the program, and the probe shows it as well.
+    // An impossible layout does not depend on the program, and the probe shows it as well.
     bool by_probe = judgement->kind == JUDGED_IMPOSSIBLE_LAYOUT;
     const Case *test = by_probe ? &step->input : &judgement->test;
     Repro repro = {
@@ -111,7 +111,7 @@ Repro repro_from_case(const Case *test, const char *blame, const char *message) 
 }
 
 void repro_attach(Repro *repro, Backend *backend) {
-    // A worker that dies or stalls brings nothing back.
+    // A worker that crashes or hangs returns no attachments.
     bool answers = repro->actual.count > 0 || repro->fault;
     if (!repro->blame.executor || !answers || repro->attachments.count > 0 ||
         !route_executor(backend_route(backend))->attaches) {

@@ -97,7 +97,7 @@ typedef struct {
     char *test_command; // the user's own, in place of a route; or NULL
     json_t *hints;      // for triage/process.h, to recognise the bug and steer away; or NULL
     // The ids that its failures have by their message, stack offsets or subgroup op alone, with no
-    // cure tried. Release 0.2 gave these ids, and its own findings have none.
+    // cure tried. These are the ids of findings stored by release 0.2, whose own list is empty.
     FindingIds coarse_ids;
     Repro original;
     Repro smallest;      // the best so far; {0} until a reduction has given a result

@@ -19,5 +19,5 @@ FindingId findings_begin_change(Store *store, FindingId id);
 FindingId findings_put(Store *store, const Finding *finding, bool *is_new);
 // Moves all that is known of `from` to `into`, and leaves its id as a name for that.
 void findings_fold(Store *store, FindingId from, FindingId into);
-void findings_write_variants(Store *store, FindingId id, const Choice *variants);
+void findings_write_variants(Store *store, FindingId id, const ChosenRepros *variants);
 void findings_count_hit(Store *store, FindingId id, const Route *route);

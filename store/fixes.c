@@ -33,14 +33,14 @@ static bool holds(const Finding *finding, const Repro *repro) {
 bool store_split(Store *store, FindingId from, const Finding *part, Error *error) {
     from = findings_begin_change(store, from);
     Finding whole = findings_read_one(store, from);
-    Choice kept = {0};
+    ChosenRepros kept = {0};
     FOR_EACH (variant, &whole.variants) {
         if (!holds(part, variant)) {
             VEC_PUSH(&kept, variant);
         }
     }
     findings_write_variants(store, from, &kept);
-    // Nothing says which of the two gave an output.
+    // The stored output hashes could belong to either finding, so they are dropped.
     db_execute(store, "DELETE FROM outputs WHERE finding = ?", WITH(SQL_TEXT(from.text)));
     bool is_new = false;
     FindingId id = findings_put(store, part, &is_new);

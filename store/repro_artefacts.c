@@ -3,13 +3,13 @@
 #include "backends/executors/executor.h"
 #include "base/json.h"
 
-// A component as the first release's fields hold it. The sizes are part of the format.
+// A component as format 1's fields hold it. The sizes are part of the format.
 typedef struct {
     char name[64];
     char version[128];
 } StoredComponent;
 
-// All source text came from there.
+// In format 1, all source text is this translator's.
 static const Translator FIRST_WRITER = TRANSLATOR_SPIRV_CROSS;
 
 // A span is [offset, size], or null.

@@ -1,5 +1,5 @@
-// A repro's artefacts in its stored form. That keeps the fields by which the first release knew a
-// few of them, and a repro that has only those fields gets its artefacts from them.
+// A repro's artefacts in its stored form. That keeps the fields in which format 1 holds a few of
+// them, and a repro that has only those fields gets its artefacts from them.
 #pragma once
 
 #include "store/finding.h"

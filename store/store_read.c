@@ -137,7 +137,7 @@ static int compare_findings(const void *left, const void *right) {
 
 Findings findings_read(Store *store, const char *beginning) {
     Findings findings = {0};
-    // Former ids are many and forgotten, so they count only where no present id matches.
+    // Former ids are many, and seldom meant, so they count only where no present id matches.
     static const char *const QUERIES[] = {
         "SELECT " FINDING_COLUMNS " FROM findings WHERE instr(id, lower(?)) = 1",
         "SELECT " FINDING_COLUMNS " FROM findings"

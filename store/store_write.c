@@ -17,7 +17,7 @@ static void write_repro(Store *store, FindingId id, const char *kind, const Repr
     VEC_FREE(&blob);
 }
 
-void findings_write_variants(Store *store, FindingId id, const Choice *variants) {
+void findings_write_variants(Store *store, FindingId id, const ChosenRepros *variants) {
     db_execute(store, "DELETE FROM repros WHERE finding = ? AND kind LIKE 'variant %'",
                WITH(SQL_TEXT(id.text)));
     for (size_t i = 0; i < variants->count; i++) {
@@ -49,39 +49,39 @@ static void write_coarse_ids(Store *store, FindingId id, const Finding *finding)
 
 // Where a repro that is offered to a stored finding comes from.
 typedef enum {
-    OFFER_OTHER_FAILURE,
-    OFFER_OWN_REDUCTION, // of the stored finding's first repro
-} Offer;
+    ORIGIN_OTHER_FAILURE,
+    ORIGIN_OWN_REDUCTION, // of the stored finding's first repro
+} ReproOrigin;
 
-static bool is_better(const Finding *offered, const Finding *stored, Offer offer) {
+static bool is_better(const Finding *offered, const Finding *stored, ReproOrigin offer) {
     if (offered->reduced != stored->reduced) {
         return offered->reduced;
     }
     size_t size = finding_repro(offered)->instructions;
     size_t present = finding_repro(stored)->instructions;
     return size == present
-               ? offer == OFFER_OWN_REDUCTION
+               ? offer == ORIGIN_OWN_REDUCTION
                : size < present && finding_is_signed(offered) >= finding_is_signed(stored) &&
                      (has_smallest(offered) || offered->reduced);
 }
 
-static bool keeps_first_repro(const Finding *stored, Offer offer) {
-    return offer == OFFER_OWN_REDUCTION
+static bool keeps_first_repro(const Finding *stored, ReproOrigin offer) {
+    return offer == ORIGIN_OWN_REDUCTION
                ? stored->status == STATUS_FILED
                : finding_is_marked(stored) || finding_repro(stored)->pinned;
 }
 
 // The better of the two first repros comes first, and the other may stay as a variant.
-static void offer_repros(Store *store, FindingId id, const Finding *offered, Offer offer) {
+static void offer_repros(Store *store, FindingId id, const Finding *offered, ReproOrigin offer) {
     Finding stored = findings_read_one(store, id);
     Repro newcomer = *finding_repro(offered);
     bool better = is_better(offered, &stored, offer);
-    // A mark that comes with a merge brings the repro that it was made for.
-    bool marked = offer == OFFER_OTHER_FAILURE && finding_is_marked(offered);
+    // A marked finding that is merged in keeps the repro that was marked.
+    bool marked = offer == ORIGIN_OTHER_FAILURE && finding_is_marked(offered);
     bool replaces =
         marked ? !finding_is_marked(&stored) : better && !keeps_first_repro(&stored, offer);
     newcomer.pinned |= marked;
-    if (replaces || (better && offer == OFFER_OWN_REDUCTION)) {
+    if (replaces || (better && offer == ORIGIN_OWN_REDUCTION)) {
         write_reduction(store, id, offered);
         newcomer.pinned |= !replaces;
     }
@@ -89,16 +89,16 @@ static void offer_repros(Store *store, FindingId id, const Finding *offered, Off
         db_execute(store, "UPDATE findings SET title = ? WHERE id = ?",
                    WITH(SQL_TEXT(offered->title), SQL_TEXT(id.text)));
     }
-    if (replaces && (has_smallest(offered) || offer == OFFER_OTHER_FAILURE)) {
+    if (replaces && (has_smallest(offered) || offer == ORIGIN_OTHER_FAILURE)) {
         write_repro(store, id, "smallest", &newcomer);
     }
     const Repro *first = replaces ? &newcomer : finding_repro(&stored);
     const Repro *second = replaces ? finding_repro(&stored) : &newcomer;
-    Choice variants = {0};
+    ChosenRepros variants = {0};
     FOR_EACH (variant, &stored.variants) {
         variants_offer(&variants, first, variant);
     }
-    if (offer == OFFER_OWN_REDUCTION
+    if (offer == ORIGIN_OWN_REDUCTION
             ? better && !replaces
             : second->pinned || finding_is_signed(replaces ? &stored : offered)) {
         variants_offer(&variants, first, second);
@@ -132,7 +132,7 @@ static void insert_finding(Store *store, const Finding *finding) {
     }
     write_reduction(store, id, finding);
     write_coarse_ids(store, id, finding);
-    Choice variants = {0};
+    ChosenRepros variants = {0};
     FOR_EACH (variant, &finding->variants) {
         VEC_PUSH(&variants, variant);
     }
@@ -147,7 +147,7 @@ FindingId findings_put(Store *store, const Finding *finding, bool *is_new) {
         insert_finding(store, finding);
         return finding->id;
     }
-    offer_repros(store, id, finding, OFFER_OTHER_FAILURE);
+    offer_repros(store, id, finding, ORIGIN_OTHER_FAILURE);
     return id;
 }
 
@@ -167,7 +167,7 @@ void findings_fold(Store *store, FindingId from, FindingId into) {
     };
     Finding folded = findings_read_one(store, from);
     if (finding_is_signed(&folded)) {
-        offer_repros(store, into, &folded, OFFER_OTHER_FAILURE);
+        offer_repros(store, into, &folded, ORIGIN_OTHER_FAILURE);
     }
     finding_free(&folded);
     for (size_t i = 0; i < COUNT_OF(STEPS); i++) {
@@ -223,7 +223,7 @@ static bool sign_marked(Store *store, FindingId id, const Finding *finding) {
     db_execute(store, "UPDATE findings SET signature = ? WHERE id = ?",
                WITH(SQL_TEXT(finding->signature), SQL_TEXT(id.text)));
     db_execute(store, "DELETE FROM coarse_ids WHERE finding = ?", WITH(SQL_TEXT(id.text)));
-    offer_repros(store, id, finding, OFFER_OWN_REDUCTION);
+    offer_repros(store, id, finding, ORIGIN_OWN_REDUCTION);
     FindingId other = finding_is_signed(finding) ? findings_resolve(store, finding->id) : id;
     if (!*other.text) {
         add_alias(store, finding->id, id);
@@ -239,7 +239,7 @@ bool store_update(Store *store, FindingId former, Finding *finding, bool *is_new
     bool alone = true;
     FindingId id = former;
     if (finding_id_equals(findings_resolve(store, finding->id), former)) {
-        offer_repros(store, former, finding, OFFER_OWN_REDUCTION);
+        offer_repros(store, former, finding, ORIGIN_OWN_REDUCTION);
     } else if (is_marked(store, former)) {
         alone = sign_marked(store, former, finding);
     } else {

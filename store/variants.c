@@ -41,7 +41,8 @@ bool repro_is_same(const Repro *a, const Repro *b) {
            (!a->shape || !b->shape || strcmp(a->shape, b->shape) == 0);
 }
 
-static double distance_to_nearest(const Choice *variants, const Repro *first, const Repro *repro) {
+static double distance_to_nearest(const ChosenRepros *variants, const Repro *first,
+                                  const Repro *repro) {
     double least = shape_distance(first->shape, repro->shape);
     FOR_EACH (other, variants) {
         if (*other != repro) {
@@ -53,7 +54,7 @@ static double distance_to_nearest(const Choice *variants, const Repro *first, co
 }
 
 // Of two that are equally near, the larger goes.
-static void drop_nearest(Choice *variants, const Repro *first) {
+static void drop_nearest(ChosenRepros *variants, const Repro *first) {
     const Repro **worst = NULL;
     double least = 0;
     FOR_EACH (variant, variants) {
@@ -71,7 +72,7 @@ static void drop_nearest(Choice *variants, const Repro *first) {
     }
 }
 
-void variants_offer(Choice *variants, const Repro *first, const Repro *repro) {
+void variants_offer(ChosenRepros *variants, const Repro *first, const Repro *repro) {
     if (repro_is_same(first, repro) ||
         (!repro->pinned && shape_distance(first->shape, repro->shape) == 0)) {
         return;

@@ -1,4 +1,4 @@
-// Which repros a finding keeps beside its first: a few, as far apart in shape as can be.
+// Which repros a finding keeps beside its first: a few, as far apart in structure as can be.
 #pragma once
 
 #include "store/finding.h"
@@ -16,8 +16,8 @@ bool repro_has_same_module(const Repro *a, const Repro *b);
 bool repro_is_same(const Repro *a, const Repro *b);
 
 // It borrows the repros.
-typedef VEC(const Repro *) Choice;
+typedef VEC(const Repro *) ChosenRepros;
 
 // Adds the repro to the variants that go with `first`, unless one as small has its shape. Past the
 // cap, the one that is nearest to another goes. A pinned repro is always added, and never goes.
-void variants_offer(Choice *variants, const Repro *first, const Repro *repro);
+void variants_offer(ChosenRepros *variants, const Repro *first, const Repro *repro);

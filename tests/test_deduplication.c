@@ -46,7 +46,7 @@ static void titles_have_whole_words_and_no_addresses(void **state) {
     finding_free(&finding);
 }
 
-static void ids_ignore_versions_and_witnesses(void **state) {
+static void ids_ignore_versions_and_incidental_ops(void **state) {
     (void)state;
     Finding finding = {
         .verdict = VERDICT_WRONG_RESULT,
@@ -384,7 +384,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_leave_out_what_varies),
         cmocka_unit_test(titles_have_whole_words_and_no_addresses),
-        cmocka_unit_test(ids_ignore_versions_and_witnesses),
+        cmocka_unit_test(ids_ignore_versions_and_incidental_ops),
         cmocka_unit_test(a_barrier_is_the_suspect_whatever_encloses_it),
         cmocka_unit_test(steering_rules_out_only_the_bug),
         cmocka_unit_test(a_drivers_bug_is_one_finding),

@@ -1,5 +1,6 @@
-// The stages through DXC. Without it, the way back still runs on the DXIL in tests/dxil, which
-// DXC 1.9 made from the HLSL beside it: dxc -T cs_6_0 -Qstrip_reflect NAME.hlsl -Fo NAME.dxil
+// The stages through DXC. Without it, the step from DXIL to SPIR-V still runs on the DXIL in
+// tests/dxil, which DXC 1.9 made from the HLSL beside it: dxc -T cs_6_0 -Qstrip_reflect NAME.hlsl
+// -Fo NAME.dxil
 #include "backends/places.h"
 #include "backends/stages/steps.h"
 #include "generator/generator.h"
@@ -219,7 +220,7 @@ static void a_planted_edit_of_the_dxil_is_blamed_on_its_step(void **state) {
 }
 
 // Each script stands in for one program, and spoils a constant of the text at some of its calls.
-static void each_part_of_the_road_is_told_from_the_others(void **state) {
+static void each_part_of_the_chain_is_told_from_the_others(void **state) {
     (void)state;
     const char *dxc = NEED_PROGRAM("dxc");
     NEED_VKD3D();
@@ -262,7 +263,7 @@ static void a_wrong_way_back_is_told_by_the_other(void **state) {
     assert_int_equal(judgement.blame.others.count, 0);
     check_blamed(judgement, "back", "");
 
-    // So it is where the DXIL is wrong too, but in other words.
+    // The same holds where the DXIL is wrong too, but gives other wrong words.
     RouteSettings settings = {0};
     const char *spoiler = keep_text(text_format(
         "sh -c 'for word; do case $word in *.hlsl) sed -i s/77u/78u/ $word;; esac; done; "
@@ -282,7 +283,7 @@ static void a_wrong_way_back_is_told_by_the_other(void **state) {
     route_settings_free(&settings);
 }
 
-static Verdict witness_verdict(const char *route, Quirk quirk, bool on) {
+static Verdict quirk_case_verdict(const char *route, Quirk quirk, bool on) {
     RouteSettings settings = {.stages.disabled_quirks = on ? 0 : QUIRK_BIT(quirk)};
     Error error;
     Route parsed;
@@ -290,7 +291,7 @@ static Verdict witness_verdict(const char *route, Quirk quirk, bool on) {
     StageCall call = route_stage_call(&parsed, 0);
     Case test;
     Verdict verdict = VERDICT_UNSUPPORTED;
-    if (stage_uses_quirk(&call, quirk) && quirk_witness(quirk, &test)) {
+    if (stage_uses_quirk(&call, quirk) && quirk_case(quirk, &test)) {
         Backend *backend = backend_open(&parsed, NULL, &error);
         REQUIRE_OK(backend, error);
         Judgement judgement = judge_case(backend, &test, &(JudgeOptions){.no_reruns = true});
@@ -318,8 +319,8 @@ static void quirks_work_round_their_defects(void **state) {
         if (quirk == QUIRK_COPIED_CONTINUE && !has_maximal_reconvergence()) {
             continue;
         }
-        bool shows = verdict_fails(witness_verdict(route, quirk, false));
-        if (witness_verdict(route, quirk, true) != VERDICT_AGREE ||
+        bool shows = verdict_fails(quirk_case_verdict(route, quirk, false));
+        if (quirk_case_verdict(route, quirk, true) != VERDICT_AGREE ||
             (!shows && strcmp(quirk_info(quirk)->component, "spirv-cross") == 0)) {
             fail_because(__FILE__, __LINE__, "%s %s", quirk_info(quirk)->name,
                          shows ? "does not help" : "shows no defect");
@@ -327,7 +328,7 @@ static void quirks_work_round_their_defects(void **state) {
     }
 }
 
-// A fault in what wavefuzz does to the module would be charged to SPIRV-Cross.
+// A fault in what wavefuzz does to the module would be blamed on SPIRV-Cross.
 static void prepared_modules_are_valid_and_mean_the_same(void **state) {
     (void)state;
     Target target = target_everything();
@@ -380,7 +381,7 @@ static void a_signed_overflow_blames_nobody(void **state) {
                           case_from_body("result[i] = uint(int(i) + 0x7fffffff > int(i));")));
 }
 
-// Odd lanes are away, and the others read a value of one that they then do not choose.
+// Odd lanes are inactive. The others read from one of them, and then select another value.
 static void a_masked_read_of_an_inactive_lane_blames_nobody(void **state) {
     (void)state;
     NEED_PROGRAM("dxc");
@@ -446,7 +447,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(max_is_right_through_vkd3d),
         cmocka_unit_test(max_is_right_through_dxil_spirv),
         cmocka_unit_test(a_planted_edit_of_the_dxil_is_blamed_on_its_step),
-        cmocka_unit_test(each_part_of_the_road_is_told_from_the_others),
+        cmocka_unit_test(each_part_of_the_chain_is_told_from_the_others),
         cmocka_unit_test(a_wrong_way_back_is_told_by_the_other),
         cmocka_unit_test(quirks_work_round_their_defects),
         cmocka_unit_test(prepared_modules_are_valid_and_mean_the_same),

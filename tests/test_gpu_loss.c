@@ -12,7 +12,7 @@
 enum {
     JOBS = 3,
     PROGRAMS = 12,
-    CULPRIT = 4, // the program that resets a `gpushared`
+    RESETTER = 4, // the program that resets a `gpushared`
 };
 
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
     CampaignRun run;
     Findings findings;
     const char *notices;
-    uint64_t culprit; // its module's hash
+    uint64_t resetter; // its module's hash
 } Aftermath;
 
 static CampaignOptions small_campaign(uint32_t max_resets) {
@@ -41,18 +41,18 @@ static CampaignOptions small_campaign(uint32_t max_resets) {
     return options;
 }
 
-// Gives the culprit's hash.
+// Gives the hash of the module that resets the GPU.
 static uint64_t add_route(CampaignOptions *options, const char *text) {
     Backend *backend = open_route(text, NULL, NULL);
-    Case culprit = generate(0, CULPRIT, backend_target(backend), &options->generator.options);
-    uint64_t hash = faulty_module_hash(&culprit);
+    Case resetter = generate(0, RESETTER, backend_target(backend), &options->generator.options);
+    uint64_t hash = faulty_module_hash(&resetter);
     Route route = route_copy(backend_route(backend));
     Settings *environment = &route.settings.environment;
-    settings_set(environment, "FAULTY_CULPRIT", keep_text(text_format("%" PRIu64, hash)));
+    settings_set(environment, "FAULTY_RESETTER", keep_text(text_format("%" PRIu64, hash)));
     settings_set(environment, "FAULTY_RESETS", scratch_path("%s.resets", text));
     settings_set(environment, "FAULTY_DIARY", scratch_file("diary", ""));
     VEC_PUSH(&options->routes, route);
-    case_free(&culprit);
+    case_free(&resetter);
     backend_close(backend);
     return hash;
 }
@@ -73,7 +73,7 @@ static const char *poll_to_the_end(Campaign *campaign) {
 
 // Adds a last route to the options, and frees them all.
 static Aftermath fuzz(CampaignOptions options, const char *route) {
-    Aftermath after = {.folder = scratch_path("%s", route), .culprit = add_route(&options, route)};
+    Aftermath after = {.folder = scratch_path("%s", route), .resetter = add_route(&options, route)};
     Error error;
     Store *store = store_open(after.folder, STORE_CAMPAIGN, &error);
     Campaign *campaign = store ? campaign_start(store, &options, &error) : NULL;
@@ -94,8 +94,8 @@ static void aftermath_free(Aftermath *after) {
     findings_free(&after->findings);
 }
 
-// Counts the cases kept in the folder, and how many of them are the culprit.
-static size_t count_lost_cases(const Aftermath *after, size_t *culprits) {
+// Counts the cases kept in the folder, and how many of them are the one that resets the GPU.
+static size_t count_lost_cases(const Aftermath *after, size_t *resetters) {
     glob_t files = {0};
     glob(keep_text(text_format("%s/lost-*.spv", after->folder)), 0, NULL, &files);
     size_t count = files.gl_pathc;
@@ -106,22 +106,22 @@ static size_t count_lost_cases(const Aftermath *after, size_t *culprits) {
         Error error;
         REQUIRE_OK(file_read(files.gl_pathv[i], SIZE_MAX, &bytes, &error), error);
         Case test = {.spirv = {(uint32_t *)bytes.items, bytes.count / sizeof(uint32_t)}};
-        *culprits += faulty_module_hash(&test) == after->culprit;
+        *resetters += faulty_module_hash(&test) == after->resetter;
         VEC_FREE(&bytes);
     }
     globfree(&files);
     return count;
 }
 
-static void assert_culprit_alone_is_blamed(const Aftermath *after, Verdict verdict) {
+static void assert_resetter_alone_is_blamed(const Aftermath *after, Verdict verdict) {
     REQUIRE(after->findings.count == 1);
     const Finding *finding = &after->findings.items[0];
     assert_int_equal(finding->verdict, verdict);
     assert_int_equal(finding->hits, 1);
     assert_false(finding->original.unconfirmed);
-    assert_int_equal(faulty_module_hash(&finding->original.test), after->culprit);
+    assert_int_equal(faulty_module_hash(&finding->original.test), after->resetter);
     assert_int_equal(finding->original.failures, 2);
-    // The first reset had company, and the second none.
+    // Other dispatches were in flight at the first reset, and none at the second.
     const char *diary = keep_text(contents_of(scratch_path("diary")));
     const char *second = strrchr(diary, '!');
     REQUIRE(second && second > strchr(diary, '!'));
@@ -138,7 +138,7 @@ static void a_loss_is_confirmed_with_the_others_paused(void **state) {
     const char *const routes[] = {"faulty:gpushared", "faulty:gpusharedhang"};
     for (size_t i = 0; i < COUNT_OF(routes); i++) {
         Aftermath after = fuzz(small_campaign(2), routes[i]);
-        assert_culprit_alone_is_blamed(&after, i == 0 ? VERDICT_CRASH : VERDICT_HANG);
+        assert_resetter_alone_is_blamed(&after, i == 0 ? VERDICT_CRASH : VERDICT_HANG);
         assert_null(after.run.routes.items[0].set_aside);
         assert_int_equal(after.run.programs, PROGRAMS);
         aftermath_free(&after);
@@ -148,7 +148,7 @@ static void a_loss_is_confirmed_with_the_others_paused(void **state) {
 static void confirming_may_spend_the_last_reset(void **state) {
     (void)state;
     Aftermath after = fuzz(small_campaign(1), "faulty:gpushared1");
-    assert_culprit_alone_is_blamed(&after, VERDICT_CRASH);
+    assert_resetter_alone_is_blamed(&after, VERDICT_CRASH);
     assert_contains(after.run.routes.items[0].set_aside, "--max-resets");
     assert_string_equal(strrchr(keep_text(contents_of(scratch_path("diary"))), '!'), "!)");
     aftermath_free(&after);
@@ -163,9 +163,9 @@ static void with_no_reset_allowed_all_in_flight_are_suspects(void **state) {
         const Finding *finding = &after.findings.items[0];
         assert_true(finding->original.unconfirmed);
         assert_contains(finding->title, "unconfirmed suspect");
-        size_t culprits = 0;
-        assert_int_equal(count_lost_cases(&after, &culprits), finding->hits);
-        assert_int_equal(culprits, 1);
+        size_t resetters = 0;
+        assert_int_equal(count_lost_cases(&after, &resetters), finding->hits);
+        assert_int_equal(resetters, 1);
         assert_in_range(finding->hits, 1, JOBS);
         assert_int_equal(strlen(keep_text(contents_of(scratch_path("%s.resets", routes[i])))), 1);
         assert_contains(after.run.routes.items[0].set_aside, "--max-resets");
@@ -180,7 +180,7 @@ static void a_loss_with_one_job_has_no_bystander(void **state) {
     Aftermath after = fuzz(options, "faulty:gpusharedalone");
     REQUIRE(after.findings.count == 1);
     assert_false(after.findings.items[0].original.unconfirmed);
-    assert_int_equal(faulty_module_hash(&after.findings.items[0].original.test), after.culprit);
+    assert_int_equal(faulty_module_hash(&after.findings.items[0].original.test), after.resetter);
     assert_string_equal(strchr(keep_text(contents_of(scratch_path("diary"))), '!'), "!)");
     aftermath_free(&after);
 }

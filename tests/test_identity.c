@@ -80,7 +80,7 @@ __attribute__((constructor)) static void register_swapping(void) {
     executor_register(&swapping);
 }
 
-// Whether a known bug of that op explains the body's wrong result.
+// Whether a bug found earlier of that op explains the body's wrong result.
 static bool is_explained(const char *route, const char *body, GroupOp op) {
     Backend *backend = open_route(route, NULL, NULL);
     Case test = case_from_body(body);
@@ -88,7 +88,7 @@ static bool is_explained(const char *route, const char *body, GroupOp op) {
     assert_verdict(&judgement, VERDICT_WRONG_RESULT);
     RouteTrial trial = route_trial_new(backend, &judgement);
     ReduceTest runner = route_trial_test(&trial);
-    KnownBug known = {.suspect = {BREADTH_OP, {.op = op, .type = TYPE_U32}}};
+    FoundBug known = {.suspect = {BREADTH_OP, {.op = op, .type = TYPE_U32}}};
     Reduction reduction = reduce_recognise(&judgement.test, &judgement.compared.comparison.first,
                                            &known, 1, &runner, NULL, &error);
     case_free(&reduction.best);
@@ -96,7 +96,7 @@ static bool is_explained(const char *route, const char *body, GroupOp op) {
     judgement_free(&judgement);
     case_free(&test);
     backend_close(backend);
-    return reduction.stop == REDUCE_KNOWN;
+    return reduction.stop == REDUCE_RECOGNISED;
 }
 
 static void a_known_bug_explains_only_its_own_failures(void **state) {
@@ -290,7 +290,7 @@ static void variants_are_few_and_far_apart(void **state) {
                                    "i",     "j",     "k",       "a b c"};
     uint32_t modules[COUNT_OF(SHAPES)];
     Repro repros[COUNT_OF(SHAPES)];
-    Choice variants = {0};
+    ChosenRepros variants = {0};
     for (uint32_t i = 0; i < COUNT_OF(SHAPES); i++) {
         modules[i] = i;
         repros[i] = (Repro){.test.spirv = {&modules[i], .count = 1},

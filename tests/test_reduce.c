@@ -397,7 +397,7 @@ static void says_why_it_stopped(void **state) {
 
 static void recognises_a_bug_by_its_right_results(void **state) {
     (void)state;
-    const KnownBug known[] = {
+    const FoundBug known[] = {
         {.suspect = {BREADTH_OP, {.op = GROUP_IADD, .type = TYPE_U32}}},
         {.suspect = {BREADTH_OP, {.op = GROUP_SMIN, .type = TYPE_U32}}},
     };
@@ -416,8 +416,8 @@ static void recognises_a_bug_by_its_right_results(void **state) {
     case_free(&reduction.best);
 
     reduction = reduce_recognise(&test, &symptom.mismatch, known, 2, &trial, NULL, &error);
-    assert_int_equal(reduction.stop, REDUCE_KNOWN);
-    assert_int_equal(reduction.known, 1);
+    assert_int_equal(reduction.stop, REDUCE_RECOGNISED);
+    assert_int_equal(reduction.recognised, 1);
     assert_in_range(reduction.progress.tests, 1, 4);
     case_free(&reduction.best);
     case_free(&test);

@@ -120,7 +120,7 @@ static void a_baseline_excuses_what_it_did(void **state) {
     assert_true(excuses(RELEASED "baseline.txt", "refusal", BUG("shift-width")));
     assert_true(excuses(RELEASED "baseline.txt", "loop", BUG("lost-continue")));
     assert_false(excuses(RELEASED "baseline.txt", "other", BUG("narrow-switch")));
-    // Today's baselines are exact, though the release gave these two bugs one id.
+    // A baseline that we write is exact, though release 0.2 gives these two bugs one id.
     const char *exact = scratch_path("exact.txt");
     EXPECT_RUN(0, "", "triage", "baseline", scratch_path("loop"), "-o", exact);
     assert_true(excuses(exact, "same", BUG("lost-continue")));

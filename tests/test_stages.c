@@ -42,7 +42,7 @@ static Case shader(const char *declarations, const char *body) {
     return test;
 }
 
-// Holds the output to the input's exact words. With `stays_exact`, also the other way round.
+// Checks the output against the input's exact words. With `stays_exact`, also the other way round.
 static Verdict compare_modules(const Case *test, const Words *spirv, bool stays_exact) {
     Words copy = {0};
     VEC_APPEND(&copy, spirv->items, spirv->count);
@@ -88,21 +88,21 @@ static void check_sound(const StageCall *call, const Case *test) {
     translation_free(&translation);
 }
 
-static Verdict witness_verdict(Quirk quirk, const char *const stage[2], bool on) {
+static Verdict quirk_case_verdict(Quirk quirk, const char *const stage[2], bool on) {
     StageSettings settings = {.disabled_quirks = on ? 0 : QUIRK_BIT(quirk)};
     StageCall call = call_of(stage[0], stage[1], &settings);
     if (!stage_uses_quirk(&call, quirk)) {
         return VERDICT_UNSUPPORTED;
     }
-    Case witness;
-    REQUIRE(quirk_witness(quirk, &witness));
+    Case test;
+    REQUIRE(quirk_case(quirk, &test));
     Target target = target_everything();
     Error error;
     REQUIRE_OK(stage_narrow(&call, &target, &error), error);
     Component blamed;
-    Verdict verdict = target_runs(&target, &witness, &error) ? verdict_of(&call, &witness, &blamed)
-                                                             : VERDICT_UNSUPPORTED;
-    case_free(&witness);
+    Verdict verdict = target_runs(&target, &test, &error) ? verdict_of(&call, &test, &blamed)
+                                                          : VERDICT_UNSUPPORTED;
+    case_free(&test);
     if (verdict_fails(verdict)) {
         assert_string_equal(blamed.name, quirk_info(quirk)->component);
         assert_int_equal(verdict == VERDICT_WRONG_RESULT,
@@ -111,16 +111,16 @@ static Verdict witness_verdict(Quirk quirk, const char *const stage[2], bool on)
     return verdict;
 }
 
-static void no_witness_fails_with_its_quirk(void **state) {
+static void each_quirk_mends_its_case(void **state) {
     (void)state;
     for (Quirk quirk = 0; quirk < QUIRK_COUNT; quirk++) {
         for (size_t i = 0; i < COUNT_OF(SOURCE_STAGES); i++) {
-            assert_false(verdict_fails(witness_verdict(quirk, SOURCE_STAGES[i], true)));
+            assert_false(verdict_fails(quirk_case_verdict(quirk, SOURCE_STAGES[i], true)));
         }
     }
 }
 
-static void each_witness_shows_its_defect_without_the_quirk(void **state) {
+static void each_case_shows_its_defect_without_the_quirk(void **state) {
     (void)state;
     unsigned major;
     unsigned minor;
@@ -132,11 +132,12 @@ static void each_witness_shows_its_defect_without_the_quirk(void **state) {
     Target everything = target_everything();
     bool old_validator = !target_has(&everything, FEATURE_MAXIMAL_RECONVERGENCE);
     for (Quirk quirk = 0; quirk < QUIRK_FORWARDED_EXPRESSION; quirk++) { // test_dxil has the rest
-        // One is in code that came later, and only newer validators object to the last two.
+        // Older SPIRV-Cross lacks the code with the NV defect, and only newer validators object to
+        // the last two.
         bool shown = quirk == QUIRK_NV_EXCLUSIVE_SCAN ||
                      (quirk >= QUIRK_HLSL_DUPLICATE_BUILTIN && old_validator);
         for (size_t i = 0; i < COUNT_OF(SOURCE_STAGES) && !shown; i++) {
-            shown = verdict_fails(witness_verdict(quirk, SOURCE_STAGES[i], false));
+            shown = verdict_fails(quirk_case_verdict(quirk, SOURCE_STAGES[i], false));
         }
         if (!shown) {
             fail_because(__FILE__, __LINE__, "%s shows no defect", quirk_info(quirk)->name);
@@ -548,8 +549,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rehearsal_gives_the_commands_of_the_real_run),
         cmocka_unit_test(constants_can_be_kept_from_the_compilers_folder),
-        cmocka_unit_test(no_witness_fails_with_its_quirk),
-        cmocka_unit_test(each_witness_shows_its_defect_without_the_quirk),
+        cmocka_unit_test(each_quirk_mends_its_case),
+        cmocka_unit_test(each_case_shows_its_defect_without_the_quirk),
         cmocka_unit_test(fallbacks_compute_what_khr_ops_do),
         cmocka_unit_test(a_forced_path_hides_the_others_from_the_driver),
         cmocka_unit_test(opengl_has_only_the_subgroup_features_that_it_reports),

@@ -124,7 +124,7 @@ static void assert_file_holds(const char *folder, const Artefact *artefact) {
     VEC_FREE(&file);
 }
 
-// What the first release wrote has only its own fields, and it reads only those of what we write.
+// Format 1 has only a few fields for artefacts. They must still be read, and still be written.
 static void first_release_fields_still_hold_the_artefacts(void **state) {
     (void)state;
     static const char FOLDER[] = "corpus/bugs/glslang-hlsl-inclusive-prefix";
@@ -207,7 +207,7 @@ static void need_translators(void) {
     }
 }
 
-static void without_another_road_all_steps_are_named(void **state) {
+static void without_a_detour_all_steps_are_named(void **state) {
     (void)state;
     need_translators();
     static const Sabotage ROWS[] = {
@@ -227,7 +227,7 @@ static void without_another_road_all_steps_are_named(void **state) {
     "vulkan1.1 "                                                                                \
     "\"$in\" -o \"$out\""
 
-static void another_road_clears_the_writer(void **state) {
+static void a_detour_clears_the_writer(void **state) {
     (void)state;
     need_translators();
     static const Sabotage ROWS[] = {
@@ -249,8 +249,8 @@ int main(void) {
         cmocka_unit_test(routes_know_their_translators),
         cmocka_unit_test(repro_keeps_what_every_stage_made),
         cmocka_unit_test(first_release_fields_still_hold_the_artefacts),
-        cmocka_unit_test(without_another_road_all_steps_are_named),
-        cmocka_unit_test(another_road_clears_the_writer),
+        cmocka_unit_test(without_a_detour_all_steps_are_named),
+        cmocka_unit_test(a_detour_clears_the_writer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

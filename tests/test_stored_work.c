@@ -79,7 +79,7 @@ static void export_keeps_edits_and_other_findings(void **state) {
     EXPECT_RUN(0, second, "triage", "list", scratch_path("bug"));
     EXPECT_RUN(0, first, "triage", "list", scratch_path("bug/replaced-2"));
 
-    // The first release did not list the files of an export.
+    // A finding.json of format 1 need not list the export's files.
     json_t *record = json_load_file(scratch_path("bug/finding.json"), 0, NULL);
     REQUIRE(json_object_del(record, "files") == 0);
     REQUIRE(json_dump_file(record, scratch_path("bug/finding.json"), 0) == 0);

@@ -136,7 +136,7 @@ static void an_endless_translation_is_bounded_by_its_input(void **state) {
     backend_close(backend);
 }
 
-// `lower` turns each subgroup op into code for each lane, which no translator outdoes by much.
+// `lower` turns each subgroup op into code for each lane, about the most that any translator adds.
 static void the_bound_leaves_room_for_lowered_ops(void **state) {
     (void)state;
     Backend *backend = NEED_BACKEND("scalarize+lower+glsl+sim");

@@ -88,29 +88,29 @@ static void lost_gpu_is_left_alone_by_every_backend(void **state) {
     (void)state;
     const char *const routes[] = {"faulty:gpulost", "faulty:gpustuck"};
     for (size_t i = 0; i < COUNT_OF(routes); i++) {
-        Backend *bystander = open_route(routes[i], NULL, NULL);
+        Backend *sharer = open_route(routes[i], NULL, NULL);
         Judgement judgement = judge_fault(routes[i], &IMPATIENT);
         assert_verdict(&judgement, i == 0 ? VERDICT_CRASH : VERDICT_HANG);
         assert_int_equal(judgement.step.runs, 1);
         judgement_free(&judgement);
         Error error;
-        assert_false(judge(bystander, &sum, NULL, &judgement, &error));
+        assert_false(judge(sharer, &sum, NULL, &judgement, &error));
         assert_int_equal(error.kind, ERROR_MACHINE);
         assert_contains(error.message, "--max-resets");
-        backend_close(bystander);
+        backend_close(sharer);
     }
 }
 
 static void gpu_lost_through_one_driver_is_lost_to_the_other(void **state) {
     (void)state;
     Backend *twin = open_route("faulty:gpulosttwingl", NULL, NULL);
-    Backend *stranger = open_route("faulty:gpuother", NULL, NULL);
+    Backend *other_gpu = open_route("faulty:gpuother", NULL, NULL);
     Judgement judgement = judge_fault("faulty:gpulosttwin", NULL);
     assert_int_equal(judgement.step.loss, LOSS_ALONE);
     assert_false(backend_usable(twin, &(Error){0}));
-    assert_true(backend_usable(stranger, &(Error){0}));
+    assert_true(backend_usable(other_gpu, &(Error){0}));
     judgement_free(&judgement);
-    backend_close(stranger);
+    backend_close(other_gpu);
     backend_close(twin);
 }
 

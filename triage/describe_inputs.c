@@ -16,13 +16,13 @@ typedef enum {
     READ_BY_WORKGROUP,
     READ_BY_SUBGROUP,
     READ_BY_INVOCATION, // that writes the first wrong word
-} Reader;
+} ReadBy;
 
 typedef struct {
     const Case *test;
     Trace trace;
     bool complete;   // the trace has all that its workgroup reads
-    Reader *readers; // by invocation, if it is complete
+    ReadBy *readers; // by invocation, if it is complete
 } Reads;
 
 static void rank_readers(Reads *reads, const Layout *layout, const LaneRow *wrong) {
@@ -53,7 +53,7 @@ static void find_reads(const Repro *repro, Reads *reads) {
     }
 }
 
-// A Reader for each word. Where the reads are not known, any word but 0 may matter.
+// A ReadBy for each word. Where the reads are not known, any word but 0 may matter.
 static uint8_t *readers_of(const Reads *reads, size_t index) {
     const Buffer *buffer = &reads->test->buffers.items[index];
     uint8_t *readers = mem_zeroed(buffer_words(buffer), 1);
@@ -71,7 +71,7 @@ static uint8_t *readers_of(const Reads *reads, size_t index) {
     return readers;
 }
 
-static size_t count_read(const uint8_t *readers, size_t words, Reader least) {
+static size_t count_read(const uint8_t *readers, size_t words, ReadBy least) {
     size_t count = 0;
     for (size_t word = 0; word < words; word++) {
         count += readers[word] >= least;
@@ -84,7 +84,7 @@ static void print_read_words(FILE *file, const Reads *reads, size_t index) {
     size_t words = buffer_words(buffer);
     uint8_t *readers = readers_of(reads, index);
     size_t read = count_read(readers, words, READ_BY_WORKGROUP);
-    Reader least = READ_BY_WORKGROUP;
+    ReadBy least = READ_BY_WORKGROUP;
     while (least < READ_BY_INVOCATION && count_read(readers, words, least) > MOST_SHOWN_WORDS &&
            count_read(readers, words, least + 1) > 0) {
         least++;

@@ -12,7 +12,7 @@ typedef struct {
     const Simulation *expected;
     Simulation produced; // of a stage's output
     bool has_produced;
-} Outputs;
+} ComparedOutputs;
 
 Trace describe_trace(const Case *test, uint32_t workgroup) {
     uint32_t invocations = test->layout.invocations ? test->layout.invocations : MAX_INVOCATIONS;
@@ -26,7 +26,7 @@ bool describe_simulate(const Repro *repro, Trace *trace, Simulation *simulation,
     return simulate(&repro->input, &options, simulation, error);
 }
 
-static void simulate_stage_output(Outputs *outputs) {
+static void simulate_stage_output(ComparedOutputs *outputs) {
     const Repro *repro = outputs->repro;
     if (repro->blame.executor || repro->translation.spirv.count == 0) {
         return;
@@ -37,7 +37,7 @@ static void simulate_stage_output(Outputs *outputs) {
     outputs->has_produced = simulate(&output, NULL, &outputs->produced, &error);
 }
 
-static uint8_t find_bad_bytes(const Outputs *outputs, const LaneRow *row) {
+static uint8_t find_bad_bytes(const ComparedOutputs *outputs, const LaneRow *row) {
     Certainty least = row->verdict == VERDICT_PORTABILITY ? CERTAIN_OPEN : CERTAIN_BOUNDED;
     uint8_t bad = 0;
     for (uint32_t byte = 0; byte < 4; byte++) {
@@ -53,7 +53,7 @@ static uint8_t find_bad_bytes(const Outputs *outputs, const LaneRow *row) {
     return bad;
 }
 
-static LaneRow make_row(const Outputs *outputs, size_t buffer, size_t word) {
+static LaneRow make_row(const ComparedOutputs *outputs, size_t buffer, size_t word) {
     const Simulation *expected = outputs->expected;
     const Buffers *actual = &outputs->repro->actual;
     LaneRow row = {
@@ -147,7 +147,7 @@ LaneRows describe_words(const Repro *repro, const Simulation *expected) {
         !same_shape(&expected->buffers, &repro->actual)) {
         return all;
     }
-    Outputs outputs = {.repro = repro, .expected = expected};
+    ComparedOutputs outputs = {.repro = repro, .expected = expected};
     simulate_stage_output(&outputs);
     for (size_t buffer = 0; buffer < repro->actual.count; buffer++) {
         for (size_t word = 0; word < buffer_words(&repro->actual.items[buffer]); word++) {
@@ -194,7 +194,7 @@ static const char *remark(const LaneRow *row) {
     return row->verdict == VERDICT_PORTABILITY ? "  differs, as it may" : "";
 }
 
-// The table holds only half of a wide subgroup, which must not pass for the half that is wrong.
+// The table holds only half of a wide subgroup, so this lists all the wrong lanes.
 static void print_wrong_lanes(FILE *file, const bool *wrong) {
     const char *separator = "; the lanes with one, in the subgroup of the first: ";
     for (uint32_t lane = 0; lane < MAX_SUBGROUP_SIZE; lane++) {

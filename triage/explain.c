@@ -79,7 +79,7 @@ char *explain_cure_list(const Finding *finding) {
     };
     Suspect suspect = {0};
     suspect_from_json(finding->hints, &suspect);
-    // These two cures have become the suspect's breadth.
+    // These two cures are stored as a breadth.
     suspect.cures |= suspect.breadth == BREADTH_LEGACY  ? CURE_BIT(CURE_STANDARD_OPS)
                      : suspect.breadth == BREADTH_INDEX ? CURE_BIT(CURE_WORD_INDEX)
                                                         : 0;

@@ -125,8 +125,9 @@ static void find_instruction(FaultSite *site, const json_t *hints, bool is_stray
     const Module *module = site->module;
     const Suspect *suspect = &site->suspect;
     const json_t *fed = json_object_get(hints, "culprit");
-    PlainOp culprit = {(SpvOp)json_count_at(fed, "opcode"), (uint32_t)json_count_at(fed, "detail")};
-    if ((fed && settle(site, SITE_FED, find_plain(module, culprit))) ||
+    PlainOp faulty_op = {(SpvOp)json_count_at(fed, "opcode"),
+                         (uint32_t)json_count_at(fed, "detail")};
+    if ((fed && settle(site, SITE_FED, find_plain(module, faulty_op))) ||
         (suspect_blames_op(suspect) && settle(site, SITE_GROUP_OP, find_group_op(site)))) {
         return;
     }
@@ -169,7 +170,7 @@ void fault_site_free(FaultSite *site) {
     *site = (FaultSite){0};
 }
 
-// Its type is left out where it is the usual one, or `known`, which it then becomes.
+// The type is left out where it is the usual one, or equals `known`. `known` is then set to it.
 static void print_name(FILE *file, const FaultSite *site, const Inst *inst, ValueType *known) {
     GroupCall call;
     ValueType type = {0};

@@ -11,7 +11,7 @@
 
 static const char TEST_COMMAND_BLAME[] = "test command";
 
-// A reduced case has lost lanes that told its enclosure, so a finding is signed only once.
+// A finding is signed only once: the last passes drop lanes that are needed to tell its enclosure.
 static bool is_to_be_signed(const Finding *finding, const Reduction *reduction) {
     return reduction->examined && !finding_is_signed(finding);
 }

@@ -1,4 +1,4 @@
-// A reduction's result into its finding.
+// Writes a reduction's result into its finding.
 #pragma once
 
 #include "triage/route_reduce.h"

@@ -30,7 +30,7 @@ static bool write_received(const char *stem, const Execution *execution, Error *
     return ok;
 }
 
-// The machine may not outlive its GPU by long.
+// The machine may crash soon after its GPU does.
 static void wait_for_disk(const char *directory) {
     int folder = open(directory, O_RDONLY | O_CLOEXEC);
     syncfs(folder);

@@ -1,10 +1,10 @@
-// Each failure takes the cheapest way to a finding: its wrong words' hash, a crash's stack, a known
-// bug's right results, and only then a reduction.
+// Each failure takes the cheapest way to a finding: its wrong words' hash, a crash's stack,
+// recognition of a bug found earlier, and only then a reduction.
 #include "triage/process.h"
 
 #include "store/variants.h"
 #include "triage/finding_reduce.h"
-#include "triage/identity/known_bugs.h"
+#include "triage/identity/found_bugs.h"
 #include "triage/identity/route_cure.h"
 #include "triage/identity/signature.h"
 
@@ -21,7 +21,7 @@ enum {
 struct Triager {
     Store *store;
     TriageOptions options;
-    KnownBugs *known;
+    FoundBugs *found;
 };
 
 // One call of triager_process.
@@ -40,11 +40,11 @@ Triager *triager_open(Store *store, const TriageOptions *options, Error *error) 
     if (!store_list(store, &findings, error)) {
         return NULL;
     }
-    Triager *triager = mem_copy(&(Triager){store, *options, known_bugs_new()}, sizeof *triager);
+    Triager *triager = mem_copy(&(Triager){store, *options, found_bugs_new()}, sizeof *triager);
     FOR_EACH (finding, &findings) {
-        known_bugs_learn(triager->known, finding);
+        found_bugs_learn(triager->found, finding);
         FOR_EACH (sighting, &finding->sightings) {
-            known_bugs_count(triager->known, finding->id, sighting->route,
+            found_bugs_count(triager->found, finding->id, sighting->route,
                              MIN(sighting->hits, REMEMBERED_HITS));
         }
     }
@@ -54,7 +54,7 @@ Triager *triager_open(Store *store, const TriageOptions *options, Error *error) 
 
 void triager_close(Triager *triager) {
     if (triager) {
-        known_bugs_free(triager->known);
+        found_bugs_free(triager->found);
         free(triager);
     }
 }
@@ -62,7 +62,7 @@ void triager_close(Triager *triager) {
 void triager_steer(Triager *triager, const Backend *backend, uint64_t index, Target *target,
                    GeneratorOptions *options) {
     char *route = route_text(backend_route(backend));
-    known_bugs_steer(triager->known, route, index, target, options);
+    found_bugs_steer(triager->found, route, index, target, options);
     free(route);
 }
 
@@ -92,11 +92,12 @@ static FindingId choose_by_route_cure(Failure *failure, const LikelyBugs *likely
     return uncured;
 }
 
-// Sets the id where a known bug explains the failure. Else the trial's best case is clear of them.
+// Sets the id where a bug found earlier explains the failure. Else the trial's best case is clear
+// of them.
 static void recognise(Failure *failure) {
     Triager *triager = failure->triager;
     RouteTrial *trial = &failure->trial;
-    LikelyBugs likely = known_bugs_likely(triager->known, trial);
+    LikelyBugs likely = found_bugs_likely(triager->found, trial);
     // A flake may pass by chance.
     if (likely.count == 0 || trial->verdict == VERDICT_FLAKY || trial->impossible_layout) {
         return;
@@ -110,11 +111,11 @@ static void recognise(Failure *failure) {
                          likely.bugs, likely.count, &test, &quiet, &(Error){0});
     case_free(&reduction.best);
     trial->held_cures = reduction.held_cures;
-    FindingId id = reduction.stop == REDUCE_KNOWN
-                       ? choose_by_route_cure(failure, &likely, reduction.known)
+    FindingId id = reduction.stop == REDUCE_RECOGNISED
+                       ? choose_by_route_cure(failure, &likely, reduction.recognised)
                        : (FindingId){0};
     if (*id.text &&
-        !is_due_for_check(known_bugs_count(triager->known, id, failure->route_name, 0) + 1)) {
+        !is_due_for_check(found_bugs_count(triager->found, id, failure->route_name, 0) + 1)) {
         failure->triaged->id = id;
     }
 }
@@ -143,9 +144,9 @@ static uint64_t hash_failure(const Failure *failure) {
                                     judgement_output_hash(failure->judgement));
 }
 
-// Signs the failure for one of the few findings in which such failures wait unreduced, and gives
-// that finding if it exists. Once one has been reduced it stands for one bug, and a new one takes
-// its place.
+// Signs the failure for one of the few findings in which such failures are counted without a
+// reduction, and gives that finding if it exists. Once one has been reduced it stands for one bug,
+// and a new one takes its place.
 static bool find_waiting_place(Failure *failure, Finding *place, Error *error) {
     Finding *finding = &failure->finding;
     bool is_final = signature_needs_no_repro(finding);
@@ -219,7 +220,7 @@ static bool store_and_reduce(Failure *failure, Error *error) {
         finding_reduce_trial(finding, &failure->trial, &triager->options, triaged);
         stored = sign_if_unfinished(failure, error) &&
                  finding_store(triager->store, former, finding, &triager->options, triaged, error);
-        known_bugs_learn(triager->known, finding);
+        found_bugs_learn(triager->found, finding);
     }
     return stored;
 }
@@ -299,7 +300,7 @@ bool triager_process(Triager *triager, Backend *backend, Backend *control,
     failure.finding.original.pinned = triager->options.no_guessing;
     route_trial_control(&failure.trial, control, &triager->options.backend);
     bool stored = count_failure(&failure, error);
-    known_bugs_count(triager->known, triaged->id, failure.route_name, 1);
+    found_bugs_count(triager->found, triaged->id, failure.route_name, 1);
     finding_free(&failure.finding);
     route_trial_free(&failure.trial);
     free(failure.route_name);

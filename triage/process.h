@@ -1,4 +1,5 @@
-// From a failing judgement to a stored finding: recognise a known bug, or else reduce and sign.
+// From a failing judgement to a stored finding: recognise a bug found earlier, or else reduce and
+// sign.
 #pragma once
 
 #include "generator/generator.h"
@@ -25,7 +26,7 @@ typedef struct {
     FindingId id;    // of the finding that the failure was counted on
     bool is_new;     // no finding had that id before
     bool regressed;  // the finding was closed
-    bool recognised; // as a known bug, without a reduction
+    bool recognised; // as a bug found earlier, without a reduction
     // If a reduction ran:
     ReduceStop stop;
     ReduceProgress progress;

@@ -148,7 +148,7 @@ static void reduce_case(RouteTrial *trial, const Case *from, const TriageOptions
     }
     ReduceProgress before = total->progress;
     ReduceTest test = route_trial_test(trial);
-    // A little after the reducer's own limit, so that it takes the failure for that.
+    // A little after the reducer's own limit, so that it reports the time limit and not an error.
     trial->deadline = rest.seconds > 0 ? clock_seconds() + rest.seconds + 1 : 0;
     if (!reduce(from, &test, &rest, total, error)) {
         *total = (Reduction){.stop = REDUCE_TEST_ERROR};

@@ -1,4 +1,4 @@
-// What a Mesa compiler prints where it finds fault with its own work.
+// The errors that a Mesa compiler prints when its own validators or assertions fail.
 #pragma once
 
 #include "base/base.h"

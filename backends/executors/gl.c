@@ -184,7 +184,7 @@ static RunOutcome run_gl(void *state, Case *test, RunContext *context, Error *wh
     return outcome;
 }
 
-// GL_ARB_shader_ballot has no query for it, so a shader tells.
+// GL_ARB_shader_ballot has no query for it, so a shader reads it.
 static uint32_t find_subgroup_size(const Gl *gl) {
     static const char SOURCE[] = "#version 450\n"
                                  "#extension GL_ARB_shader_ballot : require\n"
@@ -206,7 +206,8 @@ static uint32_t find_subgroup_size(const Gl *gl) {
     return size;
 }
 
-// KHR_shader_subgroup promises only the basic ops. For other extensions, the `glsl` stage knows.
+// KHR_shader_subgroup promises only the basic ops. The `glsl` stage works out what other extensions
+// offer.
 static FeatureSet find_subgroup_features(const Gl *gl) {
     static const struct {
         uint32_t bit;
@@ -280,7 +281,8 @@ static void describe(const Gl *gl, Device *device) {
     snprintf(device->name, sizeof device->name, "%s", gl_text(gl, GL_RENDERER));
     snprintf(device->info, sizeof device->info, "%s %s", gl_text(gl, GL_VENDOR), version);
     snprintf(device->api, sizeof device->api, "OpenGL %.*s", api_length, version);
-    // Its compiler is another than that of the same vendor's Vulkan driver, and so are its bugs.
+    // The OpenGL compiler differs from the same vendor's Vulkan compiler, so it is blamed under its
+    // own name.
     device_set_driver(device, gl->software ? device->name : device->info);
     if (!gl->software) {
         size_t length = strlen(device->driver);

@@ -49,7 +49,7 @@ typedef struct {
     VkResult result;        // of the last call
     Artefacts *attachments; // as in RunContext
     Error *why;
-} Run;
+} CaseRun;
 
 #define CALL(run, function, ...) \
     vulkan_check((run)->result = function(__VA_ARGS__), #function, (run)->why)
@@ -59,11 +59,11 @@ static VkDeviceSize buffer_range(const Buffer *buffer) {
     return buffer->data.count ? buffer->data.count : 16;
 }
 
-static uint8_t *mapped(const Run *run, size_t buffer) {
+static uint8_t *mapped(const CaseRun *run, size_t buffer) {
     return run->vulkan->arena.bytes + run->offsets[buffer];
 }
 
-static bool upload(Run *run) {
+static bool upload(CaseRun *run) {
     const Case *test = run->test;
     run->offsets = POOL_NEW(&run->pool, VkDeviceSize, test->buffers.count);
     VkDeviceSize size = 0;
@@ -99,7 +99,7 @@ static bool upload(Run *run) {
     return true;
 }
 
-static void download(Run *run) {
+static void download(CaseRun *run) {
     Case *test = run->test;
     // An address differs from run to run, so the case's own bytes take its place again.
     FOR_EACH (patch, &test->addresses) {
@@ -117,7 +117,7 @@ static void download(Run *run) {
     }
 }
 
-static bool create_views(Run *run) {
+static bool create_views(CaseRun *run) {
     run->views = POOL_NEW(&run->pool, VkBufferView, run->test->buffers.count);
     run->images = POOL_NEW(&run->pool, DeviceImage, run->test->buffers.count);
     for (size_t i = 0; i < run->test->buffers.count; i++) {
@@ -143,7 +143,7 @@ static bool create_views(Run *run) {
     return true;
 }
 
-static bool create_layout(Run *run) {
+static bool create_layout(CaseRun *run) {
     FOR_EACH (binding, &run->bindings) {
         run->set_count = MAX(run->set_count, binding->set + 1);
     }
@@ -193,7 +193,7 @@ static size_t element_buffer(const Buffers *buffers, const Binding *binding, uin
     return found;
 }
 
-static void write_descriptors(const Run *run, const Binding *binding) {
+static void write_descriptors(const CaseRun *run, const Binding *binding) {
     for (uint32_t element = 0; element < binding->count; element++) {
         size_t index = element_buffer(&run->test->buffers, binding, element);
         VkWriteDescriptorSet write = {
@@ -215,7 +215,7 @@ static void write_descriptors(const Run *run, const Binding *binding) {
     }
 }
 
-static bool create_sets(Run *run) {
+static bool create_sets(CaseRun *run) {
     if (run->set_count == 0) {
         return true;
     }
@@ -249,7 +249,7 @@ static bool create_sets(Run *run) {
 }
 
 // The values are read where they lie in the case, low bytes first.
-static VkSpecializationInfo specialization(Run *run) {
+static VkSpecializationInfo specialization(CaseRun *run) {
     const Case *test = run->test;
     size_t count = test->spec_constants.count;
     VkSpecializationMapEntry *entries = POOL_NEW(&run->pool, VkSpecializationMapEntry, count);
@@ -262,11 +262,11 @@ static VkSpecializationInfo specialization(Run *run) {
                                   test->spec_constants.items};
 }
 
-static bool is_drawn(const Run *run) {
+static bool is_drawn(const CaseRun *run) {
     return case_stage(run->test) == SHADER_FRAGMENT;
 }
 
-static bool create_draw(Run *run) {
+static bool create_draw(CaseRun *run) {
     Varyings inputs;
     bool created =
         varyings_of_entry(run->module, &run->entry, SpvStorageClassInput, &inputs, run->why) &&
@@ -276,7 +276,7 @@ static bool create_draw(Run *run) {
     return created;
 }
 
-static bool create_pipeline(Run *run) {
+static bool create_pipeline(CaseRun *run) {
     const Case *test = run->test;
     VkShaderModuleCreateInfo code = {
         .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
@@ -321,7 +321,7 @@ static bool create_pipeline(Run *run) {
                         run->why);
 }
 
-static bool record(Run *run) {
+static bool record(CaseRun *run) {
     VkCommandBuffer commands = run->vulkan->commands;
     VkCommandBufferBeginInfo begin = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
@@ -366,8 +366,8 @@ static bool record(Run *run) {
     return CALL(run, vkEndCommandBuffer, commands);
 }
 
-// The wait has no limit: the backend keeps the time, and kills the worker.
-static bool dispatch(Run *run) {
+// The wait has no limit: the backend enforces the timeout, and kills the worker.
+static bool dispatch(CaseRun *run) {
     Vulkan *vulkan = run->vulkan;
     VkSubmitInfo submit = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
@@ -380,7 +380,7 @@ static bool dispatch(Run *run) {
            CALL(run, vkResetFences, run->device, 1, &vulkan->fence);
 }
 
-static RunOutcome run_steps(Run *run) {
+static RunOutcome run_steps(CaseRun *run) {
     if (!reflect_entry(run->module, run->test, &run->entry, run->why) ||
         !vulkan_admits(&run->vulkan->abilities, run->test, run->module, &run->bindings, run->why) ||
         !vulkan_admits_images(run->vulkan, run->test, run->module, run->why) ||
@@ -407,7 +407,7 @@ static RunOutcome run_steps(Run *run) {
     return RUN_FINISHED;
 }
 
-static void release(Run *run) {
+static void release(CaseRun *run) {
     vkResetCommandPool(run->device, run->vulkan->command_pool, 0);
     vkDestroyPipeline(run->device, run->pipeline, NULL);
     vkDestroyShaderModule(run->device, run->shader, NULL);
@@ -429,7 +429,7 @@ static void release(Run *run) {
 static RunOutcome run_vulkan(void *state, Case *test, RunContext *context, Error *why) {
     Vulkan *vulkan = state;
     bool lists = abilities_flag(&vulkan->abilities, EXTENSION_EXECUTABLE_PROPERTIES, 0);
-    Run run = {
+    CaseRun run = {
         .vulkan = vulkan,
         .device = vulkan->device,
         .test = test,

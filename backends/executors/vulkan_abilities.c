@@ -157,7 +157,7 @@ static void query_features(VkPhysicalDevice device, Abilities *abilities) {
     }
     vkGetPhysicalDeviceFeatures2(device, &abilities->features);
 
-    // All that is reported is enabled, but for what changes the code or ties down other shaders.
+    // All that is reported is enabled, but for what changes the code or constrains other shaders.
     abilities->features.features.robustBufferAccess = VK_FALSE;
     features12->bufferDeviceAddressCaptureReplay = VK_FALSE;
     features12->bufferDeviceAddressMultiDevice = VK_FALSE;
@@ -253,7 +253,7 @@ bool abilities_have_derivative_groups(const Abilities *abilities, QuadRule quads
            abilities_flag(abilities, EXTENSION_DERIVATIVES, field);
 }
 
-// A draw's record takes a ballot's ops, a store and an atomic.
+// A draw's layout record needs ballot ops, a store and an atomic.
 static bool runs_fragments(const Abilities *abilities) {
     const VkPhysicalDeviceVulkan11Properties *subgroups = &abilities->properties11;
     return abilities->draws && abilities->features.features.fragmentStoresAndAtomics &&

@@ -72,7 +72,7 @@ typedef struct {
     bool has_extension[EXTENSION_COUNT];
     const char *extension_names[EXTENSION_COUNT]; // to enable
     uint32_t extension_count;
-    bool draws; // the queue in use can
+    bool draws; // the queue in use supports graphics
 } Abilities;
 
 // The device has Vulkan 1.2 at least.

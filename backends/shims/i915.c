@@ -180,8 +180,8 @@ static uint32_t new_handle(void) {
     return __atomic_add_fetch(&last_handle, 1, __ATOMIC_RELAXED);
 }
 
-// A request's size grows with the kernel, so only its number tells it. Any that is not named here
-// succeeds and does nothing.
+// A request's size grows with the kernel, so only its number identifies it. Any that is not named
+// here succeeds and does nothing.
 static void answer(int fd, unsigned long request, void *argument) {
     switch (_IOC_NR(request)) {
     case _IOC_NR(DRM_IOCTL_VERSION): {

@@ -34,12 +34,12 @@ enum {
 typedef struct {
     const void *data;
     size_t size;
-} Code;
+} ShaderBytes;
 
 typedef struct {
     unsigned type;
     const void *next;
-    Code source;
+    ShaderBytes source;
     unsigned source_type;
     unsigned target_type;
     const unsigned (*options)[2];
@@ -84,12 +84,12 @@ typedef struct {
     unsigned set;
     unsigned binding;
     unsigned count;
-} Binding;
+} ResourceBinding;
 
 typedef struct {
     unsigned type;
     const void *next;
-    Binding *bindings;
+    ResourceBinding *bindings;
     unsigned count;
     void *unused[6];
 } InterfaceInfo;
@@ -107,14 +107,14 @@ static void *find(void *library, const char *name) {
     return symbol;
 }
 
-static Code read_code(const char *path) {
+static ShaderBytes read_code(const char *path) {
     FILE *file = fopen(path, "rb");
     struct stat status;
     void *data = file && stat(path, &status) == 0 ? malloc((size_t)status.st_size + 1) : NULL;
     if (!data) {
         fail("cannot read the input");
     }
-    Code code = {data, fread(data, 1, (size_t)status.st_size, file)};
+    ShaderBytes code = {data, fread(data, 1, (size_t)status.st_size, file)};
     fclose(file);
     return code;
 }
@@ -128,10 +128,10 @@ static InterfaceInfo bind_registers(void *library, CompileInfo info) {
     if (scan(&info, &messages) < 0) {
         fail(messages);
     }
-    Binding *bindings = calloc(descriptors.count + 1, sizeof *bindings);
+    ResourceBinding *bindings = calloc(descriptors.count + 1, sizeof *bindings);
     for (unsigned i = 0; bindings && i < descriptors.count; i++) {
         const Descriptor *found = &descriptors.items[i];
-        bindings[i] = (Binding){
+        bindings[i] = (ResourceBinding){
             .type = found->type,
             .space = found->space,
             .index = found->index,
@@ -145,7 +145,7 @@ static InterfaceInfo bind_registers(void *library, CompileInfo info) {
         .type = INFO_INTERFACE, .bindings = bindings, .count = bindings ? descriptors.count : 0};
 }
 
-static Code translate(void *library, const char *path) {
+static ShaderBytes translate(void *library, const char *path) {
     static const unsigned OPTIONS[][2] = {{OPTION_STRIP_DEBUG, true},
                                           {OPTION_BUFFER_UAV, UAV_STORAGE_BUFFER},
                                           {OPTION_FEATURES, FEATURES_INT64_FLOAT64_WAVE_OPS}};
@@ -166,8 +166,9 @@ static Code translate(void *library, const char *path) {
     info.source_name = path;
     interface = bind_registers(library, info);
     info.next = &TARGET;
-    int (*compile)(const CompileInfo *, Code *, char **) = find(library, "vkd3d_shader_compile");
-    Code spirv = {0};
+    int (*compile)(const CompileInfo *, ShaderBytes *, char **) =
+        find(library, "vkd3d_shader_compile");
+    ShaderBytes spirv = {0};
     char *messages = NULL;
     if (compile(&info, &spirv, &messages) < 0) {
         fail(messages);
@@ -188,7 +189,7 @@ int main(int argc, char **argv) {
     if (argv + argc - operands != 2) {
         fail("usage: wavefuzz-vkd3d [--library FILE] IN.dxil OUT.spv | --version");
     }
-    Code spirv = translate(library, operands[0]);
+    ShaderBytes spirv = translate(library, operands[0]);
     FILE *file = fopen(operands[1], "wb");
     size_t written = file ? fwrite(spirv.data, 1, spirv.size, file) : 0;
     if (!file || fclose(file) != 0 || written != spirv.size) {

@@ -1,31 +1,26 @@
 // Runs the steps of a stage in turn, and checks the module that comes out.
 #include "backends/stages/steps.h"
 
-// With GL_EXT_spirv_intrinsics, the text itself lists the capabilities of such an instruction.
-static bool lacks_a_capability_by_its_text(const Translation *translation) {
-    const char *text = artefacts_source_text(&translation->artefacts);
-    return text && strstr(text, "spirv_instruction") && strstr(translation->message, "capability");
-}
-
 // It stays among the artefacts even where it is invalid, for the report.
 static bool take_module(const Step *step, const StageCall *call, const Case *test,
-                        const Bytes *output, Translation *translation) {
+                        const Artefact *input, const Bytes *output, Translation *translation) {
     if (output->count == 0 || output->count % 4 != 0) {
         return STEP_FAIL(translation, VERDICT_REJECTED,
                          "its output is invalid: %zu bytes are not a SPIR-V binary", output->count);
     }
-    Words spirv = {.items = (void *)output->items, .count = output->count / 4};
+    Words spirv = bytes_as_words(output);
     Error error;
     bool valid =
         spirv_validate(&spirv, &error) ||
         STEP_FAIL(translation, VERDICT_REJECTED, "its output is invalid: %s", error.message);
     Module *module = valid && step->restore ? step_read(&spirv, translation) : NULL;
     Component maker = translation->component;
-    bool convicted = module && step->restore(call, test, module, translation);
+    bool own_mistake = module && step->restore(call, test, module, translation);
     Words restored = module ? module_write(module) : (Words){0};
     const Words *kept = module ? &restored : &spirv;
     translation_add(translation, step->file, LANGUAGE_SPIRV, &maker, kept->items, kept->count * 4);
-    if (valid ? !convicted : lacks_a_capability_by_its_text(translation)) {
+    if (valid ? !own_mistake
+              : step->input_may_cause && step->input_may_cause(input, error.message)) {
         translation_blame_from(translation, 0);
     }
     VEC_FREE(&restored);
@@ -35,14 +30,14 @@ static bool take_module(const Step *step, const StageCall *call, const Case *tes
 
 static bool run_step(const Step *step, const Step *earlier, const StageCall *call, const Case *test,
                      Translation *translation) {
-    Artefact unmade = {.data.items = (uint8_t[1]){0}}; // in a rehearsal
+    Artefact unmade = {.data.items = (uint8_t[1]){0}}; // stands for the input in a rehearsal
     snprintf(unmade.name, sizeof unmade.name, "%s", earlier ? earlier->file : TRANSLATION_INPUT);
     const Artefact *input = artefacts_latest(&translation->artefacts, step->takes);
     Bytes output = {0};
     Artefact taken = input ? *input : unmade; // the list may move while the step runs
     bool ok = step->run(call, test, &taken, &output, translation);
     if (ok && step->gives == LANGUAGE_SPIRV) {
-        ok = take_module(step, call, test, &output, translation);
+        ok = take_module(step, call, test, &taken, &output, translation);
     } else if (ok) {
         Component maker = step->component ? translation->component : component_own("wavefuzz");
         translation_add(translation, step->file, step->gives, &maker, output.items, output.count);
@@ -65,7 +60,8 @@ void chain_run(const Chain *chain, const StageCall *call, const Case *test,
                Translation *translation) {
     const Step *earlier = NULL;
     FOR_EACH (step, chain) {
-        // A rehearsal has nothing but the command lines to gain, and wants those of all steps.
+        // A rehearsal only collects the components' command lines, so it goes on past a step that
+        // gives false.
         if (call->rehearsal && !step->component) {
             continue;
         }

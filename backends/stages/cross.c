@@ -90,7 +90,7 @@ static bool decompile_in_process(const StageCall *call, const Case *test, const 
     return *output != NULL;
 }
 
-// SPIRV-Cross has one kind of error, so only its words tell a limit that it owns up to.
+// SPIRV-Cross has one kind of error, so only the message tells an unsupported feature from a bug.
 static bool admits_limit(const char *message) {
     static const char *const ADMISSIONS[] = {
         "support",

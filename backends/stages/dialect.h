@@ -7,13 +7,13 @@
 // What SPIRV-Cross writes, and for which reader. Each is a bit.
 typedef enum {
     DIALECT_VULKAN = 1 << 0,
-    DIALECT_KHR = 1 << 1, // this and the next three are desktop GLSL, by its path
+    DIALECT_KHR = 1 << 1, // this and the next three are desktop GLSL, one for each path in paths.c
     DIALECT_NV = 1 << 2,
     DIALECT_ARB = 1 << 3,
     DIALECT_AMD = 1 << 4,
     DIALECT_HLSL_GLSLANG = 1 << 5,
     DIALECT_HLSL_DXC = 1 << 6, // to SPIR-V
-    DIALECT_VKD3D = 1 << 7,    // this and the next are HLSL for DXC to DXIL, by the way back
+    DIALECT_VKD3D = 1 << 7, // this and the next: HLSL for DXC's DXIL, by what makes SPIR-V of that
     DIALECT_DXIL_SPIRV = 1 << 8,
 
     DIALECTS_FALLBACK = DIALECT_NV | DIALECT_ARB | DIALECT_AMD,
@@ -34,7 +34,7 @@ enum {
 
 // One dialect; DIALECTS_OPENGL where no context names a path; 0 for other stages.
 Dialect dialect_of(const StageCall *call);
-// The road through HLSL whose last step is by the translator of that name, or 0.
+// The HLSL dialect whose chain ends with the translator of that name, or 0.
 Dialect dialect_ending_in(const char *translator);
 Language dialect_language(Dialect dialect);
 // The name of the artefact that holds its text.
@@ -44,16 +44,18 @@ bool quirk_is_active(const StageCall *call, Quirk quirk);
 // For a step that may also run in a detour, where it is not under test and keeps its workaround.
 bool quirk_is_in_force(const StageCall *call, Quirk quirk);
 
-// Takes from the target what no dialect carries, and what the active quirks steer around.
+// Takes from the target what no dialect carries, and what the active quirks avoid.
 void source_narrow(const StageCall *call, Target *target);
-// SPIR-V to text and back; and other roads back, as in Stage.
+// The chain from SPIR-V to text and back, and its detours: see Stage.
 Chain source_chain(const StageCall *call);
 Detours source_detours(const StageCall *call);
-// After a compiler has refused the text.
+// After a compiler has refused the text: blames first the component that wrote it.
 void source_blame_writer(const StageCall *call, Translation *translation);
 Reconvergence source_mode_of(const Case *test);
-// As much of it as HLSL keeps.
+// As much of the case's reconvergence mode as HLSL keeps.
 Reconvergence hlsl_mode_of(const Case *test);
+// For Step.input_may_cause, in a step that compiles GLSL.
+bool glsl_may_lack_capability(const Artefact *text, const char *complaint);
 // These two are for Step.restore.
 bool source_restore(const StageCall *call, const Case *test, Module *module,
                     Translation *translation);
@@ -75,9 +77,9 @@ void pass_through_variable(Module *module, Inst *user, Operand *operand);
 // fails where the dialect cannot give the case its inputs.
 bool prepare_for_writer(const StageCall *call, const Case *test, Words *spirv, char **entry,
                         Translation *translation);
-// The part of it that is for DXC.
+// The part of prepare_for_writer that is for DXC.
 void prepare_hlsl(const StageCall *call, Module *module);
-// Its last step, which concerns bindings and constants.
+// The last part of prepare_for_writer, which concerns bindings and constants.
 bool prepare_interface(const StageCall *call, const Case *test, Module *module,
                        Translation *translation);
 // Gives the compiled module the interface that prepare_interface took away.
@@ -100,7 +102,7 @@ Dialect path_of_context(const char *extensions);
 const char *path_missing_extension(Dialect path, const char *extensions);
 // The text with which a driver takes this path, whichever others it has.
 ALLOCATOR char *path_force(Dialect path, const char *extensions, const char *text);
-// Vulkan GLSL that does what the text does on a driver with just this path.
+// The text's twin: Vulkan GLSL that does what the text does on a driver with just this path.
 ALLOCATOR char *path_twin(Dialect path, const char *text);
 // Puts a compiler's message about the twin in the terms of the original text.
 void path_reword_error(Dialect path, char **message);

@@ -54,7 +54,7 @@ static Filter dxc_filter(const StageCall *call, const Case *test, const Artefact
     return filter;
 }
 
-// A quad op needs none: its quads are lanes 4k to 4k + 3 in any case.
+// A quad op needs no derivative groups: its quads are lanes 4k to 4k + 3 in any case.
 static void drop_derivative_groups(Module *module) {
     for (Section section = SECTION_CAPABILITIES; section <= SECTION_EXECUTION_MODES; section++) {
         FOR_EACH_INST (inst, &module->sections[section]) {

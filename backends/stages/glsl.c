@@ -6,7 +6,7 @@ enum {
     SCALARS_32_BIT = 1 << SCALAR_U32 | 1 << SCALAR_I32 | 1 << SCALAR_F32,
 };
 
-// Whether a driver gets the text itself, and not only its twin.
+// Whether a driver gets the text itself, and not only its twin in Vulkan GLSL.
 static bool feeds_driver(const StageCall *call) {
     return call->wanted == LANGUAGE_OPENGL_GLSL;
 }
@@ -36,7 +36,8 @@ static bool narrow_sizes(const StageCall *call, Dialect path, Target *target, Er
     return true;
 }
 
-// What the twin of a fallback is built from must be there, unless a driver runs the real thing.
+// Unless a driver runs the text itself, the target needs the KHR ops that its Vulkan twin is built
+// from.
 static bool check_twin(const StageCall *call, Dialect path, const Target *target, Error *error) {
     static const Feature NEEDS[] = {FEATURE_BALLOT, FEATURE_VOTE, FEATURE_SHUFFLE, FEATURE_INT64};
     for (size_t i = 0; !feeds_driver(call) && i < COUNT_OF(NEEDS) - (path == DIALECT_NV); i++) {
@@ -93,7 +94,7 @@ static bool narrow(const StageCall *call, Target *target, Error *error) {
         target->features &= ~FEATURE_BIT(FEATURE_KHR_BALLOT); // ballotARB gives a uint64_t
     }
     source_narrow(call, target);
-    return probe_stage(call, target, error);
+    return narrow_by_samples(call, target, error);
 }
 
 // For the driver, Case.buffers[i] belongs at binding point i, as a storage or a uniform buffer by

@@ -92,14 +92,14 @@ static bool has_inclusive_scan(const Module *module) {
 
 static bool restore(const StageCall *call, const Case *test, Module *module,
                     Translation *translation) {
-    bool convicted = false;
+    bool own_mistake = false;
     if (quirk_is_active(call, QUIRK_HLSL_INCLUSIVE_PREFIX)) {
         glslang_mend_prefix_scans(module);
     } else if (dialect_of(call) == DIALECT_HLSL_GLSLANG) {
-        convicted = has_inclusive_scan(module);
+        own_mistake = has_inclusive_scan(module);
     }
     source_restore(call, test, module, translation);
-    return convicted;
+    return own_mistake;
 }
 
 Step glslang_step(Dialect dialect, bool linked) {
@@ -110,5 +110,6 @@ Step glslang_step(Dialect dialect, bool linked) {
         .component = translator_name(TRANSLATOR_GLSLANG),
         .run = linked ? compile_linked : compile,
         .restore = restore,
+        .input_may_cause = dialect & DIALECTS_HLSL ? NULL : glsl_may_lack_capability,
     };
 }

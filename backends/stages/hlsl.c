@@ -3,7 +3,7 @@
 #include "backends/stages/dialect.h"
 #include "program/source.h"
 
-// Shader model 6 has no intrinsic for the rest, and SPIRV-Cross says so.
+// Shader model 6 has no intrinsic for the ops that this removes, and SPIRV-Cross refuses them.
 static void narrow_ops(Target *target) {
     static const GroupOp LACKING[] = {GROUP_INVERSE_BALLOT, GROUP_BIT_EXTRACT, GROUP_FIND_LSB,
                                       GROUP_FIND_MSB, GROUP_BARRIER};
@@ -27,7 +27,7 @@ static void narrow_to_glslang(Target *target) {
     }
 }
 
-// Without them the trivial shader would fail too, but with no word of what to install.
+// Without these programs narrow_by_samples would fail too, but would not say what to install.
 static bool check_translators(const StageCall *call, Error *error) {
     Chain chain = stage_chain(call);
     FOR_EACH (step, &chain) {
@@ -65,13 +65,13 @@ static bool narrow(const StageCall *call, Target *target, Error *error) {
         lacking |= FEATURE_BIT(FEATURE_INT16) | FEATURE_BIT(FEATURE_FLOAT16) |
                    FEATURE_BIT(FEATURE_STORAGE_16BIT) | FEATURE_BIT(FEATURE_BROADCAST_DYNAMIC_ID);
     }
-    if (dialect_of(call) & DIALECTS_DXC) { // for a user's shader, they are computed
+    if (dialect_of(call) & DIALECTS_DXC) { // prepare.c computes these ids for a user's shader
         target->dropped |= target->features & FEATURE_BIT(FEATURE_SUBGROUP_ID);
     }
     target->features &= ~lacking;
     narrow_ops(target);
     source_narrow(call, target);
-    return check_translators(call, error) && probe_stage(call, target, error);
+    return check_translators(call, error) && narrow_by_samples(call, target, error);
 }
 
 static bool check_hlsl(const StageCall *call, Error *error) {

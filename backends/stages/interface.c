@@ -1,4 +1,5 @@
-// Gives a module the inputs that its dialect can say, and the compiled module the case's own again.
+// Rewrites a module's inputs into forms that the dialect can express, and restores the case's own
+// in the compiled module.
 #include "backends/stages/dialect.h"
 
 // Outside Vulkan GLSL, a specialization constant is a macro that has its default value.
@@ -65,8 +66,8 @@ static void flatten_bindings(Module *module, const Case *test, SpvStorageClass s
     }
 }
 
-// OpenGL has no sets, and only Vulkan's GLSL has push constants. Where HLSL can say the bindings as
-// they are, they stay, so that a report's text matches its module.
+// OpenGL has no sets, and only Vulkan's GLSL has push constants. Where HLSL can express the
+// bindings as they are, they stay, so that a report's text matches its module.
 static bool needs_flat_bindings(Dialect dialect, const Case *test) {
     bool plain = test->push_constants.count == 0;
     FOR_EACH (buffer, &test->buffers) {

@@ -161,12 +161,14 @@ static bool translate(const StageCall *call, const Case *test, const Artefact *i
     return ok;
 }
 
-// Features are tried under a harmless pass, lest a bug in a chosen one pass for a limit.
+// Device features are tried with a harmless pass, so that a bug in a chosen pass is not mistaken
+// for a missing feature.
 static bool narrow(const StageCall *call, Target *target, Error *error) {
     StageCall harmless = *call;
     harmless.argument = "compact-ids";
     Target no_features = {0};
-    return probe_stage(call, &no_features, error) && probe_stage(&harmless, target, error);
+    return narrow_by_samples(call, &no_features, error) &&
+           narrow_by_samples(&harmless, target, error);
 }
 
 static Chain chain(const StageCall *call) {

@@ -1,5 +1,5 @@
 // SPIRV-Cross's desktop GLSL chooses among KHR, NV, ARB and AMD code by the extensions that the
-// driver defines. This file makes that choice for it.
+// driver defines. Each choice is a *path*, and this file forces one.
 #include "backends/stages/paths.h"
 
 #include "backends/stages/dialect.h"
@@ -18,10 +18,10 @@ typedef struct {
     const char *name;
     Dialect paths;
     bool gives_types; // other code than the fallbacks tests for it, so it is never hidden
-} Extension;
+} GlslExtension;
 
 // AMD_gcn_shader has votes but no lane id, so the AMD path takes the rest from ARB's.
-static const Extension EXTENSIONS[] = {
+static const GlslExtension EXTENSIONS[] = {
     {"GL_KHR_shader_subgroup", DIALECT_KHR, false},
     {"GL_NV_shader_thread_group", DIALECT_NV, false},
     {"GL_NV_shader_thread_shuffle", DIALECT_NV, false},
@@ -70,7 +70,7 @@ Dialect path_of_context(const char *extensions) {
 }
 
 // KHR_shader_subgroup has a macro for each part, such as GL_KHR_shader_subgroup_vote.
-static const Extension *extension_named(const char *word, size_t length) {
+static const GlslExtension *extension_named(const char *word, size_t length) {
     for (size_t i = 0; i < COUNT_OF(EXTENSIONS); i++) {
         size_t size = strlen(EXTENSIONS[i].name);
         if (length >= size && strncmp(word, EXTENSIONS[i].name, size) == 0 &&
@@ -83,7 +83,7 @@ static const Extension *extension_named(const char *word, size_t length) {
 
 typedef struct {
     Dialect path;
-    const char *extensions; // the driver's; NULL for the twin
+    const char *extensions; // the driver's; NULL for the Vulkan twin
     FILE *out;
 } Rewriter;
 
@@ -98,7 +98,7 @@ static bool clashes(const Rewriter *rewriter, const char *word) {
 }
 
 static void rewrite_word(const Rewriter *rewriter, const char *word, size_t length, bool tested) {
-    const Extension *extension = tested ? extension_named(word, length) : NULL;
+    const GlslExtension *extension = tested ? extension_named(word, length) : NULL;
     if (extension && extension->paths & rewriter->path) {
         if (!rewriter->extensions) {
             fputs("VULKAN", rewriter->out); // always defined
@@ -115,14 +115,14 @@ static void rewrite_word(const Rewriter *rewriter, const char *word, size_t leng
     fwrite(word, 1, length, rewriter->out);
 }
 
-// A vendor's built-ins come to the twin only where the text asks for them, as on a driver.
+// The twin gets a vendor's built-ins only where the text enables their extension, as on a driver.
 static bool rewrite_extension_line(const Rewriter *rewriter, const char *line, size_t length) {
     static const char DIRECTIVE[] = "#extension ";
     if (rewriter->extensions || !text_starts_with(line, DIRECTIVE)) {
         return false;
     }
     const char *name = line + strlen(DIRECTIVE);
-    const Extension *extension = extension_named(name, strcspn(name, " :\n"));
+    const GlslExtension *extension = extension_named(name, strcspn(name, " :\n"));
     if (extension && extension->paths & rewriter->path) {
         fprintf(rewriter->out, "#define ENABLED_%s", extension->name);
     } else if (extension && memmem(line, length, "require", 7)) {
@@ -185,7 +185,7 @@ char *path_force(Dialect path, const char *extensions, const char *text) {
 
 // The macro that an #if, #elif or #ifndef tests first. SPIRV-Cross puts the subgroup extension
 // there, and after it only those for the types that it needs.
-static const Extension *tested_extension(const char *line, bool *hidden) {
+static const GlslExtension *tested_extension(const char *line, bool *hidden) {
     size_t length = strcspn(line, "\n");
     const char *macro = memmem(line, length, "GL_", 3);
     *hidden = macro && macro[-1] == '_';
@@ -194,12 +194,12 @@ static const Extension *tested_extension(const char *line, bool *hidden) {
 
 static bool holds_on(Dialect path, const char *line) {
     bool hidden = false;
-    const Extension *extension = tested_extension(line, &hidden);
+    const GlslExtension *extension = tested_extension(line, &hidden);
     bool defined = extension && !hidden && extension->paths & path;
     return text_starts_with(line, "#else") || defined != text_starts_with(line, "#ifndef");
 }
 
-// How a line within a conditional fares.
+// Whether the lines in an arm of an #if are kept.
 typedef enum {
     ARM_UNDECIDED, // the choice is about something else, and stays in the text
     ARM_SEEKING,
@@ -213,7 +213,7 @@ typedef VEC(Arm) Arms; // the innermost last
 static bool follow_directive(Dialect path, const char *line, Arms *arms) {
     bool hidden = false;
     if (text_starts_with(line, "#if")) {
-        const Extension *first = path ? tested_extension(line, &hidden) : NULL;
+        const GlslExtension *first = path ? tested_extension(line, &hidden) : NULL;
         VEC_PUSH(arms, first && !first->gives_types ? ARM_SEEKING : ARM_UNDECIDED);
     } else if (arms->count == 0 ||
                !(text_starts_with(line, "#el") || text_starts_with(line, "#endif"))) {

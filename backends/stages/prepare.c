@@ -151,7 +151,7 @@ static void compute_subgroup_ids(Module *module, uint32_t invocations) {
     VEC_FREE(&replaced);
 }
 
-// SPV_KHR_shader_ballot's ballot can only be said as ballotARB.
+// SPV_KHR_shader_ballot's ballot can only be written as ballotARB.
 static bool overflows_arb_ballot(const Module *module, const Case *test) {
     uint32_t size = case_subgroup_size(test);
     FOR_EACH_MODULE_INST (inst, module) {
@@ -172,7 +172,8 @@ static bool prepare_module(const StageCall *call, const Case *test, Module *modu
                                    uses_builtin(module, SpvBuiltInNumSubgroups))) {
         if (!has_linear_layout(test)) {
             return STEP_FAIL(translation, VERDICT_UNSUPPORTED,
-                             "HLSL lacks SubgroupId, and this device's lanes do not give it away");
+                             "HLSL lacks SubgroupId, and on this device it does not "
+                             "follow from SV_GroupIndex");
         }
         compute_subgroup_ids(module, invocations);
     }
@@ -180,7 +181,7 @@ static bool prepare_module(const StageCall *call, const Case *test, Module *modu
         return STEP_FAIL(translation, VERDICT_UNSUPPORTED, "ballotARB holds only %d lanes",
                          ARB_BALLOT_LANES);
     }
-    // OpenGL's extensions leave the high bits of these masks unsaid, and no driver is held to them.
+    // OpenGL's extensions leave the high bits of these masks unspecified, so they are cleared.
     if (dialect & DIALECTS_OPENGL || quirk_is_active(call, QUIRK_HLSL_HIGH_MASK)) {
         clear_high_mask_bits(module);
     }

@@ -101,7 +101,8 @@ static Id build_as_unsigned(Builder *builder, Id value) {
 }
 
 // SPIR-V's arithmetic wraps. HLSL does not say what a signed overflow gives, and DXC's optimiser
-// takes it that there is none. So this is no quirk: it is nobody's defect.
+// takes it that there is none. No translator is at fault, so this is not a quirk and cannot be
+// turned off.
 static void make_arithmetic_unsigned(Module *module, Inst *inst) {
     Builder builder = builder_before(module, inst);
     Id last = build_as_unsigned(&builder, inst_word(inst, inst->count - 1));
@@ -181,8 +182,8 @@ static void exchange_for_store(Module *module, Inst *inst) {
     inst_remove(module, inst);
 }
 
-// A phi's or a store's literal is assigned, which converts it. A lane index may have to be
-// constant.
+// Phis and stores are left alone, since an assignment converts its literal. So is a lane index,
+// which may have to be constant.
 static void hide_narrow_literals(Module *module, Inst *inst) {
     if (inst->op == SpvOpPhi || inst->op == SpvOpStore || inst->op == SpvOpVariable) {
         return;
@@ -203,7 +204,8 @@ static void hide_narrow_literals(Module *module, Inst *inst) {
     }
 }
 
-// SCALAR_I16 or SCALAR_U16, as the instruction reads its operands; SCALAR_COUNT if it is all one.
+// SCALAR_I16 or SCALAR_U16, as the instruction reads its operands; SCALAR_COUNT if signedness does
+// not matter.
 static Scalar narrow_operand_type(const Inst *inst) {
     uint32_t extended = inst->op == SpvOpExtInst ? inst_word(inst, 1) : GLSLstd450Bad;
     switch (extended ? SpvOpNop : inst->op) {

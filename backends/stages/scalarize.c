@@ -13,8 +13,8 @@ static Id scalar_type(Module *module, Scalar scalar) {
     return declare_type(module, (ValueType){scalar, 1});
 }
 
-// A scalar stands for all its components. Looking through a vector that was just put together
-// keeps in sight what bounds a shift or a divisor.
+// A scalar stands for all its components. Looking through a vector that was just put together lets
+// the simulator still see the range of a shift count or a divisor.
 static Id build_component(Builder *builder, Id value, uint32_t component) {
     Module *module = builder->module;
     const Inst *def = module_def(module, value);

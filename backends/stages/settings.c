@@ -227,7 +227,7 @@ bool stage_settings_unpack(const json_t *description, StageSettings *settings, E
     }
     size_t index;
     json_array_foreach (json_object_get(description, "disabled_quirks"), index, value) {
-        // A quirk that this release lacks is as good as off.
+        // A stored quirk that this release lacks is ignored.
         Quirk quirk;
         if (json_is_string(value) && quirk_from_name(json_string_value(value), &quirk)) {
             settings->disabled_quirks |= QUIRK_BIT(quirk);

@@ -1,5 +1,5 @@
 // What the stages that go through source text share: the dialect, the chain of steps, and the
-// other roads that tell those steps apart.
+// detours that tell those steps apart.
 #include "backends/places.h"
 #include "backends/stages/dialect.h"
 
@@ -7,21 +7,21 @@ Dialect dialect_ending_in(const char *translator) {
     static const struct {
         Translator last;
         Dialect dialect;
-    } ROADS[] = {
+    } ENDINGS[] = {
         {TRANSLATOR_GLSLANG, DIALECT_HLSL_GLSLANG},
         {TRANSLATOR_DXC, DIALECT_HLSL_DXC},
         {TRANSLATOR_VKD3D, DIALECT_VKD3D},
         {TRANSLATOR_DXIL_SPIRV, DIALECT_DXIL_SPIRV},
     };
-    for (size_t i = 0; i < COUNT_OF(ROADS); i++) {
-        if (strcmp(translator, translator_name(ROADS[i].last)) == 0) {
-            return ROADS[i].dialect;
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++) {
+        if (strcmp(translator, translator_name(ENDINGS[i].last)) == 0) {
+            return ENDINGS[i].dialect;
         }
     }
     return 0;
 }
 
-// The language, other than SPIR-V, that is furthest along the stage's road.
+// The language, other than SPIR-V, that is furthest along the stage's chain.
 static Language language_of(const StageCall *call) {
     const Stage *stage = stage_find(call->settings, call->name);
     if (stage == &TOOL_STAGE) {
@@ -122,9 +122,8 @@ Chain source_chain(const StageCall *call) {
     return (Chain){{cross_step(dialect), compile}, 2};
 }
 
-// The cheapest come first. glslang is no second opinion on DXC: it reads an older HLSL, where ?:
-// and
-// && evaluate all their operands, and so would excuse text that is wrong.
+// The cheapest come first. glslang is not used to check DXC: it reads an older HLSL, where ?: and
+// && evaluate all their operands, so wrong text could pass with it.
 Detours source_detours(const StageCall *call) {
     Dialect dialect = dialect_of(call);
     const char *text = dialect_file(dialect);
@@ -160,6 +159,11 @@ void source_blame_writer(const StageCall *call, Translation *translation) {
     components_add(&translation->others, &compiler);
 }
 
+// With GL_EXT_spirv_intrinsics, the text itself lists the capabilities of such an instruction.
+bool glsl_may_lack_capability(const Artefact *text, const char *complaint) {
+    return strstr(artefact_text(text), "spirv_instruction") && strstr(complaint, "capability");
+}
+
 Reconvergence source_mode_of(const Case *test) {
     Module *module = module_read(&test->spirv, &(Error){0});
     EntryPoint entry;
@@ -182,15 +186,15 @@ static void keep_mode(const Case *test, Module *module, const EntryPoint *entry)
         return;
     }
     Words spirv = module_write(module);
-    Module *trial = module_read(&spirv, &(Error){0});
+    Module *copy = module_read(&spirv, &(Error){0});
     VEC_FREE(&spirv);
-    declare_reconvergence(trial, entry->function->def->id, mode);
-    spirv = module_write(trial);
+    declare_reconvergence(copy, entry->function->def->id, mode);
+    spirv = module_write(copy);
     if (spirv_validate(&spirv, &(Error){0})) {
         declare_reconvergence(module, entry->function->def->id, mode);
     }
     VEC_FREE(&spirv);
-    module_free(trial);
+    module_free(copy);
 }
 
 bool source_restore(const StageCall *call, const Case *test, Module *module,

@@ -12,15 +12,15 @@ typedef struct {
     const char *argument; // what follows the colon, or NULL
     const StageSettings *settings;
     // What the next stage or the executor takes. The stage gives a module in any case, to be judged
-    // by; before OpenGL's GLSL, it is that text's twin.
+    // by; where OpenGL's GLSL is wanted, the module is compiled from that text's Vulkan twin.
     Language wanted;
     // With OpenGL's GLSL wanted: those of the driver's context, once it is open. Else NULL.
     const char *gl_extensions;
     double timeout; // seconds for each program that the stage starts; 0: no limit
-    // If not NULL, called before each component runs, so that a crash can be charged to it.
+    // If not NULL, called before each component runs, so that a crash can be blamed on it.
     void (*announce)(void *context, const Component *component);
     void *context;
-    bool rehearsal; // set by stage_rehearse: no translator runs
+    bool rehearsal; // no translator runs; only its command line is recorded
 } StageCall;
 
 // It calls step_begin before its component runs. False where it leaves a verdict in the
@@ -32,13 +32,17 @@ typedef struct {
     Language takes; // SPIR-V is the case's module; else the latest artefact in that language
     Language gives;
     const char *file; // the name of what it gives
-    // Its name. NULL where wavefuzz only fits an artefact to its taker, which is never blamed.
+    // The component's name. NULL where wavefuzz only adapts an artefact for the next step; such a
+    // step is never blamed.
     const char *component;
     StepFunction *run;
     // NULL, or for a step that gives SPIR-V: makes its valid module fit the case. True where the
     // module shows a mistake that no earlier step can have made.
     bool (*restore)(const StageCall *call, const Case *test, Module *module,
                     Translation *translation);
+    // NULL, or for a step that gives SPIR-V: whether its input may be the cause of this complaint
+    // of the validator. Otherwise an invalid module is the fault of this step alone.
+    bool (*input_may_cause)(const Artefact *input, const char *complaint);
 } Step;
 
 // Exactly one of its steps gives SPIR-V, so that the judge sees every module that is made.
@@ -47,13 +51,13 @@ typedef struct {
     size_t count;
 } Chain;
 
-// Another road from an artefact in the middle of a stage's chain to SPIR-V, as through a second
+// Another chain from an artefact in the middle of a stage's chain to SPIR-V, as through a second
 // compiler.
 typedef struct {
     Chain chain;
     const char *from; // the artefact's name
-    // NULL, or the part of the chain's first component that is at fault in the stage if this road
-    // comes right.
+    // NULL, or the part of the chain's first component that is at fault in the stage if this detour
+    // gives the right result.
     const char *part;
 } Detour;
 
@@ -119,4 +123,4 @@ bool stage_uses_quirk(const StageCall *call, Quirk quirk);
 // A small case that shows the quirk's defect once the quirk is off. A campaign runs it that way
 // on each route that uses the quirk, and so reports the defect once, if it is still there. False
 // where the linked glslang cannot compile it.
-bool quirk_witness(Quirk quirk, Case *test);
+bool quirk_case(Quirk quirk, Case *test);

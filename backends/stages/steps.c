@@ -36,7 +36,7 @@ void step_give_module(const Module *module, Bytes *output) {
 }
 
 void step_mend_output(Bytes *output, void (*mend)(Module *module)) {
-    Words spirv = {.items = (void *)output->items, .count = output->count / 4};
+    Words spirv = bytes_as_words(output);
     Module *module = module_read(&spirv, &(Error){0});
     if (module) {
         mend(module);

@@ -41,7 +41,7 @@ void step_mend_output(Bytes *output, void (*mend)(Module *module));
 
 // Tries the stage on tiny programs. It fails where even the simplest does, as with a mistyped flag,
 // and takes from the target the newer features that this build of the translator lacks.
-bool probe_stage(const StageCall *call, Target *target, Error *error);
+bool narrow_by_samples(const StageCall *call, Target *target, Error *error);
 
 // A program that turns one file into another.
 typedef struct {

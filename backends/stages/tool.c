@@ -80,39 +80,48 @@ static Chain chain(const StageCall *call) {
     if (!dialect_of(call)) {
         return chain_of_rewrite(call->name, translate);
     }
-    Step own = {tool->takes, tool->gives, file_given(tool), call->name, translate, NULL};
+    Step own = {
+        .takes = tool->takes,
+        .gives = tool->gives,
+        .file = file_given(tool),
+        .component = call->name,
+        .run = translate,
+    };
     if (tool->gives == LANGUAGE_SPIRV) {
         own.restore = dialect_of(call) & DIALECTS_DXIL ? way_back_restore : source_restore;
+        own.input_may_cause = dialect_of(call) & DIALECTS_HLSL ? NULL : glsl_may_lack_capability;
     }
-    Chain road = source_chain(call);
+    Chain built_in = source_chain(call);
     Chain chain = {0};
     size_t at = 0;
-    while (road.items[at].takes != tool->takes) {
-        chain.items[chain.count++] = road.items[at++];
+    while (built_in.items[at].takes != tool->takes) {
+        chain.items[chain.count++] = built_in.items[at++];
     }
     chain.items[chain.count++] = own;
-    while (at < road.count &&
-           (tool->gives == LANGUAGE_SPIRV || road.items[at].takes != tool->gives)) {
+    while (at < built_in.count &&
+           (tool->gives == LANGUAGE_SPIRV || built_in.items[at].takes != tool->gives)) {
         at++;
     }
-    while (at < road.count) {
-        chain.items[chain.count++] = road.items[at++];
+    while (at < built_in.count) {
+        chain.items[chain.count++] = built_in.items[at++];
     }
     return chain;
 }
 
-// First the road without the tool, from what the tool took; then the road's own detours.
+// First the built-in chain without the tool, from the tool's input on; then that chain's own
+// detours.
 static Detours detours(const StageCall *call) {
     const Tool *tool = tool_of(call);
     Detours detours = {0};
     if (!dialect_of(call)) {
         return detours;
     }
-    Chain road = source_chain(call);
-    for (size_t at = 1; at < road.count; at++) {
-        if (road.items[at].takes == tool->takes) {
-            Detour without = {.chain.count = road.count - at, .from = road.items[at - 1].file};
-            memcpy(without.chain.items, road.items + at, without.chain.count * sizeof(Step));
+    Chain built_in = source_chain(call);
+    for (size_t at = 1; at < built_in.count; at++) {
+        if (built_in.items[at].takes == tool->takes) {
+            Detour without = {.chain.count = built_in.count - at,
+                              .from = built_in.items[at - 1].file};
+            memcpy(without.chain.items, built_in.items + at, without.chain.count * sizeof(Step));
             detours_add(&detours, without);
         }
     }

@@ -20,7 +20,7 @@ void translation_blame_from(Translation *translation, size_t artefact) {
         const Component *maker = &translation->artefacts.items[i].maker;
         if (i > artefact &&
             strcmp(maker->name, translation->artefacts.items[i - 1].maker.name) == 0) {
-            continue; // it gave two
+            continue; // one component made both
         }
         if (!maker->own && has_first) {
             components_add(&translation->others, maker);

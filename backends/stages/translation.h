@@ -32,8 +32,8 @@ typedef struct {
 // It copies the data, and keeps Translation.spirv up to date.
 void translation_add(Translation *translation, const char *name, Language language,
                      const Component *maker, const void *data, size_t size);
-// Lays the fault on the makers of the artefacts from that index on, wavefuzz aside. The first of
-// them counts as the likeliest, since no later one is known to have had a sound input.
+// Blames the makers of the artefacts from that index on, wavefuzz aside. The first of them counts
+// as the likeliest, since no later one is known to have had a sound input.
 void translation_blame_from(Translation *translation, size_t artefact);
 
 Translation translation_copy(const Translation *translation);

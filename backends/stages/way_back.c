@@ -14,7 +14,7 @@ static bool admits_limit(const char *message) {
     return false;
 }
 
-// DXC validates its DXIL, and a user's tool may not.
+// DXC validates its DXIL. A user's tool may not, so it is blamed first when its DXIL is refused.
 static void weigh_refusal(const Artefact *input, Translation *translation) {
     if (admits_limit(translation->message)) {
         translation->verdict = VERDICT_UNSUPPORTED;

@@ -74,7 +74,7 @@ typedef struct {
     VEC(char *) variables;
     VEC(Claim) claims;
     uint32_t other_claims; // about the model's own relations, or about devices without chains
-    const char *obstacle;  // why no shader can say it; or NULL
+    const char *obstacle;  // why no shader can express it; or NULL
 } Litmus;
 
 // Only success leaves something to free.

@@ -1,6 +1,6 @@
-// Holds the simulator's memory model to Khronos's litmus tests. Each claims that executions with
-// given values exist or do not, with a data race or without. Hostile schedules must bear out every
-// claim, and the oracle must report a race just where one can happen.
+// Checks the simulator's memory model against Khronos's litmus tests. Each claims that executions
+// with given values exist or do not, with a data race or without. Hostile schedules must bear out
+// every claim, and the oracle must report a race just where one can happen.
 #include "bench/litmus/litmus.h"
 
 #include "cli/cli.h"

@@ -44,8 +44,8 @@ bool measure_beside_driver(Bench *bench, Error *error) {
     if (!ok) {
         return false;
     }
-    // The clock runs on while a busy machine serves others, and processor time counts all of a
-    // driver's threads. The lesser of the two flatters us least.
+    // Wall time includes waits on a busy machine, and processor time counts all of a driver's
+    // threads. Taking the lesser keeps our share from looking too small.
     double driver = MIN(costs.in_driver, children_processor_seconds() - start);
     double share = (costs.generating + costs.judging) / driver;
     double scale = 1000.0 / bench->programs;

@@ -34,9 +34,9 @@ typedef struct {
 typedef struct {
     _Atomic uint64_t next;
     Job jobs[];
-} Loop;
+} SharedJobs;
 
-static bool run_programs(const Workload *workload, Loop *loop, Job *job) {
+static bool run_programs(const Workload *workload, SharedJobs *loop, Job *job) {
     const Route *route = &workload->route;
     const Executor *executor = executor_find(route->executor.name);
     Device device = route->device;
@@ -65,7 +65,7 @@ static bool run_programs(const Workload *workload, Loop *loop, Job *job) {
     return true;
 }
 
-static bool start_job(const Workload *workload, Loop *loop, Job *job, Error *error) {
+static bool start_job(const Workload *workload, SharedJobs *loop, Job *job, Error *error) {
     job->since = clock_seconds();
     pid_t child = fork();
     if (child == 0) {
@@ -82,7 +82,7 @@ static bool start_job(const Workload *workload, Loop *loop, Job *job, Error *err
     return child > 0 || FAIL(error, ERROR_MACHINE, "cannot start a process: %s", strerror(errno));
 }
 
-static bool watch_job(const Workload *workload, Loop *loop, Job *job, Error *error) {
+static bool watch_job(const Workload *workload, SharedJobs *loop, Job *job, Error *error) {
     int status = 0;
     if (waitpid(job->process, &status, WNOHANG) == 0) {
         return clock_seconds() - job->since < BACKEND_DEFAULT_TIMEOUT ||
@@ -103,7 +103,7 @@ static bool watch_job(const Workload *workload, Loop *loop, Job *job, Error *err
     return start_job(workload, loop, job, error);
 }
 
-static bool watch_jobs(const Workload *workload, Loop *loop, Error *error) {
+static bool watch_jobs(const Workload *workload, SharedJobs *loop, Error *error) {
     for (bool running = true; running; usleep(WATCH_MICROSECONDS)) {
         running = false;
         for (Job *job = loop->jobs; job < loop->jobs + workload->jobs; job++) {
@@ -118,8 +118,8 @@ static bool watch_jobs(const Workload *workload, Loop *loop, Error *error) {
 }
 
 bool run_bare_loop(const Workload *workload, Counts *counts, Error *error) {
-    size_t size = sizeof(Loop) + workload->jobs * sizeof(Job);
-    Loop *loop = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    size_t size = sizeof(SharedJobs) + workload->jobs * sizeof(Job);
+    SharedJobs *loop = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (loop == MAP_FAILED) {
         return FAIL(error, ERROR_MACHINE, "cannot share memory: %s", strerror(errno));
     }

@@ -91,7 +91,8 @@ static json_t *describe_missing(const Discovery *discovery) {
     return missing;
 }
 
-// A stage is tried in front of `sim`, where all that it lacks is its own lack.
+// A stage is tried in front of `sim`, which limits nothing, so whatever is unsupported is due to
+// the stage.
 static json_t *describe_stage(const Stage *stage) {
     char *text = text_format("%s+%s", stage->name, SIM_EXECUTOR.name);
     Error error;

@@ -44,7 +44,8 @@ typedef struct {
     Target target;
 } Turn;
 
-// As in a campaign, a route that can run nothing loses its turns, and one that was named must open.
+// As in a campaign, a route that can run nothing has its programs skipped, and one that was named
+// must open.
 static bool find_targets(const Options *options, const Routes *routes, Turn *turns, Error *error) {
     bool any = false;
     for (size_t i = 0; i < routes->count; i++) {

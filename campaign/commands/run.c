@@ -2,7 +2,7 @@
 #include "campaign/commands/commands.h"
 #include "campaign/commands/run_output.h"
 #include "cli/case_files.h"
-#include "cli/plan.h"
+#include "cli/dispatch_plan.h"
 #include "cli/route_flags.h"
 
 typedef struct {
@@ -135,9 +135,9 @@ static bool save_deciding(const char *stem, const Diagnosed *deciding, Error *er
     return case_files_write(stem, &test, error);
 }
 
-static int answer_plan(const Options *options, const Plan *plan) {
+static int answer_plan(const Options *options, const DispatchPlan *plan) {
     RunSetup setup = {.step_limit = options->step_limit, .no_sweep = options->no_sweep};
-    Inputs inputs = plan_inputs(plan);
+    Inputs inputs = dispatch_plan_inputs(plan);
     Answer answer = {0};
     Error error;
     bool ok = open_routes(&options->routes, &setup.routes, &error) &&
@@ -154,7 +154,7 @@ static int answer_plan(const Options *options, const Plan *plan) {
     return status;
 }
 
-// A user's shader meets translators as they are, known wrong results included.
+// Workarounds that hide wrong results are off, since the user's own translator has none.
 static Options default_options(void) {
     return (Options){.routes.settings.stages.disabled_quirks = QUIRKS_HIDING_WRONG_RESULTS};
 }
@@ -175,7 +175,7 @@ static void options_free(Options *options) {
     route_flags_free(&options->routes);
 }
 
-// The file's first flags come before those of the command line, which so have the last word.
+// The file's first flags come before those of the command line, which therefore override them.
 static void parse_with_file(size_t argc, char **argv, DispatchFile *file, Options *options) {
     static const Usage NO_OPERANDS = {.synopsis = "", .description = ""};
     options_free(options);
@@ -191,17 +191,17 @@ int command_run(int argc, char **argv) {
     Options options = default_options();
     const char *path = parse((size_t)argc, argv, &USAGE, &options).items[0];
     DispatchFile file = {0};
-    Plan plan = {0};
+    DispatchPlan plan = {0};
     Error error;
     bool ok = false;
     if (!is_dispatch_file(path)) {
-        ok = plan_shader(path, &options.dispatch, &plan, &error);
+        ok = dispatch_plan_shader(path, &options.dispatch, &plan, &error);
     } else if (dispatch_file_read(path, &file, &error)) {
         parse_with_file((size_t)argc, argv, &file, &options);
-        ok = plan_file(&file, &options.dispatch, &plan, &error);
+        ok = dispatch_plan_file(&file, &options.dispatch, &plan, &error);
     }
     int status = ok ? answer_plan(&options, &plan) : cli_fail(&error);
-    plan_free(&plan);
+    dispatch_plan_free(&plan);
     options_free(&options);
     dispatch_file_free(&file);
     return status;

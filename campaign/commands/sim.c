@@ -1,5 +1,5 @@
-// wavefuzz sim: a stand-in for LLVM's spirv-sim. Its tests match on that tool's messages, so those
-// are part of the interface, as is its one exit status for every failure.
+// wavefuzz sim: a drop-in replacement for LLVM's spirv-sim. Its tests match on that tool's
+// messages, so those are part of the interface, as is its one exit status for every failure.
 #include "oracle/sim.h"
 #include "campaign/commands/commands.h"
 #include "cli/source_flags.h"
@@ -112,7 +112,7 @@ static Module *load(const Options *options, Words *spirv) {
     return module;
 }
 
-// A name that glslang has mangled, such as "simple(", answers to its first part too.
+// A name that glslang has mangled, such as "simple(", is also found by its first part too.
 static Id find_function(const Module *module, const char *wanted) {
     TextStream known;
     text_open(&known);

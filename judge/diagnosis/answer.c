@@ -4,7 +4,8 @@
 static bool is_worth_trying_random(const Sequence *given) {
     FOR_EACH (diagnosed, given) {
         const Diagnosis *diagnosis = &diagnosed->diagnosis;
-        // Zeros hide what a draw's output depends on, and that is told whatever else is found.
+        // A draw gets random inputs even after a failure: zeros hide what its output depends on,
+        // which is always reported.
         bool settled = diagnosis->found && case_stage(&diagnosed->test) == SHADER_COMPUTE;
         if (settled || diagnosis->oracle->outcome == SIM_UNSUPPORTED) {
             return false;
@@ -13,7 +14,7 @@ static bool is_worth_trying_random(const Sequence *given) {
     return true;
 }
 
-// Random inputs may break a rule that real ones keep, so their undefined behaviour blames nobody.
+// Random inputs may break a rule that real ones keep, so their undefined behaviour is not reported.
 static bool random_says_more(const Diagnosis *given, const Diagnosis *random) {
     if (given->found || given->refused || random->refused) {
         return false;

@@ -1,4 +1,4 @@
-// Tries the rules in turn: the first that concludes has the last word.
+// Tries the rules in turn: the first that concludes decides.
 #include "judge/diagnosis/inquiry.h"
 
 static const struct {
@@ -18,7 +18,7 @@ const char *culprit_opening(Culprit culprit) {
     return CULPRIT_TABLE[culprit].opening;
 }
 
-// At the wrong local size, whatever else the shader does says little.
+// Comes first, since other results mean little at the wrong local size.
 static bool rule_unset_local_size(Inquiry *inquiry) {
     const Question *question = inquiry->question;
     const Diagnosis *diagnosis = inquiry->diagnosis;
@@ -96,7 +96,7 @@ static bool rule_no_fault(Inquiry *inquiry) {
             diagnosis->verdict == VERDICT_AGREE ? "requires" : "permits",
             inquiry->question->expectations.count > 0 ? " and you expect" : "");
     if (diagnosis->draw_dependence) {
-        return inquiry_conclude(inquiry, CULPRIT_NOBODY); // the answer adds it to any sentence
+        return inquiry_conclude(inquiry, CULPRIT_NOBODY); // answer.c reports that dependence
     }
     if (diagnosis->remarks.count > 0) {
         const Remark *remark = &diagnosis->remarks.items[0];

@@ -1,4 +1,4 @@
-// Gathers the evidence; conclude.c weighs it.
+// Gathers the results of the routes, the oracle and the sweep; conclude.c decides who is at fault.
 #include "judge/diagnosis/diagnose.h"
 
 #include "judge/diagnosis/inquiry.h"
@@ -12,7 +12,7 @@ static bool is_stopped(const Simulation *simulation) {
            (simulation->outcome == SIM_UNDEFINED || simulation->outcome == SIM_STEP_LIMIT);
 }
 
-// One that stopped comes first, since that is what the user must hear about.
+// Prefers a simulation that stopped, since the user must hear about that.
 static bool choose_oracle(const Question *question, Diagnosis *diagnosis, Error *error) {
     FOR_EACH (run, &question->runs) {
         const Simulation *reference = run->judgement.reference;

@@ -34,7 +34,7 @@ typedef struct {
     const Simulation *source;
     size_t words; // of the output, for REMARK_OUTPUT
     char *text;
-    bool is_race; // a data race that happened, not one that is suspected
+    bool is_race; // a data race that happened, not one that is only possible
 } Remark;
 
 typedef VEC(Remark) Remarks;
@@ -51,7 +51,7 @@ typedef struct {
     Mismatch difference; // the first; `expected` is the peer's word
 } RouteAnswer;
 
-// What the routes' output was held to.
+// What the routes' output was checked against.
 typedef enum {
     CHECKED_NOTHING_WRITTEN,
     CHECKED_ALL_OPEN, // the spec fixes no word that the shader writes

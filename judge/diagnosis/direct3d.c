@@ -29,7 +29,8 @@ static bool adopt(Fitting *fitting, const Module *module, const char *kind, cons
     return true;
 }
 
-// A buffer whose length was guessed may well be longer, so its end proves nothing.
+// An access past the end of a buffer whose length we guessed does not count: the real one may be
+// longer.
 static bool add_robustness(Fitting *fitting, Module *module, const Simulation *simulation) {
     const Note *stop = simulation->stop;
     return !fitting->robust && simulation->outcome == SIM_UNDEFINED &&

@@ -1,4 +1,4 @@
-// Private to the diagnosis: the rules that weigh the evidence, and what they share. Each rule
+// Private to the diagnosis: the rules that decide who is at fault, and what they share. Each rule
 // either concludes or passes, and writes only if it concludes.
 #pragma once
 

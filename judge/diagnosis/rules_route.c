@@ -12,7 +12,8 @@ static void print_wrong_word(Inquiry *inquiry, const Judgement *judgement) {
     }
 }
 
-// A doubt that the shader is defined leaves the step innocent, unless it failed to compile.
+// Why the shader may be undefined, in which case the step is not blamed. NULL if it is proved, or
+// if the step failed to compile it.
 static const Note *doubt_about(const Judgement *judgement) {
     bool ran = judgement->verdict != VERDICT_REJECTED &&
                judgement->kind != JUDGED_IMPOSSIBLE_LAYOUT &&

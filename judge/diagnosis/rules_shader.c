@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-// The linear sizes at which the sweep is all that the user could want: "16, 32 or 64", or "".
+// The linear sizes at which the sweep found nothing wrong: "16, 32 or 64", or "".
 static char *good_sizes(const Sweep *sweep) {
     uint32_t good = 0; // a bit each
     FOR_EACH (swept, sweep) {
@@ -62,7 +62,8 @@ bool rule_stopped(Inquiry *inquiry) {
 
 // Says what goes wrong in a sweep.
 static bool blame_swept(Inquiry *inquiry, const Swept *bad) {
-    // The sweep places differences from the oracle's run, which may be the bad one.
+    // The sweep locates only differences from the oracle's run. If that run is the bad one,
+    // another's location serves.
     const char *location = bad->location;
     FOR_EACH (swept, &inquiry->diagnosis->sweep) {
         location = location ? location : swept->location;
@@ -72,7 +73,7 @@ static bool blame_swept(Inquiry *inquiry, const Swept *bad) {
     } else {
         inquiry_print_word(inquiry, bad->fulfilment.first);
         fprintf(inquiry->out, " is 0x%08x, not 0x%08x%s%s", bad->fulfilment.first.actual,
-                bad->fulfilment.first.expected, location ? ", and the runs first part at " : "",
+                bad->fulfilment.first.expected, location ? ", and the runs first differ at " : "",
                 location ? location : "");
     }
     inquiry->diagnosis->location = text_copy(location);

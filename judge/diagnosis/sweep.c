@@ -251,7 +251,8 @@ static const Note *find_helper_doubt(const Simulation *simulation) {
     return NULL;
 }
 
-// Maximal reconvergence makes helpers take part, and so the oracle has no doubt to tell of.
+// Under maximal reconvergence helpers take part in every op. This runs without that mode, to see
+// whether the output depends on them.
 static void run_without_helpers(Sweeper *sweeper) {
     Module *module = module_read(&sweeper->test->spirv, &(Error){0});
     FOR_EACH_INST (inst, &module->sections[SECTION_EXECUTION_MODES]) {

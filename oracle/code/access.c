@@ -168,7 +168,8 @@ static void load(Decoder *decoder) {
     }
 }
 
-// A variable's loads cut its value anyway, but a buffer is also read after the dispatch.
+// RelaxedPrecision is applied at a store only for a buffer, which is read after the dispatch. A
+// variable's loads apply it anyway.
 static void store(Decoder *decoder) {
     const Value *pointer = operand(decoder, 0);
     const Value *value = operand(decoder, 1);

@@ -5,8 +5,8 @@
 
 // taint.c: by slot, whether any chain of ops leads to it from a source of poison. Caller frees.
 bool *find_tainted(const Code *code);
-// steering.c: by Op.index, whether any branch could depend on the op. Caller frees.
-bool *find_steering(const Code *code);
+// branch_inputs.c: by Op.index, whether any branch could depend on the op. Caller frees.
+bool *find_branch_inputs(const Code *code);
 // counters.c: how often the loop's header can run, whatever open values do; 0 if that is unknown.
 uint64_t loop_bound(const Code *code, const CodeBlock *header);
 // hazards.c

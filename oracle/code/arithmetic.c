@@ -15,13 +15,13 @@ typedef struct {
     SpvOp op;
     Treatment treatment;
     uint32_t code;
-} Rule;
+} OpRule;
 
 enum {
     ORDER_UNEQUAL = ORDER_LESS | ORDER_GREATER
 };
 
-static const Rule RULES[] = {
+static const OpRule RULES[] = {
     {SpvOpIAdd, AS_INTEGER, INTEGER_ADD},
     {SpvOpISub, AS_INTEGER, INTEGER_SUBTRACT},
     {SpvOpIMul, AS_INTEGER, INTEGER_MULTIPLY},
@@ -196,7 +196,7 @@ static Slot compound(Decoder *decoder, SpvOp op, const Slot *in, uint32_t bits) 
     }
 }
 
-static Slot apply(Decoder *decoder, const Rule *rule, const Slot *in, uint32_t bits) {
+static Slot apply(Decoder *decoder, const OpRule *rule, const Slot *in, uint32_t bits) {
     switch (rule->treatment) {
     case AS_INTEGER:
         return follow_addresses(decoder, rule->code, in[0], in[1],
@@ -244,7 +244,7 @@ bool decode_arithmetic(Decoder *decoder) {
         decode_wide(decoder, inst->op);
         return true;
     }
-    const Rule *rule = RULES;
+    const OpRule *rule = RULES;
     while (rule->op != inst->op) {
         if (++rule == RULES + COUNT_OF(RULES)) {
             return false;

@@ -83,7 +83,7 @@ static void decode_call(Decoder *decoder) {
 
 // Each predecessor leaves a phi's next value in slots apart, so that all phis change at once.
 static Slot incoming_slots(Decoder *decoder, const Inst *phi) {
-    Binding *binding = &decoder->ids[phi->id];
+    IdInfo *binding = &decoder->ids[phi->id];
     if (!binding->incoming) {
         binding->incoming = slots_for(decoder, type_of_id(decoder, phi->type));
     }
@@ -106,7 +106,8 @@ static void move_value(Decoder *decoder, Slot to, uint64_t count, const Value *v
     }
 }
 
-// This is done for all successors, whichever a lane takes: its last predecessor has the last word.
+// This is done for all successors, whichever a lane takes: the writes of the block that it really
+// comes from are the last.
 static void feed_phis(Decoder *decoder, const CfgNode *node) {
     for (uint32_t edge = 0; edge < node->successor_count; edge++) {
         FOR_EACH_INST (phi, &node->successors[edge]->block->insts) {
@@ -315,7 +316,7 @@ static uint32_t add_routine(Decoder *decoder, Id id, uint32_t above, uint32_t *d
 
 // The decoration is operand `index`.
 static void note_decoration(Decoder *decoder, const Inst *inst, uint32_t index) {
-    Binding *binding = &decoder->ids[inst_word(inst, 0)];
+    IdInfo *binding = &decoder->ids[inst_word(inst, 0)];
     uint32_t decoration = inst_word(inst, index);
     binding->relaxed |= decoration == SpvDecorationRelaxedPrecision;
     binding->coherent |= decoration == SpvDecorationCoherent || decoration == SpvDecorationVolatile;
@@ -370,7 +371,7 @@ static void decode_routines(Decoder *decoder, const Function *entry) {
 DecodeResult code_decode(Code *code, const Case *test, bool traced, Error *error) {
     const Function *entry = code->entry_point.function;
     size_t ids = code->module->defs.count;
-    Decoder decoder = {code,       test,          traced, mem_zeroed(ids, sizeof(Binding)),
+    Decoder decoder = {code,       test,          traced, mem_zeroed(ids, sizeof(IdInfo)),
                        entry->def, .error = error};
     code->smallest_leaf = 4;
     code->needs_helpers = code->entry_point.full_quads;

@@ -1,5 +1,5 @@
 // What the files of the decoder share. It trusts nothing in the module: after the first fault it
-// goes on with harmless stand-ins, so that callers need not check each step.
+// goes on with harmless placeholders, so that callers need not check each step.
 #pragma once
 
 #include "oracle/code/code.h"
@@ -66,13 +66,13 @@ typedef struct {
     bool no_contraction;
     bool has_fast_math;
     uint32_t fast_math;
-} Binding;
+} IdInfo;
 
 typedef struct {
     Code *code;
     const Case *test;
     bool traced;
-    Binding *ids;
+    IdInfo *ids;
     const Inst *inst;         // being decoded
     uint8_t contexts;         // of the block being decoded
     VEC(Op) ops;              // likewise

@@ -94,7 +94,7 @@ static unsigned possible_rules(const Inst *inst) {
 
 void set_float_rules(const Decoder *decoder, Op *op) {
     const FloatControls *controls = &decoder->code->floats;
-    const Binding *binding = &decoder->ids[op->inst->id];
+    const IdInfo *binding = &decoder->ids[op->inst->id];
     for (uint32_t width = 0; width < FLOAT_WIDTHS; width++) {
         unsigned rules = binding->no_contraction ? KEEPS_ORDER : 0;
         if (binding->has_fast_math || controls->has_default[width]) {

@@ -1,4 +1,4 @@
-// Finds what only right values keep safe in a program.
+// Finds the loops and accesses that could hang or fault a GPU if a driver miscomputed a value.
 #include "oracle/code/analyses.h"
 #include "oracle/code/loop.h"
 

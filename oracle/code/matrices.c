@@ -38,7 +38,7 @@ void fill_matrix_type(Decoder *decoder, Type *type) {
 void refuse_matrix_elements(Decoder *decoder, const Type *type) {
     if (type->op == SPV_OP_TYPE_COOPERATIVE_MATRIX) {
         decode_unsupported(decoder, "the single elements of a cooperative matrix, which a device "
-                                    "deals to the lanes as it likes");
+                                    "assigns to lanes as it likes");
     }
 }
 

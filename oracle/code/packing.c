@@ -26,43 +26,43 @@ void emit_repack(Decoder *decoder, const Slot *from, uint32_t from_count, uint32
 }
 
 typedef enum {
-    ENCODING_UNORM,
-    ENCODING_SNORM,
-    ENCODING_HALF,
-    ENCODING_DOUBLE, // two words as one double
-} Encoding;
+    PACK_UNORM,
+    PACK_SNORM,
+    PACK_HALF,
+    PACK_DOUBLE, // two words as one double
+} PackFormat;
 
 typedef struct {
     enum GLSLstd450 pack;
     enum GLSLstd450 unpack;
-    Encoding encoding;
+    PackFormat encoding;
     uint32_t count;
     uint32_t bits;
 } Format;
 
 static const Format FORMATS[] = {
-    {GLSLstd450PackUnorm4x8, GLSLstd450UnpackUnorm4x8, ENCODING_UNORM, 4, 8},
-    {GLSLstd450PackSnorm4x8, GLSLstd450UnpackSnorm4x8, ENCODING_SNORM, 4, 8},
-    {GLSLstd450PackUnorm2x16, GLSLstd450UnpackUnorm2x16, ENCODING_UNORM, 2, 16},
-    {GLSLstd450PackSnorm2x16, GLSLstd450UnpackSnorm2x16, ENCODING_SNORM, 2, 16},
-    {GLSLstd450PackHalf2x16, GLSLstd450UnpackHalf2x16, ENCODING_HALF, 2, 16},
-    {GLSLstd450PackDouble2x32, GLSLstd450UnpackDouble2x32, ENCODING_DOUBLE, 2, 32},
+    {GLSLstd450PackUnorm4x8, GLSLstd450UnpackUnorm4x8, PACK_UNORM, 4, 8},
+    {GLSLstd450PackSnorm4x8, GLSLstd450UnpackSnorm4x8, PACK_SNORM, 4, 8},
+    {GLSLstd450PackUnorm2x16, GLSLstd450UnpackUnorm2x16, PACK_UNORM, 2, 16},
+    {GLSLstd450PackSnorm2x16, GLSLstd450UnpackSnorm2x16, PACK_SNORM, 2, 16},
+    {GLSLstd450PackHalf2x16, GLSLstd450UnpackHalf2x16, PACK_HALF, 2, 16},
+    {GLSLstd450PackDouble2x32, GLSLstd450UnpackDouble2x32, PACK_DOUBLE, 2, 32},
 };
 
 static Slot scale_of(Decoder *decoder, const Format *format, Slot like) {
-    uint64_t largest = bits_mask(format->bits - (format->encoding == ENCODING_SNORM));
+    uint64_t largest = bits_mask(format->bits - (format->encoding == PACK_SNORM));
     return slot_float_like(decoder, like, (double)largest);
 }
 
 static Slot encode(Decoder *decoder, const Format *format, Slot value) {
-    if (format->encoding == ENCODING_DOUBLE) {
+    if (format->encoding == PACK_DOUBLE) {
         return value;
     }
-    if (format->encoding == ENCODING_HALF) {
+    if (format->encoding == PACK_HALF) {
         Slot half = emit_float_as(decoder, FLOAT_RESIZE, 0, 16, value, 0);
         return emit_float(decoder, FLOAT_TO_BITS, half, 0);
     }
-    bool is_signed = format->encoding == ENCODING_SNORM;
+    bool is_signed = format->encoding == PACK_SNORM;
     value = emit_float(decoder, FLOAT_MAX, value, slot_float_like(decoder, value, -is_signed));
     value = emit_float(decoder, FLOAT_MIN, value, slot_float_like(decoder, value, 1));
     value = emit_float(decoder, FLOAT_MULTIPLY, value, scale_of(decoder, format, value));
@@ -72,13 +72,13 @@ static Slot encode(Decoder *decoder, const Format *format, Slot value) {
 }
 
 static Slot decode(Decoder *decoder, const Format *format, Slot field) {
-    if (format->encoding == ENCODING_DOUBLE) {
+    if (format->encoding == PACK_DOUBLE) {
         return field;
     }
-    if (format->encoding == ENCODING_HALF) {
+    if (format->encoding == PACK_HALF) {
         return emit_float_as(decoder, FLOAT_RESIZE, 0, 32, field, 0);
     }
-    FloatOp code = format->encoding == ENCODING_SNORM ? FLOAT_FROM_SIGNED : FLOAT_FROM_UNSIGNED;
+    FloatOp code = format->encoding == PACK_SNORM ? FLOAT_FROM_SIGNED : FLOAT_FROM_UNSIGNED;
     Slot value = emit_float_as(decoder, code, 0, 32, field, 0);
     value = emit_float(decoder, FLOAT_DIVIDE, value, scale_of(decoder, format, value));
     return emit_float(decoder, FLOAT_MAX, value, slot_float_like(decoder, value, -1));
@@ -96,7 +96,7 @@ static void pack(Decoder *decoder, const Format *format) {
 
 static void unpack(Decoder *decoder, const Format *format) {
     Slot whole = part(decoder, operand(decoder, 2), 0);
-    if (format->encoding == ENCODING_DOUBLE) {
+    if (format->encoding == PACK_DOUBLE) {
         whole = emit_float(decoder, FLOAT_TO_BITS, whole, 0);
     }
     Slot fields[4] = {0};

@@ -18,8 +18,8 @@ static bool is_nonnegative(const SlotInfo *info) {
     return info->high <= bits_mask(info->bits) >> 1;
 }
 
-// On numbers that are not negative, a signed op is its unsigned twin.
-static IntegerOp unsigned_twin(IntegerOp code) {
+// On numbers that are not negative, a signed op equals the unsigned one.
+static IntegerOp unsigned_op_of(IntegerOp code) {
     switch (code) {
     case INTEGER_SIGN_EXTEND:
         return INTEGER_ZERO_EXTEND;
@@ -43,7 +43,7 @@ static IntegerOp unsigned_twin(IntegerOp code) {
 void range_of(IntegerOp code, const SlotInfo *a, const SlotInfo *b, SlotInfo *result) {
     __uint128_t low = a->low;
     __uint128_t high = a->high;
-    switch (is_nonnegative(a) && is_nonnegative(b) ? unsigned_twin(code) : code) {
+    switch (is_nonnegative(a) && is_nonnegative(b) ? unsigned_op_of(code) : code) {
     case INTEGER_ADD:
         narrow(result, low + b->low, high + b->high);
         break;

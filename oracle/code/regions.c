@@ -70,7 +70,7 @@ static void check_group_op(Survey *survey, const Op *op) {
             NOTE_BAD_CLUSTER);
 }
 
-// Whether a lane stores anything, or takes part in anything, is then open for good.
+// Whether a lane stores anything, or takes part in anything, is open from then on.
 static void add_discard(Survey *survey, const Inst *inst) {
     require(survey, false, inst, NOTE_OPEN_DISCARD);
     survey->region->discards = true;

@@ -45,8 +45,8 @@ typedef struct {
 
 // Of a module as a whole.
 typedef struct {
-    // Else GLSL450, where a fence completes the earlier accesses, so that whoever hears from its
-    // invocation afterwards needs no acquire.
+    // Else GLSL450, where a fence completes the earlier accesses, so that an invocation that reads
+    // its later writes needs no acquire.
     bool is_vulkan;
     bool has_atomics;
     bool has_ordered_atomics;    // that acquire or release

@@ -1,4 +1,4 @@
-// The instructions by which invocations meet: subgroup ops, barriers and atomics.
+// The instructions by which invocations communicate: subgroup ops, barriers and atomics.
 #include "oracle/code/decoder.h"
 
 static bool fits_its_op(const GroupCall *call) {
@@ -76,7 +76,7 @@ static const AtomicRule ATOMICS[] = {
     {SpvOpAtomicFAddEXT, ATOMIC_FLOAT_ADD, 0},
 };
 
-// What an atomic brings. Those that count or subtract become additions, so that all commute.
+// An atomic's operand. Those that count or subtract become additions, so that all commute.
 static Slot atomic_operand(Decoder *decoder, uint32_t bits) {
     SpvOp op = decoder->inst->op;
     if (op == SpvOpAtomicLoad || op == SpvOpAtomicIIncrement || op == SpvOpAtomicIDecrement) {

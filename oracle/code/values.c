@@ -132,7 +132,7 @@ void decode_type(Decoder *decoder, const Inst *inst) {
 static Placed placed_member(Decoder *decoder, Placed whole, uint32_t index, uint64_t *offset) {
     const Module *module = decoder->code->module;
     const Type *type = whole.type;
-    const Binding *any = &decoder->ids[type->id];
+    const IdInfo *any = &decoder->ids[type->id];
     Placed member = {
         .type = type->members[index],
         .laid_out = whole.laid_out,
@@ -218,7 +218,7 @@ static uint32_t afford(Decoder *decoder, const Type *type) {
     } else if (type->slots > MAX_VALUE_SLOTS) {
         decode_unsupported(decoder, "a value of more than %d scalars", MAX_VALUE_SLOTS);
     } else if (decoder->work > MAX_WORK) {
-        decode_unsupported(decoder, "it takes more than %d scalar operations to say", MAX_WORK);
+        decode_unsupported(decoder, "it decodes to more than %d scalar operations", MAX_WORK);
     }
     return decoder->result == DECODE_DONE ? (uint32_t)type->slots : 0;
 }

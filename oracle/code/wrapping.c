@@ -45,7 +45,7 @@ static Slot fits_signed(Decoder *decoder, IntegerOp code, Slot a, Slot b, Slot r
 }
 
 Slot emit_checked(Decoder *decoder, IntegerOp code, Slot a, Slot b) {
-    const Binding *binding = &decoder->ids[decoder->inst->id];
+    const IdInfo *binding = &decoder->ids[decoder->inst->id];
     Slot result = emit_integer(decoder, code, a, b);
     Slot conditions[2] = {0};
     if (binding->no_unsigned_wrap) {

@@ -37,8 +37,8 @@ static void link_crowd(Crowds *crowds, uint32_t *list, Crowd crowd) {
     *list = index;
 }
 
-// Where workgroups cannot synchronize, one access of a finished batch conflicts with all that its
-// other accesses of as wide a scope conflict with.
+// Where workgroups cannot synchronize, a finished batch's latest access conflicts with all that its
+// others of the same or a wider scope do. So those are dropped.
 static void forget_finished(Crowds *crowds, Access *accesses) {
     for (uint32_t *link = &accesses->others; *link;) {
         Access *other = &crowds->all.items[*link].access;
@@ -50,7 +50,7 @@ static void forget_finished(Crowds *crowds, Access *accesses) {
     }
 }
 
-// Takes the lane out of the crowds of its earlier such accesses. Says whether one took it in.
+// Takes the lane out of the crowds of its earlier such accesses. Says whether it was added to one.
 static bool join_crowd(Crowds *crowds, uint32_t *link, const Crowd *single) {
     while (*link && is_running(crowds, lowest_who(&crowds->all.items[*link]))) {
         Crowd *crowd = &crowds->all.items[*link];

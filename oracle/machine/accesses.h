@@ -1,4 +1,5 @@
-// The accesses of one kind to a cell that no later one stands in for. Mostly there is one.
+// The accesses of one kind to a cell that a later access could still race with. Mostly there is
+// one.
 #pragma once
 
 #include "oracle/machine/views.h"
@@ -40,7 +41,7 @@ void accesses_add(Crowds *crowds, Access *accesses, Access now);
 void accesses_clear(Crowds *crowds, Access *accesses);
 
 // Whether something holds for the access as each of `lanes` made it. For more than one lane, it may
-// say false in doubt.
+// give false when unsure.
 typedef bool AccessTest(const void *context, const Access *access, LaneSpan lanes);
 
 // If not, `exception` gets one for which the test fails.

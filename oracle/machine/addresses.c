@@ -43,7 +43,7 @@ State address_state(Machine *machine) {
     return blame(machine, LEVEL_OPEN, NOTE_ADDRESS, first_reader(machine), 0);
 }
 
-// A number that comes of no address leads nowhere, whatever its bits are here.
+// An exact number was not derived from a device address, so it is made an invalid pointer.
 static void run_access(Machine *machine, const Op *op, Row result, uint32_t lane) {
     State *state = &result.states[lane];
     if (*state < STATE_OPEN) {
@@ -58,47 +58,48 @@ static void run_access(Machine *machine, const Op *op, Row result, uint32_t lane
 }
 
 typedef enum {
-    OUTCOME_EXACT,
-    OUTCOME_ADDRESS,
-    OUTCOME_OPEN,
-} Outcome;
+    RESULT_EXACT,
+    RESULT_ADDRESS,
+    RESULT_OPEN,
+} AddressResult;
 
 // Two addresses in one buffer differ by an exact amount, and those of two buffers are unequal.
-static Outcome of_two_addresses(IntegerOp code, uint32_t bits, uint64_t a, uint64_t b) {
+static AddressResult of_two_addresses(IntegerOp code, uint32_t bits, uint64_t a, uint64_t b) {
     bool whole = bits == 64;
     bool same_buffer = whole && a >> OBJECT_SHIFT == b >> OBJECT_SHIFT;
     if (code == INTEGER_EQUAL || code == INTEGER_UNEQUAL) {
-        return whole ? OUTCOME_EXACT : OUTCOME_OPEN;
+        return whole ? RESULT_EXACT : RESULT_OPEN;
     }
     if (code == INTEGER_SUBTRACT || code == INTEGER_ULESS || code == INTEGER_ULESS_EQUAL) {
-        return same_buffer ? OUTCOME_EXACT : OUTCOME_OPEN;
+        return same_buffer ? RESULT_EXACT : RESULT_OPEN;
     }
-    return code == INTEGER_OR ? OUTCOME_ADDRESS : OUTCOME_OPEN; // it joins the halves
+    return code == INTEGER_OR ? RESULT_ADDRESS : RESULT_OPEN; // it joins the halves
 }
 
 // `first`: the address is the first operand.
-static Outcome of_address_and_number(IntegerOp code, uint32_t bits, bool first, uint64_t number) {
+static AddressResult of_address_and_number(IntegerOp code, uint32_t bits, bool first,
+                                           uint64_t number) {
     switch (code) {
     case INTEGER_EQUAL:
     case INTEGER_UNEQUAL:
-        return bits == 64 && number == 0 ? OUTCOME_EXACT : OUTCOME_OPEN;
+        return bits == 64 && number == 0 ? RESULT_EXACT : RESULT_OPEN;
     case INTEGER_SUBTRACT:
-        return first ? OUTCOME_ADDRESS : OUTCOME_OPEN;
+        return first ? RESULT_ADDRESS : RESULT_OPEN;
     case INTEGER_AND:
         if (bits == 64 && number < BUFFER_ALIGNMENT) {
-            return OUTCOME_EXACT;
+            return RESULT_EXACT;
         }
         return (~number & bits_mask(bits)) < BUFFER_ALIGNMENT || number == UINT32_MAX
-                   ? OUTCOME_ADDRESS
-                   : OUTCOME_OPEN;
+                   ? RESULT_ADDRESS
+                   : RESULT_OPEN;
     case INTEGER_UREMAINDER:
-        return bits == 64 && first && number != 0 && BUFFER_ALIGNMENT % number == 0 ? OUTCOME_EXACT
-                                                                                    : OUTCOME_OPEN;
+        return bits == 64 && first && number != 0 && BUFFER_ALIGNMENT % number == 0 ? RESULT_EXACT
+                                                                                    : RESULT_OPEN;
     case INTEGER_SHIFT_LEFT:
     case INTEGER_SHIFT_RIGHT:
-        return first && number == HALF_BITS ? OUTCOME_ADDRESS : OUTCOME_OPEN;
+        return first && number == HALF_BITS ? RESULT_ADDRESS : RESULT_OPEN;
     default:
-        return OUTCOME_OPEN;
+        return RESULT_OPEN;
     }
 }
 
@@ -112,13 +113,13 @@ static void run_arithmetic_on(Machine *machine, const Op *op, Row result, uint32
     uint64_t b = values_of(machine, op->c)[lane];
     bool first = states_of(machine, op->b)[lane] == address;
     bool second = states_of(machine, op->c)[lane] == address;
-    Outcome outcome = first && second
-                          ? of_two_addresses(op->detail, bits, a, b)
-                          : of_address_and_number(op->detail, bits, first, first ? b : a);
-    if (outcome != OUTCOME_ADDRESS) {
-        result.states[lane] = outcome == OUTCOME_EXACT ? 0
-                                                       : blame(machine, LEVEL_OPEN, NOTE_ADDRESS,
-                                                               op->inst->position, lane);
+    AddressResult outcome = first && second
+                                ? of_two_addresses(op->detail, bits, a, b)
+                                : of_address_and_number(op->detail, bits, first, first ? b : a);
+    if (outcome != RESULT_ADDRESS) {
+        result.states[lane] = outcome == RESULT_EXACT ? 0
+                                                      : blame(machine, LEVEL_OPEN, NOTE_ADDRESS,
+                                                              op->inst->position, lane);
     }
 }
 

@@ -2,7 +2,7 @@
 #include "oracle/machine/races.h"
 #include "oracle/machine/real.h"
 
-// What an atomic leaves in memory, but for the order of atomics.
+// What an atomic leaves in memory, before the uncertainty of the atomics' order is added.
 typedef struct {
     uint64_t value;
     State state;
@@ -51,7 +51,8 @@ static Update update_integer(const Machine *machine, const Op *op, uint32_t lane
 // Remembers that results of atomics depend on their order, for those that have run already too.
 static void learn(const Meeting *meeting, const AtomicCell *cell, State *known, State order) {
     const Memory *memory = meeting->memory;
-    bool matters = memory->shared ? memory->was_read : cell->fetched; // instances share hindsight
+    // All workgroups share one Hindsight.
+    bool matters = memory->shared ? memory->was_read : cell->fetched;
     meeting->machine->run_again |= !*known && matters;
     *known = *known ? *known : order;
 }
@@ -94,8 +95,8 @@ static State found_state(const Op *op, Memory *memory, size_t offset) {
     return op->code == ATOMIC_LOAD ? known->loads : known->updates;
 }
 
-// Whether the atomic synchronizes with these offers' releases in every run that this one stands
-// for.
+// Whether the atomic synchronizes with these offers' releases in every run that this simulation
+// covers.
 static bool takes_offers(const Atomic *atomic, AtomicCell *cell, const Offers *offers) {
     const Meeting *meeting = &atomic->meeting;
     Machine *machine = meeting->machine;
@@ -134,7 +135,7 @@ static void check_races(const Atomic *atomic, const AtomicCell *atomics) {
     }
 }
 
-// An update stands in for those that it follows, if its scope is no wider.
+// An update replaces the record of those that it follows, if its scope is no wider.
 static void record(const Atomic *atomic, AtomicCell *cell) {
     const Meeting *meeting = &atomic->meeting;
     Crowds *crowds = &meeting->machine->memories->crowds;

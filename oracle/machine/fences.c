@@ -7,21 +7,21 @@
 
 static void acquire(Machine *machine, const MemoryOrder *order, Peers *peers) {
     for (Spread scope = SPREAD_SUBGROUP; scope <= order->scope; scope++) {
-        Release received = peers->standing->received[scope];
+        Release received = peers->sync->received[scope];
         if ((received.carriers & order->semantics.classes) &&
-            !view_includes(peers->standing->known, received.view)) {
-            view_add(&edit_standing(machine, peers)->known, received.view);
+            !view_includes(peers->sync->known, received.view)) {
+            view_add(&edit_sync_state(machine, peers)->known, received.view);
         }
     }
 }
 
 static void release(Machine *machine, const MemoryOrder *order, Peers *peers) {
     const MemoryModel *model = &machine->code->model;
-    Standing *standing = edit_standing(machine, peers);
+    SyncState *sync = edit_sync_state(machine, peers);
     for (Spread scope = SPREAD_SUBGROUP; scope <= order->scope; scope++) {
         if (has_bit(model->scopes[peers->class], scope)) {
-            Release *released = &standing->released[scope];
-            view_add(&released->view, standing->known);
+            Release *released = &sync->released[scope];
+            view_add(&released->view, sync->known);
             released->clock = machine->memories->orderings.clock + 1;
             released->carriers |= model->is_vulkan ? order->semantics.classes : ALL_CLASSES;
         }
@@ -61,19 +61,19 @@ void receive(Machine *machine, Peers *peers, Spread scope, View *view, uint8_t c
     const MemoryModel *model = &machine->code->model;
     bool needs_acquire =
         model->is_vulkan || (model->has_ordered_atomics && carriers != ALL_CLASSES);
-    const Standing *old = peers->standing;
+    const SyncState *old = peers->sync;
     const Release *kept = needs_acquire ? &old->received[scope] : &old->released[scope];
     if (!view || (view_includes(kept->view, view) && (kept->carriers & carriers) == carriers)) {
         return;
     }
-    Standing *standing = edit_standing(machine, peers);
+    SyncState *sync = edit_sync_state(machine, peers);
     if (needs_acquire) {
-        view_add(&standing->received[scope].view, view);
-        standing->received[scope].carriers |= carriers;
+        view_add(&sync->received[scope].view, view);
+        sync->received[scope].carriers |= carriers;
     } else { // those accesses are complete, so they also go wherever this lane's next message does
-        view_add(&standing->known, view);
-        view_add(&standing->released[scope].view, view);
-        standing->released[scope].carriers = ALL_CLASSES;
+        view_add(&sync->known, view);
+        view_add(&sync->released[scope].view, view);
+        sync->released[scope].carriers = ALL_CLASSES;
     }
 }
 
@@ -82,7 +82,7 @@ static void exchange(Machine *machine, MemoryClass class, Spread scope, Tangle l
     View *pooled = NULL;
     for (Tangle rest = lanes; rest.count > 0;) {
         Peers peers = take_peers(machine, class, &rest);
-        const Release *released = &peers.standing->released[scope];
+        const Release *released = &peers.sync->released[scope];
         view_add(&pooled, released->view);
         view_add_span(&pooled, (LaneSpan){dispatch_lane(machine, peers.first),
                                           dispatch_lane(machine, peers.end), released->clock});

@@ -1,9 +1,9 @@
 // Which helpers a device might leave out of a subgroup op, or add to it, and whether that matters.
 //
 // Under maximal reconvergence a helper is there for as long as its quad lives. But lanes that have
-// parted run in no fixed order, so a quad that dies later in this run may have died earlier in
-// another. A helper's ops are safe only if it meets an owner of its quad again afterwards. Where
-// it turns out not to, the run is made again.
+// diverged run in no fixed order, so a quad that dies later in this run may have died earlier in
+// another. A helper's ops are safe only if it meets an owner of its quad again afterwards. Where it
+// turns out not to, the run is made again.
 #include "oracle/machine/helpers.h"
 #include "oracle/machine/tangles.h"
 
@@ -18,7 +18,8 @@ static bool is_with_owner(const Machine *machine, uint32_t lane) {
     return found;
 }
 
-// A lane that has ended can meet nobody, so it stays alone, but need not be looked at again.
+// A lane that has ended can never rejoin its quad, so it keeps its `alone_since` and leaves the
+// list.
 void helpers_meet(Machine *machine) {
     Helpers *helpers = machine->helpers;
     size_t kept = 0;
@@ -60,7 +61,7 @@ static bool may_have_vanished(Machine *machine, uint32_t lane) {
     return false;
 }
 
-// What a dead quad makes of a quad op can reach nobody.
+// A quad op in a quad of only helpers does not count: no other lane can see its result.
 static bool may_be_absent(Machine *machine, GroupOp op, uint32_t lane) {
     const Helpers *helpers = machine->helpers;
     if (!helpers->helper[lane]) {

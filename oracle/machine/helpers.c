@@ -1,4 +1,5 @@
-// What lanes become, and what helpers do not do (Vulkan, Shaders: Helper Invocations).
+// Demotion, termination, and the instructions that do nothing in helpers (Vulkan, Shaders: Helper
+// Invocations).
 #include "oracle/machine/helpers.h"
 
 Helpers *helpers_new(Machine *machine) {
@@ -28,7 +29,7 @@ void helpers_free(Helpers *helpers) {
     }
 }
 
-// Only where helpers must be active does a record show that there are none.
+// The layout record can rule them out only where helpers must take part in subgroup ops.
 bool may_have_uncovered_quads(const Machine *machine, Place place) {
     return place.uncovered_quads || machine->mode != MODE_MAXIMAL || !machine->code->needs_helpers;
 }

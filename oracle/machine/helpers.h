@@ -25,7 +25,7 @@ struct Helpers {
     // For a schedule.
     uint32_t reluctance; // in 2: how often helpers stay out of an op
 
-    Mask *all_active; // while helpers stand aside
+    Mask *all_active; // saved while helpers are inactive for an op
     Mask *scratch;
 };
 
@@ -37,7 +37,7 @@ static inline bool helper_in_doubt(const Machine *machine, uint32_t lane) {
     return machine->helpers && machine->helpers->in_doubt[lane];
 }
 
-// Whether the run plays a device that uses its freedoms about helpers.
+// Whether this run is a schedule, which varies what the spec leaves free about helpers.
 static inline bool helpers_are_hostile(const Machine *machine) {
     return machine->helpers && machine->schedule && !machine->interleaving.only_order;
 }

@@ -94,8 +94,8 @@ static void run_sample(Machine *machine, const Op *op, const Buffer *image, uint
     uint32_t own = (uint32_t)values_of(machine, op->a)[lane];
     const Buffer *sampler = own ? buffer_at(machine, own) : image;
     State state = states_of(machine, op->a)[lane];
-    Lookup lookup = {image, (sampler ? sampler : image)->sampler,
-                     .lod = span_in(machine, op, op->b, lane, &state)};
+    ImageLookup lookup = {image, (sampler ? sampler : image)->sampler,
+                          .lod = span_in(machine, op, op->b, lane, &state)};
     for (uint32_t i = 0; i < LOOKUP_OFFSET; i++) {
         lookup.coordinates[i] = span_in(machine, op, op->values[i], lane, &state);
     }

@@ -31,7 +31,7 @@ typedef struct {
     // For INTERLEAVING_ANY, which leaves out synchronization that another run might lack.
     Spread left_out;        // how far any of it reaches
     const Note *acquirer;   // the first atomic to leave out that much; or NULL
-    bool suspects_race;     // accesses were unordered after that, so they may or may not race
+    bool may_race;          // accesses were unordered after that, so they may or may not race
     bool branches_on_order; // so another order may make accesses that this run does not
     bool doubts_order;      // another order of atomics might have undefined behaviour
 } InterleavingFacts;

@@ -20,7 +20,7 @@ static void choose_batch(Machine *machine, uint32_t dispatched) {
     if (machine->interleaving.all_resident) {
         lanes = MIN(RESIDENT_LANES, MAX_CELLS / (machine->plan.count + code->block_count));
         workgroups = lanes / machine->workgroup_lanes;
-    } else if (machine->schedule) { // without atomics, nothing tells one order from another
+    } else if (machine->schedule) { // without atomics, the order of workgroups cannot show
         workgroups = code->model.has_atomics ? SCHEDULED_WORKGROUPS : 1;
         workgroups = MIN(workgroups, MAX_CELLS / (machine->plan.count + code->block_count) /
                                          machine->workgroup_lanes);
@@ -58,8 +58,8 @@ bool machine_start(Machine *machine, Error *error) {
     return true;
 }
 
-// Gives what followed the first batch's results, if `measured`.
-static Reach *run_once(Machine *machine, bool measured, bool may_scout) {
+// With `measured`, gives the graph of the first batch's subgroup results.
+static ResultGraph *run_once(Machine *machine, bool measured, bool may_scout) {
     machine->run_again = false;
     machine->met_others = false;
     machine->outcome = SIM_FINISHED;
@@ -72,49 +72,49 @@ static Reach *run_once(Machine *machine, bool measured, bool may_scout) {
         machine->trace->invocations = machine->code->geometry.invocations;
     }
     memories_start_run(machine);
-    Reach *reach = measured ? reach_new(machine) : NULL;
+    ResultGraph *graph = measured ? result_graph_new(machine) : NULL;
     uint64_t dispatched = case_workgroups(machine->test);
     uint32_t batches = (uint32_t)((dispatched + machine->workgroups - 1) / machine->workgroups);
     bool reversed = machine->interleaving.kind == INTERLEAVING_REVERSED;
     for (uint32_t batch = 0; batch < batches && machine_running(machine); batch++) {
         uint32_t first = (reversed ? batches - 1 - batch : batch) * machine->workgroups;
         machine->first_workgroup = first;
-        machine->reach = first == 0 ? reach : NULL;
+        machine->graph = first == 0 ? graph : NULL;
         machine->steps = 0;
         machine->allowance = 0;
-        if (may_scout && machine->met_others && !machine->steering) {
-            machine->steering = find_steering(machine->code);
+        if (may_scout && machine->met_others && !machine->feeds_branch) {
+            machine->feeds_branch = find_branch_inputs(machine->code);
         }
         batch_load(machine);
         tangles_start_batch(machine);
         memories_start_batch(machine);
         (machine->schedule ? run_scheduled : run_maximal)(machine);
     }
-    if (machine->steering) { // a full run might have stopped sooner, and for another reason
+    if (machine->feeds_branch) { // this run skipped ops, so its outcome does not count
         machine->outcome = SIM_FINISHED;
     }
-    free(machine->steering);
-    machine->steering = NULL;
-    machine->reach = NULL;
-    return reach;
+    free(machine->feeds_branch);
+    machine->feeds_branch = NULL;
+    machine->graph = NULL;
+    return graph;
 }
 
 void machine_run(Machine *machine, Coverage *coverage) {
-    Reach *reach = NULL;
+    ResultGraph *graph = NULL;
     uint32_t runs = 0;
     do {
-        reach_free(reach);
-        reach = run_once(machine, coverage != NULL, runs == 0);
+        result_graph_free(graph);
+        graph = run_once(machine, coverage != NULL, runs == 0);
     } while (machine->run_again && machine->outcome != SIM_STEP_LIMIT && !machine->interrupted &&
              ++runs < MAX_RUNS);
     if (runs == MAX_RUNS) {
         machine->outcome = SIM_UNSUPPORTED;
     }
     memories_finish_run(machine);
-    if (reach && machine_running(machine)) {
-        reach_count(reach, machine, coverage);
+    if (graph && machine_running(machine)) {
+        result_graph_count(graph, machine, coverage);
     }
-    reach_free(reach);
+    result_graph_free(graph);
 }
 
 void machine_free(Machine *machine) {

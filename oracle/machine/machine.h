@@ -17,7 +17,7 @@ typedef struct {
 typedef struct Memories Memories;
 typedef struct Tangles Tangles;
 typedef struct Helpers Helpers;
-typedef struct Reach Reach;
+typedef struct ResultGraph ResultGraph;
 typedef struct FloatResult FloatResult;
 
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
     Interleaving interleaving;
     Trace *trace;
     Situations *situations;
-    Reach *reach; // not NULL while the first batch runs, if coverage is wanted
+    ResultGraph *graph; // not NULL while the first batch runs, if coverage is wanted
 
     uint32_t size;            // of a subgroup
     uint32_t workgroup_lanes; // with those that no invocation has
@@ -56,9 +56,9 @@ typedef struct {
     // Something was called exact that a later step of the run showed not to be. What was learnt
     // is kept, and the run is made again.
     bool run_again;
-    // Not NULL: the rest of this run only scouts for lanes that meet at subgroup ops, so it skips
+    // Not NULL: the rest of this run only looks for lanes that meet at subgroup ops, so it skips
     // the ops that are false here, by Op.index.
-    bool *steering;
+    bool *feeds_branch;
     bool met_others; // a reason to run again that each batch must find for itself
     SimOutcome outcome;
     const Note *stop;
@@ -182,8 +182,8 @@ void note_situations(Machine *machine, const Op *op); // situations.c
 void run_maximal(Machine *machine);   // flow.c
 void run_scheduled(Machine *machine); // schedule.c
 
-// reach.c: follows the first workgroup's subgroup results into the buffers.
-Reach *reach_new(const Machine *machine);
-void reach_follow(Machine *machine, const Op *op);
-void reach_count(const Reach *reach, const Machine *machine, Coverage *coverage);
-void reach_free(Reach *reach);
+// result_graph.c: follows the first workgroup's subgroup results into the buffers.
+ResultGraph *result_graph_new(const Machine *machine);
+void result_graph_follow(Machine *machine, const Op *op);
+void result_graph_count(const ResultGraph *graph, const Machine *machine, Coverage *coverage);
+void result_graph_free(ResultGraph *graph);

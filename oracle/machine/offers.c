@@ -43,8 +43,8 @@ void offers_acquire(Machine *machine, const Offers *offers, const AtomicOrder *o
         if (has_bit(order->semantics.classes, offer->class) && offer->scope <= order->scope &&
             is_for(machine, offer, order->lane)) {
             Peers peers = lane_alone(machine, offer->class, order->lane);
-            if (!view_includes(peers.standing->known, offer->view)) {
-                view_add(&edit_standing(machine, &peers)->known, offer->view);
+            if (!view_includes(peers.sync->known, offer->view)) {
+                view_add(&edit_sync_state(machine, &peers)->known, offer->view);
             }
         }
     }
@@ -85,15 +85,15 @@ static Offer *offer_for(const Machine *machine, Offers *offers, MemoryClass clas
 
 static void release_class(Machine *machine, Offers *offers, const AtomicOrder *order,
                           MemoryClass class) {
-    const Standing *standing = lane_alone(machine, class, order->lane).standing;
+    const SyncState *sync = lane_alone(machine, class, order->lane).sync;
     bool releases = order->semantics.releases && has_bit(order->semantics.classes, class);
     uint32_t lane = dispatch_lane(machine, order->lane);
     for (Spread scope = SPREAD_SUBGROUP; scope < SPREAD_COUNT; scope++) {
-        Release released = standing->released[scope];
+        Release released = sync->released[scope];
         if (releases && scope <= order->scope &&
             has_bit(machine->code->model.scopes[class], scope)) {
             Offer *offer = offer_for(machine, offers, class, scope, lane);
-            view_add(&offer->view, standing->known);
+            view_add(&offer->view, sync->known);
             view_add_span(&offer->view,
                           (LaneSpan){lane, lane + 1, machine->memories->orderings.clock + 1});
         }

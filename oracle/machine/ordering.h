@@ -12,14 +12,14 @@ typedef struct {
     uint8_t carriers; // a bit for each MemoryClass whose atomics can carry it, or did
 } Release;
 
-// What an invocation has to do with others' accesses of one class. Lanes that have been through the
-// same share one.
+// An invocation's synchronization state for one memory class. Lanes with the same history share
+// one.
 typedef struct {
     uint32_t references;
     View *known;                    // what happens before it
     Release released[SPREAD_COUNT]; // by its fences, for later atomics and barriers to pass on
     Release received[SPREAD_COUNT]; // from atomics and barriers, for later fences to acquire
-} Standing;
+} SyncState;
 
 // What the heads of an atomic word's release sequences released within one instance of a scope.
 typedef struct {
@@ -49,10 +49,10 @@ typedef struct {
 } FlushLog;
 
 typedef struct {
-    uint32_t clock;                    // of the batch: ticks at each instruction with semantics
-    uint8_t classes;                   // a bit for each that is both written and released
-    Standing **standings[CLASS_COUNT]; // by lane, for those classes
-    VEC(FlushLog) logs;                // by workgroup of the dispatch, as far as any has one
+    uint32_t clock;                       // of the batch: ticks at each instruction with semantics
+    uint8_t classes;                      // a bit for each that is both written and released
+    SyncState **sync_states[CLASS_COUNT]; // by lane, for those classes
+    VEC(FlushLog) logs;                   // by workgroup of the dispatch, as far as any has one
 } Orderings;
 
 static inline uint32_t dispatch_lane(const Machine *machine, uint32_t lane) {
@@ -73,15 +73,15 @@ static inline bool has_bit(unsigned set, unsigned member) {
     return set >> member & 1;
 }
 
-// Consecutive lanes of the batch, in one workgroup, that share a Standing.
+// Consecutive lanes of the batch, in one workgroup, that share a SyncState.
 typedef struct {
     MemoryClass class;
     uint32_t first;
     uint32_t end;
-    const Standing *standing;
+    const SyncState *sync;
 } Peers;
 
-// standings.c
+// sync_states.c
 void orderings_start(Orderings *orderings, uint8_t classes, uint32_t lanes);
 void orderings_start_batch(Machine *machine);
 void orderings_free(Orderings *orderings, uint32_t lanes);
@@ -89,9 +89,9 @@ void orderings_free(Orderings *orderings, uint32_t lanes);
 View *known_to(const Machine *machine, MemoryClass class, uint32_t lane);
 // The first of the lanes, which are all of one workgroup, with its peers; they are taken out.
 Peers take_peers(const Machine *machine, MemoryClass class, Tangle *lanes);
-// Their Standing, which no other lane shares any longer.
-Standing *edit_standing(Machine *machine, Peers *peers);
-// Shares equal Standings again.
+// Their SyncState, which no other lane shares any longer.
+SyncState *edit_sync_state(Machine *machine, Peers *peers);
+// Shares equal SyncStates again.
 void join_peers(Machine *machine, MemoryClass class, Tangle lanes);
 
 // fences.c. The lanes are of one workgroup.

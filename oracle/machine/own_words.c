@@ -1,6 +1,6 @@
-// The usual access is to one word of a buffer, through an exact pointer, where no other invocation
-// has been. Nothing can race there, so these loops do for such lanes, quickly, what transfer.c and
-// races.c do for any. Each stops at the first lane that is not so simple.
+// The usual access is to one word of a buffer, through an exact pointer, that no other invocation
+// has accessed. Nothing can race there, so these loops do for such lanes, quickly, what transfer.c
+// and races.c do for any. Each stops at the first lane that is not so simple.
 #include "oracle/machine/memory.h"
 
 enum {
@@ -32,7 +32,8 @@ static bool find_buffer(Machine *machine, const Op *op, WordAccess *words) {
     return true;
 }
 
-// Whether nobody else has been there, and no atomic. With & and |, so as not to branch on why.
+// Whether no other invocation and no atomic has accessed the cell. It uses & and | to avoid
+// branches.
 INLINED bool is_own(const Cell *cell, uint32_t who) {
     return ((cell->write.who == 0) | (cell->write.who == who)) &
            ((cell->read.who == 0) | (cell->read.who == who)) &

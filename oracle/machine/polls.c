@@ -69,7 +69,8 @@ static bool remember(const Machine *machine, const Op *op, Poller *poller) {
     return true;
 }
 
-// The kinds go from the likeliest to be served to the least.
+// Keeps the worst kind of wait: the later a NoteKind, the less likely that the wait ends on a
+// device.
 static void note_wait(Machine *machine, NoteKind kind, const Op *op, uint32_t lane) {
     if (!machine->facts.waits || machine->facts.waits->kind < kind) {
         machine->facts.waits =
@@ -98,7 +99,7 @@ void note_stuck_waits(Machine *machine, bool has_started_another) {
     }
 }
 
-// Whoever wrote what the poll has now found was waited for.
+// The poll has found a new value, so it was waiting for the invocation that wrote it.
 static void note_served_wait(Machine *machine, const Op *op) {
     FOR_EACH_LANE (lane, &machine->active) {
         Location location;

@@ -39,11 +39,11 @@ typedef struct {
     const View *known;
     Earlier kind;
     uint32_t writer; // for hides_write: as Access.who
-} Query;
+} RaceQuery;
 
-static Query query_for(const Meeting *meeting, Earlier kind) {
-    return (Query){meeting, known_to(meeting->machine, meeting->memory->class, meeting->lane),
-                   .kind = kind};
+static RaceQuery query_for(const Meeting *meeting, Earlier kind) {
+    return (RaceQuery){meeting, known_to(meeting->machine, meeting->memory->class, meeting->lane),
+                       .kind = kind};
 }
 
 static bool in_scope(const Meeting *meeting, Spread scope, LaneSpan lanes) {
@@ -56,7 +56,7 @@ static bool is_own(const Meeting *meeting, LaneSpan lanes) {
 
 // Whether a read's visibility operation does nothing for a later read of the same cell.
 static bool hides_write(const void *context, const Access *read, LaneSpan lanes) {
-    const Query *query = context;
+    const RaceQuery *query = context;
     const Meeting *meeting = query->meeting;
     if (lanes.end - lanes.first > 1) {
         return false;
@@ -70,11 +70,11 @@ static bool hides_write(const void *context, const Access *read, LaneSpan lanes)
 }
 
 // The cell's reads all came after its last store.
-static bool was_made_visible(const Query *query, const Access *write) {
+static bool was_made_visible(const RaceQuery *query, const Access *write) {
     const Memories *memories = query->meeting->machine->memories;
     const Cell *cell = cell_met(query->meeting);
     const AtomicCell *atomics = atomics_of(memories, cell);
-    Query reads = *query;
+    RaceQuery reads = *query;
     reads.writer = write->who;
     Access read;
     return query->meeting->only_reads && write->who == cell->write.who &&
@@ -84,7 +84,7 @@ static bool was_made_visible(const Query *query, const Access *write) {
 }
 
 static bool is_ordered(const void *context, const Access *earlier, LaneSpan lanes) {
-    const Query *query = context;
+    const RaceQuery *query = context;
     const Meeting *meeting = query->meeting;
     Spread mutual = MIN(earlier->scope, meeting->now.scope);
     if (is_own(meeting, lanes) || (query->kind & BOTH_ATOMIC && in_scope(meeting, mutual, lanes))) {
@@ -108,7 +108,7 @@ static bool is_ordered(const void *context, const Access *earlier, LaneSpan lane
 
 static bool find_unordered(const Meeting *meeting, const Access *earlier, Earlier kind,
                            Access *found) {
-    Query query = query_for(meeting, kind);
+    RaceQuery query = query_for(meeting, kind);
     return !accesses_all(&meeting->machine->memories->crowds, earlier, is_ordered, &query, found);
 }
 
@@ -119,13 +119,13 @@ bool follows_others(const Meeting *meeting, const Access *earlier, Earlier kind)
 
 static bool is_unknown(const void *context, const Access *earlier, LaneSpan lanes) {
     (void)earlier;
-    const Query *query = context;
+    const RaceQuery *query = context;
     return !view_has_any(query->known, lanes) &&
            !span_holds(lanes, access_span(&query->meeting->now));
 }
 
 bool follows_any(const Meeting *meeting, const Access *earlier) {
-    Query query = query_for(meeting, EARLIER_READS);
+    RaceQuery query = query_for(meeting, EARLIER_READS);
     Access other;
     return !accesses_all(&meeting->machine->memories->crowds, earlier, is_unknown, &query, &other);
 }
@@ -163,7 +163,7 @@ static void report_race(const Meeting *meeting, const Access *other, Earlier kin
         note->hint = race_hint(meeting, other, kind);
         note->possible = !is_sure;
     }
-    facts->suspects_race |= !is_sure;
+    facts->may_race |= !is_sure;
     if (note && !note->possible && (!facts->race || facts->race->kind > which)) {
         facts->race = note;
     }
@@ -196,7 +196,8 @@ void track_read(Machine *machine, Memory *memory, size_t offset, const Op *op, u
     accesses_add(&machine->memories->crowds, &cell->read, meeting.now);
 }
 
-// A store stands in for all the accesses that it follows: what does not follow it races with it.
+// A store replaces the record of the accesses before it: whatever is not ordered after it races
+// with it anyway.
 void track_write(Machine *machine, Memory *memory, size_t offset, const Op *op, uint32_t lane,
                  bool changes) {
     Meeting meeting;

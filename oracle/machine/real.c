@@ -82,7 +82,7 @@ INLINED void set_single_term(Rounding *rounding, double value, double error) {
     rounding->slack = error;
     rounding->error = error;
     rounding->largest = size;
-    rounding->smallest = size > error ? size : INFINITY; // else its error covers its loss
+    rounding->smallest = size > error ? size : INFINITY; // else the error allows for losing it
     rounding->roundings = 0;
     rounding->is_sum = false;
 }

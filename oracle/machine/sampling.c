@@ -105,7 +105,7 @@ static double span_point(Span span, uint32_t index) {
 
 // A lookup on one face or in the whole image, with coordinates from 0 to 1 and then a layer.
 typedef struct {
-    const Lookup *lookup;
+    const ImageLookup *lookup;
     uint32_t axes;
     Span at[3];
     bool unbounded;
@@ -148,7 +148,7 @@ static void choose_face(Footprint *footprint) {
     footprint->at[2] = span_around(cube.value * CUBE_FACES + major * 2 + negative, 0);
 }
 
-static Footprint footprint_of(const Lookup *lookup, uint32_t component) {
+static Footprint footprint_of(const ImageLookup *lookup, uint32_t component) {
     const ImageShape *shape = &lookup->image->shape;
     Footprint footprint = {lookup, image_axes(shape->dim), .component = component};
     for (uint32_t i = 0; i < 3; i++) {
@@ -210,7 +210,7 @@ static double filter(Footprint *footprint, uint32_t level, const double at[3], b
 
 // `shift` is added to each coordinate, in texels.
 static Span filter_level(Footprint *footprint, uint32_t level, bool linear, const double shift[3]) {
-    const Lookup *lookup = footprint->lookup;
+    const ImageLookup *lookup = footprint->lookup;
     Span at[3];
     uint32_t points = 1;
     for (uint32_t i = 0; i < 3; i++) {
@@ -274,7 +274,7 @@ static Span finish(const Footprint *footprint, Span result) {
     return footprint->unbounded ? (Span){result.value, -INFINITY, INFINITY} : result;
 }
 
-Span sample_image(const Lookup *lookup, uint32_t component) {
+Span sample_image(const ImageLookup *lookup, uint32_t component) {
     Footprint footprint = footprint_of(lookup, component);
     Span result = sample_at(&footprint, lookup->lod.value);
     Span lod = quantized(lookup->lod);
@@ -289,9 +289,9 @@ Span sample_image(const Lookup *lookup, uint32_t component) {
     return finish(&footprint, result);
 }
 
-Span gather_image(const Lookup *lookup, uint32_t component, uint32_t corner) {
+Span gather_image(const ImageLookup *lookup, uint32_t component, uint32_t corner) {
     static const double SHIFTS[4][3] = {{-0.5, 0.5}, {0.5, 0.5}, {0.5, -0.5}, {-0.5, -0.5}};
-    Lookup unfiltered = *lookup;
+    ImageLookup unfiltered = *lookup;
     unfiltered.sampler = (Sampler){.wrap = lookup->sampler.wrap};
     Footprint footprint = footprint_of(&unfiltered, component);
     Span result = filter_level(&footprint, 0, false, SHIFTS[corner]);

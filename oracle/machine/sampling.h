@@ -21,7 +21,7 @@ typedef struct {
     Span coordinates[4];
     int64_t offsets[3];
     Span lod;
-} Lookup;
+} ImageLookup;
 
 // A component of a texel within the image. An integer is itself; missing ones are 0, 0, 0, 1.
 double texel_value(const Buffer *image, uint32_t level, const int64_t place[3], uint32_t component);
@@ -33,6 +33,6 @@ double texel_error(SpvImageFormat format, uint32_t component, double value);
 
 // All that a device may give for one component. Where that has no useful bound, the span's ends
 // are infinite.
-Span sample_image(const Lookup *lookup, uint32_t component);
+Span sample_image(const ImageLookup *lookup, uint32_t component);
 // Likewise for one of the four texels of a gather, in SPIR-V's order.
-Span gather_image(const Lookup *lookup, uint32_t component, uint32_t corner);
+Span gather_image(const ImageLookup *lookup, uint32_t component, uint32_t corner);

@@ -1,4 +1,4 @@
-// Control flow as a hostile device might run it: tangles move in a random order, and split and
+// Control flow as any conforming device might run it: tangles move in a random order, and split and
 // join wherever the mode lets them. turns.c says who goes next. This checks the oracle, so it
 // shares none of tangles.c's reasoning: it just keeps the promises that the specs make, and no
 // others.
@@ -123,7 +123,7 @@ static void absorb(Schedule *schedule, Strand *strand, Strand *other) {
     other->count = 0;
 }
 
-static void sweep(Schedule *schedule) {
+static void drop_empty_strands(Schedule *schedule) {
     size_t kept = 0;
     FOR_EACH (strand, &schedule->strands) {
         if (strand->count > 0) {
@@ -153,7 +153,7 @@ static void release(Schedule *schedule) {
             }
         }
     }
-    sweep(schedule);
+    drop_empty_strands(schedule);
 }
 
 static Promise *binding_promise(const Strand *strand) {
@@ -224,7 +224,7 @@ static void end_dead_quad(Schedule *schedule) {
             }
         }
     }
-    sweep(schedule);
+    drop_empty_strands(schedule);
     release(schedule);
 }
 

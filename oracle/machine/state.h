@@ -39,7 +39,7 @@ static inline State state_join(State a, State b) {
     return a > b ? a : b;
 }
 
-// What a value brings to a result that uses it only in some permitted runs.
+// The state that a value adds to a result which uses it only in some permitted runs.
 static inline State state_perhaps(State state) {
     return state >= STATE_POISON ? state_at(state, LEVEL_RISKY) : state;
 }

@@ -33,7 +33,8 @@ static void run_require(Machine *machine, const Op *op) {
     const uint64_t *holds = values_of(machine, op->a);
     const State *states = states_of(machine, op->a);
     FOR_EACH_LANE (lane, &machine->active) {
-        // A divisor must not be poison. A sum may be, and then it only might have wrapped.
+        // A poison divisor is undefined behaviour. A poison sum only might have wrapped, which is a
+        // doubt.
         if (states[lane] >= STATE_POISON ? op->code != NOTE_WRAPPED : !holds[lane]) {
             undefined(machine, op->code, op->inst, lane, states[lane]);
         } else if (states[lane] >= (op->forced ? STATE_RISKY : STATE_OPEN)) {
@@ -106,13 +107,13 @@ static void run_op(Machine *machine, const Op *op) {
     if (machine->schedule) {
         spoil_results(machine, op);
     }
-    if (machine->reach && machine_running(machine)) {
-        reach_follow(machine, op);
+    if (machine->graph && machine_running(machine)) {
+        result_graph_follow(machine, op);
     }
 }
 
 void step(Machine *machine, const Op *op) {
-    if (machine->steering && !machine->steering[op->index]) {
+    if (machine->feeds_branch && !machine->feeds_branch[op->index]) {
         if (op->site) {
             visit_group_op(machine, op);
         }

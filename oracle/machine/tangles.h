@@ -15,7 +15,7 @@ typedef struct {
 // The last time that a subgroup ran an op.
 typedef struct {
     uint32_t epoch; // 0: never
-    bool granted;   // it was called exact, on trust that no other lanes would come
+    bool granted;   // it was called exact, assuming that no other lanes would come
 } Visit;
 
 // What is known of a subgroup op over the whole dispatch.

@@ -71,8 +71,8 @@ void turns_finish(Turns *turns, uint32_t lane, uint32_t count) {
     turns->running -= *unfinished == 0;
 }
 
-// A starved loop goes on alone, with what it needs of its workgroup. Else it is only fair that
-// lanes which poll in vain let the others go first.
+// A loop that is being starved runs first, and then the rest of its workgroup. Otherwise lanes that
+// poll without progress go last.
 uint64_t turns_rank(const Turns *turns, uint32_t lane, bool defers) {
     const Machine *machine = turns->machine;
     const Memories *memories = machine->memories;

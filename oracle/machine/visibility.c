@@ -13,9 +13,8 @@ void log_flush(Machine *machine, const Peers *peers, Semantics semantics, Spread
         VEC_PUSH(&orderings->logs, (FlushLog){0});
     }
     FlushLog *log = &orderings->logs.items[workgroup];
-    VEC_PUSH(
-        makes_visible ? &log->visible : &log->available,
-        (Flush){lanes, semantics.classes, scope, peers->class, view_keep(peers->standing->known)});
+    VEC_PUSH(makes_visible ? &log->visible : &log->available,
+             (Flush){lanes, semantics.classes, scope, peers->class, view_keep(peers->sync->known)});
 }
 
 static void flushes_free(Flushes *flushes) {

@@ -1,4 +1,4 @@
-// Integers with the bits of NaNs, infinity and -0.0, which the ways back keep in floats.
+// Integers with the bits of NaNs, infinity and -0.0, which vkd3d and dxil-spirv keep in floats.
 RWStructuredBuffer<uint> Out : register(u0);
 cbuffer Given : register(b1) { uint4 words; };
 [numthreads(4, 1, 1)]

@@ -7,15 +7,15 @@
 
 #define ANSWER_START "<script type=\"application/json\" id=\"answer\">"
 
-json_t *visit_page(const char *test, const char *page, Visit visit) {
+json_t *visit_page(const char *test, const char *page, PageVisit visit) {
     static int visits;
     char *chromium = program_find("chromium");
     if (!chromium) {
         skip_because(test, "there is no chromium on the PATH");
     }
-    const char *probe = keep_text(contents_of("tests/support/page_probe.js"));
+    const char *queries = keep_text(contents_of("tests/support/page_queries.js"));
     char *probed =
-        text_format("%s<script>{\n%s\nanswer(() => %s);\n}</script>\n", page, probe, visit.call);
+        text_format("%s<script>{\n%s\nanswer(() => %s);\n}</script>\n", page, queries, visit.call);
     const char *path = scratch_file("probed.html", probed);
     free(probed);
     Ran ran =

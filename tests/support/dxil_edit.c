@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     void (**methods)(void);
-} Object;
+} ComObject;
 
 enum {
     LIBRARY_CREATE_BLOB = 6, // CreateBlobWithEncodingFromPinned
@@ -43,13 +43,13 @@ static const Guid VALIDATOR[] = {
 #define METHOD(object, index, Result, ...) ((Result(*)(__VA_ARGS__))(object)->methods[index])
 
 // The library is in lib/ beside the bin/ of dxc.
-static Object *create(const char *dxc, const Guid kind[2]) {
+static ComObject *create(const char *dxc, const Guid kind[2]) {
     char *real = realpath(dxc, NULL);
     char *path = text_format("%s/../lib/libdxcompiler.so", dirname(real));
     void *library = dlopen(path, RTLD_NOW);
-    int (*create_instance)(const Guid *, const Guid *, Object **) =
+    int (*create_instance)(const Guid *, const Guid *, ComObject **) =
         library ? dlsym(library, "DxcCreateInstance") : NULL;
-    Object *object = NULL;
+    ComObject *object = NULL;
     if (create_instance) {
         create_instance(&kind[0], &kind[1], &object);
     }
@@ -58,36 +58,37 @@ static Object *create(const char *dxc, const Guid kind[2]) {
     return object;
 }
 
-static bool succeeded(Object *result) {
+static bool succeeded(ComObject *result) {
     int status = -1;
     if (result) {
-        METHOD(result, RESULT_STATUS, int, Object *, int *)(result, &status);
+        METHOD(result, RESULT_STATUS, int, ComObject *, int *)(result, &status);
     }
     return status >= 0;
 }
 
 static bool assemble(const char *dxc, const char *text, const char *output) {
-    Object *library = create(dxc, LIBRARY);
-    Object *assembler = create(dxc, ASSEMBLER);
-    Object *validator = create(dxc, VALIDATOR);
-    Object *blob = NULL;
-    Object *result = NULL;
+    ComObject *library = create(dxc, LIBRARY);
+    ComObject *assembler = create(dxc, ASSEMBLER);
+    ComObject *validator = create(dxc, VALIDATOR);
+    ComObject *blob = NULL;
+    ComObject *result = NULL;
     if (!library || !assembler || !validator) {
         return false;
     }
-    METHOD(library, LIBRARY_CREATE_BLOB, int, Object *, const char *, uint32_t, uint32_t, Object **)
+    METHOD(library, LIBRARY_CREATE_BLOB, int, ComObject *, const char *, uint32_t, uint32_t,
+           ComObject **)
     (library, text, (uint32_t)strlen(text), UTF8, &blob);
-    METHOD(assembler, ASSEMBLE_OR_VALIDATE, int, Object *, Object *, Object **)
+    METHOD(assembler, ASSEMBLE_OR_VALIDATE, int, ComObject *, ComObject *, ComObject **)
     (assembler, blob, &result);
     if (!succeeded(result)) {
         return false;
     }
-    METHOD(result, RESULT_BLOB, int, Object *, Object **)(result, &blob);
-    METHOD(validator, ASSEMBLE_OR_VALIDATE, int, Object *, Object *, uint32_t, Object **)
+    METHOD(result, RESULT_BLOB, int, ComObject *, ComObject **)(result, &blob);
+    METHOD(validator, ASSEMBLE_OR_VALIDATE, int, ComObject *, ComObject *, uint32_t, ComObject **)
     (validator, blob, SIGN_IN_PLACE, &result);
     return succeeded(result) &&
-           file_write(output, METHOD(blob, BLOB_POINTER, void *, Object *)(blob),
-                      METHOD(blob, BLOB_SIZE, size_t, Object *)(blob), &(Error){0});
+           file_write(output, METHOD(blob, BLOB_POINTER, void *, ComObject *)(blob),
+                      METHOD(blob, BLOB_SIZE, size_t, ComObject *)(blob), &(Error){0});
 }
 
 int dxil_edit(const char *from, const char *to, const char *input, const char *output) {

@@ -49,14 +49,15 @@ uint64_t faulty_module_hash(const Case *test) {
     return XXH3_64bits(test->spirv.items, test->spirv.count * sizeof(uint32_t));
 }
 
-// The module with the hash FAULTY_CULPRIT resets the device, and every worker that has it open then
-// loses it. FAULTY_DIARY gets a '(' as each dispatch begins, '!' at a reset, and ')' at the end.
+// The module with the hash FAULTY_RESETTER resets the device, and every worker that has it open
+// then loses it. FAULTY_DIARY gets a '(' as each dispatch begins, '!' at a reset, and ')' at the
+// end.
 static bool loses_shared_gpu(const Case *test) {
-    const char *culprit = getenv("FAULTY_CULPRIT");
+    const char *resetter = getenv("FAULTY_RESETTER");
     executor_dispatching();
     append("FAULTY_DIARY", "(");
     usleep(BUSY_MICROSECONDS);
-    if (culprit && strtoull(culprit, NULL, 10) == faulty_module_hash(test)) {
+    if (resetter && strtoull(resetter, NULL, 10) == faulty_module_hash(test)) {
         append("FAULTY_RESETS", "!");
         append("FAULTY_DIARY", "!");
     }

@@ -1,10 +1,10 @@
 // The executor `faulty:FAULT`: a device of subgroup size 8, built on the simulator, that goes wrong
-// as asked. faulty.c lists the faults. They spare the layout probe, but for those of layout.
+// as asked. faulty.c lists the faults. Only the faults of layout affect the probe.
 #pragma once
 
 #include "judge/judge.h"
 
-// For FAULTY_CULPRIT.
+// For FAULTY_RESETTER.
 uint64_t faulty_module_hash(const Case *test);
 
 // `tool`, if not NULL, is a definition as for --tool. `options` may be NULL.

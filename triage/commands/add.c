@@ -25,7 +25,7 @@ typedef struct {
     Case test; // of a tape: for the route in hand
     Bytes tape;
     ReduceWatch watch;
-    Store *store; // opened at the first failure, so that a slip leaves no folder behind
+    Store *store; // opened at the first failure, so that a mistyped command leaves no folder behind
     Catalogue *catalogue;
     Findings added;
     size_t passes; // routes on which the shader does not fail

@@ -42,7 +42,7 @@ static bool read_mark(const char *word, Mark *mark, Error *error) {
            FAIL(error, ERROR_INPUT, "unexpected argument '%s'", mark->reference);
 }
 
-// A duplicate must lead to a finding that is none.
+// A finding cannot be a duplicate of itself, or of another duplicate.
 static bool check_other(const Finding *finding, const Finding *other, Error *error) {
     if (strcmp(finding->id.text, other->id.text) == 0) {
         return FAIL(error, ERROR_INPUT, "a finding cannot be a duplicate of itself");

@@ -45,9 +45,9 @@ typedef struct {
     ReduceWatch watch;
     FindingId current;
     json_t *results;
-} Run;
+} ReduceRun;
 
-static void report(Run *run, const Finding *finding, size_t before, const Triaged *triaged) {
+static void report(ReduceRun *run, const Finding *finding, size_t before, const Triaged *triaged) {
     size_t after = finding_repro(finding)->instructions;
     const ReduceProgress *progress = &triaged->progress;
     if (run->options->json) {
@@ -72,7 +72,7 @@ static void report(Run *run, const Finding *finding, size_t before, const Triage
 }
 
 // Puts a stored finding for the user's command in the place of one on a route.
-static bool switch_to_command(Run *run, Finding *finding, Error *error) {
+static bool switch_to_command(ReduceRun *run, Finding *finding, Error *error) {
     Finding own;
     if (!finding_from_command(&finding_repro(finding)->test, run->options->test_command,
                               finding->origin, &run->triage, &own, error)) {
@@ -83,7 +83,7 @@ static bool switch_to_command(Run *run, Finding *finding, Error *error) {
     return store_add(run->store, finding, NULL, error);
 }
 
-static bool reduce_finding(Run *run, Finding *finding, Error *error) {
+static bool reduce_finding(ReduceRun *run, Finding *finding, Error *error) {
     if (run->options->test_command && !switch_to_command(run, finding, error)) {
         return false;
     }
@@ -123,7 +123,7 @@ static bool ask_consent(const char *directory, const Findings *findings, bool na
 }
 
 // One finding whose driver is missing does not keep the others from being reduced.
-static int reduce_findings(Run *run, Findings *findings, bool named) {
+static int reduce_findings(ReduceRun *run, Findings *findings, bool named) {
     int status = EXIT_NOTHING_FOUND;
     size_t tried = 0;
     FOR_EACH (finding, findings) {
@@ -155,7 +155,7 @@ int command_reduce(int argc, char **argv) {
     int status = EXIT_NOTHING_FOUND;
     Error error;
     Findings findings = {0};
-    Run run = {.options = &options, .results = json_array()};
+    ReduceRun run = {.options = &options, .results = json_array()};
     run.triage.reduce = (ReduceOptions){.seconds = options.seconds};
     run.triage.backend = options.routes.options;
     run.triage.backend.gpu = reduce_watch_gpu(operands.items[0]);

@@ -1,4 +1,4 @@
-// triage rewrite: exported reports in today's words, with no driver.
+// triage rewrite: writes exported reports again with this version's wording, and runs no driver.
 #include "triage/commands/commands.h"
 #include "triage/commands/common.h"
 #include "triage/commands/wording.h"

@@ -2,7 +2,7 @@
 #include "triage/commands/commands.h"
 #include "triage/commands/common.h"
 #include "triage/describe.h"
-#include "triage/facts.h"
+#include "triage/details.h"
 #include "triage/identity/catalogue.h"
 #include "triage/listing.h"
 #include "triage/quote/quote.h"
@@ -37,14 +37,14 @@ static const Usage USAGE = {
 };
 
 // Frees them.
-static void print_facts(Facts facts) {
-    FOR_EACH (fact, &facts) {
-        char *text = text_copy(fact->text);
+static void print_details(Details details) {
+    FOR_EACH (detail, &details) {
+        char *text = text_copy(detail->text);
         text_replace(&text, "\n", "\n             ");
-        cli_print(stdout, "  %-10s %s\n", fact->label, text);
+        cli_print(stdout, "  %-10s %s\n", detail->label, text);
         free(text);
     }
-    facts_free(&facts);
+    details_free(&details);
 }
 
 static void print_quote(const Repro *repro, const Quote *quote, const char *verb) {
@@ -62,9 +62,9 @@ static void print_finding(const Finding *finding, const Repro *repro) {
     cli_print(stdout, "%s\n", finding->title);
     Lead lead;
     lead_open(finding, repro, &lead);
-    Facts fault = facts_of_fault(finding, repro, &lead.site);
+    Details fault = details_of_fault(finding, repro, &lead.site);
     fputs(fault.count > 0 ? "\n" : "", stdout);
-    print_facts(fault);
+    print_details(fault);
     print_quote(repro, &lead.input, "reads");
     print_quote(repro, &lead.output, "makes of it");
     lead_close(&lead);
@@ -73,7 +73,7 @@ static void print_finding(const Finding *finding, const Repro *repro) {
     free(inputs);
     print_failure(repro);
     cli_print_heading("The finding", true);
-    print_facts(facts_of(finding, repro));
+    print_details(details_of(finding, repro));
 }
 
 static void print_whole_repro(const Repro *repro) {
@@ -85,8 +85,9 @@ static void print_whole_repro(const Repro *repro) {
     print_section("The source that the blamed stage went through",
                   artefacts_source_text(&repro->translation.artefacts));
     FOR_EACH (artefact, &repro->attachments) {
-        print_section(artefact->name,
-                      artefact->language == LANGUAGE_LISTING ? artefact_text(artefact) : NULL);
+        print_section(artefact->name, artefact->language == LANGUAGE_LISTING
+                                            ? artefact_text(artefact)
+                                            : NULL);
     }
 }
 

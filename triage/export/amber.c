@@ -124,7 +124,7 @@ static void print_bindings(FILE *out, const Buffers *buffers) {
 }
 
 // Amber's expectations hold at one size, so it is required where they depend on it. Amber hangs on
-// lavapipe 22 if asked for both features of size control, so full subgroups then go without saying.
+// lavapipe 22 if asked for both features of size control, so full subgroups are then not asked for.
 static SubgroupControl amber_control(const Bundle *bundle) {
     SubgroupControl control = bundle->subject.subgroup;
     // Few devices let a fragment shader's size be required.
@@ -212,7 +212,7 @@ static bool is_bounded_float(const Check *check, const Buffer *buffer) {
 }
 
 // Amber compares a buffer's words as one type, so floats are checked in a copy.
-static void print_float_expectations(FILE *out, const Case *test, const Outcome *outcome) {
+static void print_float_expectations(FILE *out, const Case *test, const LayoutOutcome *outcome) {
     const Buffer *copied = NULL;
     FOR_EACH (check, &outcome->checks) {
         const Buffer *buffer = &test->buffers.items[check->buffer];
@@ -231,7 +231,7 @@ static void print_float_expectations(FILE *out, const Case *test, const Outcome 
 }
 
 // Says whether it could take every check: Amber compares only whole words.
-static bool print_expectations(FILE *out, const Case *test, const Outcome *outcome) {
+static bool print_expectations(FILE *out, const Case *test, const LayoutOutcome *outcome) {
     const Check *previous = NULL;
     size_t run = 0;
     bool complete = true;

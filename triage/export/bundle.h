@@ -23,10 +23,10 @@ typedef struct {
     Layout layout;
     uint32_t lanes; // as in layout_half_filled; 0 unless it is so
     VEC(Check) checks;
-} Outcome;
+} LayoutOutcome;
 
 // The finding's own comes first.
-typedef VEC(Outcome) Outcomes;
+typedef VEC(LayoutOutcome) Outcomes;
 
 typedef enum {
     SHOWS_NOT_A_REPRO, // there is nothing to run
@@ -97,7 +97,7 @@ bool bundle_put(const Bundle *bundle, const char *file, const void *data, size_t
 
 // outcomes.c: none where the finding is not about results.
 Outcomes export_outcomes(const Repro *repro);
-bool outcomes_check_alike(const Outcome *a, const Outcome *b);
+bool outcomes_check_alike(const LayoutOutcome *a, const LayoutOutcome *b);
 // Whether a subgroup size changes the checks.
 bool outcomes_vary(const Outcomes *outcomes);
 void outcomes_free(Outcomes *outcomes);
@@ -116,9 +116,9 @@ VulkanNeeds export_vulkan_needs(const Bundle *bundle);
 
 // These give a file's text. For a dispatchable bundle only.
 ALLOCATOR char *export_c_program(const Bundle *bundle);
-// NULL where Amber cannot say it; `why` then tells why, and else may warn.
+// NULL where Amber cannot express it; `why` then tells why, and else may warn.
 char *export_amber_script(const Bundle *bundle, const char **why);
-// amber_images.c. Why Amber cannot say the buffer's texels or sampler, or NULL.
+// amber_images.c. Why Amber cannot express the buffer's texels or sampler, or NULL.
 const char *amber_texel_obstacle(const Buffer *buffer);
 void amber_print_texels(FILE *out, const char *name, const Buffer *buffer);
 // It is called NAME_sampler.

@@ -230,7 +230,7 @@ static bool print_places(FILE *out, const Case *test, const Layout *layout, size
 
 static void print_outcomes(FILE *out, const Case *test, const Outcomes *outcomes) {
     for (size_t i = 0; i < outcomes->count; i++) {
-        const Outcome *outcome = &outcomes->items[i];
+        const LayoutOutcome *outcome = &outcomes->items[i];
         if (first_alike(outcomes, i) == i) {
             fprintf(out, "static const Check checks%zu[] = {", i);
             FOR_EACH (check, &outcome->checks) {
@@ -248,7 +248,7 @@ static void print_outcomes(FILE *out, const Case *test, const Outcomes *outcomes
     }
     fputs("static const Outcome outcomes[] = {\n", out);
     for (size_t i = 0; i < outcomes->count; i++) {
-        const Outcome *outcome = &outcomes->items[i];
+        const LayoutOutcome *outcome = &outcomes->items[i];
         char places[32];
         snprintf(places, sizeof places, "places%zu", i);
         fprintf(out, "    {%u, %u, %s, checks%zu, %zu},\n", layout_subgroup_size(&outcome->layout),

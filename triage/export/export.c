@@ -78,7 +78,8 @@ static bool put_text(const Bundle *bundle, const char *file, const char *text, E
     return bundle_put(bundle, file, text, text ? strlen(text) : 0, error);
 }
 
-// A driver gets names like everything else; but a translator's output must be that of its input.
+// A driver's module gets readable names here. A translator's does not, since it must match the
+// stored output.
 static void choose_subject(Bundle *bundle) {
     const Repro *repro = bundle->repro;
     bool routed = repro_has_route(repro);
@@ -273,7 +274,7 @@ static bool write_artefacts(Bundle *bundle, Error *error) {
         ok = ok && (artefact == source ||
                     write_artefact(bundle, artefact, "from an earlier stage of the route", error));
     }
-    // How a compiler's source came about is no part of its bug.
+    // The artefacts before the blamed compiler's source text are left out.
     bool is_past_source = !source;
     FOR_EACH (artefact, &repro->translation.artefacts) {
         ok = ok && (!is_past_source ||

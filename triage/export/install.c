@@ -30,7 +30,7 @@ typedef struct {
     Arguments stale;
     Arguments changed; // since the former export, or part of another finding's
     Arguments foreign;
-} Plan;
+} InstallPlan;
 
 // NULL where there is no such file, and JSON's null where it cannot be read.
 static json_t *hash_file(const char *folder, const char *name) {
@@ -89,7 +89,7 @@ static bool is_same_hash(const json_t *hash, const json_t *other) {
     return json_is_string(hash) && json_equal(hash, other);
 }
 
-static void place_file(Plan *plan, const char *name, bool same_finding) {
+static void place_file(InstallPlan *plan, const char *name, bool same_finding) {
     json_t *present = is_plain_name(name) ? hash_file(plan->directory, name) : NULL;
     const json_t *former = json_object_get(plan->former, name);
     const json_t *fresh = json_object_get(plan->fresh, name);
@@ -108,7 +108,7 @@ static void place_file(Plan *plan, const char *name, bool same_finding) {
     json_decref(present);
 }
 
-static void make_plan(Plan *plan, const char *id) {
+static void make_plan(InstallPlan *plan, const char *id) {
     json_t *record = read_record(plan->directory, &(Error){0});
     bool is_export = json_text_at(record, "signature") && json_object_get(record, "repro");
     bool same_finding = is_export && strcmp(json_text_or_empty(record, "id"), id) == 0;
@@ -144,7 +144,7 @@ static bool move_file(const char *from, const char *to, const char *name, Error 
     return ok;
 }
 
-static bool keep_changed(const Plan *plan, char **kept, Error *error) {
+static bool keep_changed(const InstallPlan *plan, char **kept, Error *error) {
     for (unsigned number = 1; plan->changed.count > 0 && !*kept; number++) {
         char *path = text_format("%s/replaced-%u", plan->directory, number);
         if (mkdir(path, 0777) == 0) {
@@ -166,7 +166,7 @@ static bool keep_changed(const Plan *plan, char **kept, Error *error) {
     return true;
 }
 
-static bool follow_plan(const Plan *plan, const char *draft, char **kept, Error *error) {
+static bool follow_plan(const InstallPlan *plan, const char *draft, char **kept, Error *error) {
     if (plan->foreign.count > 0) {
         char *names = arguments_join(&plan->foreign);
         error_set(error, ERROR_INPUT,
@@ -192,7 +192,8 @@ static bool follow_plan(const Plan *plan, const char *draft, char **kept, Error 
 
 bool export_install(const char *draft, const char *directory, char **kept, Error *error) {
     *kept = NULL;
-    Plan plan = {.directory = directory, .fresh = hash_folder(draft), .former = json_object()};
+    InstallPlan plan = {
+        .directory = directory, .fresh = hash_folder(draft), .former = json_object()};
     json_t *record = read_record(draft, error);
     bool ok = record && list_files_in_record(draft, record, plan.fresh, error);
     if (ok) {

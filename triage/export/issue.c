@@ -88,7 +88,7 @@ static void print_summary(FILE *out, const Bundle *bundle, const FaultSite *site
     print_sentence(out, explain_site(site));
     print_sentence(out, explain_cures(bundle->finding, repro));
     char *cause = explain_cause(bundle->finding);
-    // Whoever has titled the bug and found its cause has settled who is at fault.
+    // A given title and cause settle who is at fault, so the caveat is left out.
     if (!cause || !bundle->finding->has_given_title) {
         print_sentence(out, blame_caveat(&repro->blame));
     }
@@ -292,7 +292,7 @@ static void print_versions(FILE *out, const Bundle *bundle) {
     fputc('\n', out);
 }
 
-// They say nothing of a translator that fails before there is anything to run.
+// Other drivers' results are left out where a translator fails before there is anything to run.
 static void print_others(FILE *out, const Bundle *bundle) {
     if (bundle->others.count == 0 ||
         (!bundle->repro->blame.executor && !is_about_results(bundle))) {

@@ -27,16 +27,16 @@ static bool make_check(const Simulation *simulation, Check *check) {
 }
 
 // The words that the shader writes, and any others that the faulty step changed.
-static bool simulate_outcome(const Repro *repro, const Layout *layout, Outcome *outcome) {
+static bool simulate_outcome(const Repro *repro, const Layout *layout, LayoutOutcome *outcome) {
     SimOptions options = {.layout = layout, .limit_mode = true, .mode = repro->mode};
     Simulation simulation;
     Error ignored;
     if (!simulate(&repro->input, &options, &simulation, &ignored)) {
         return false;
     }
-    // The finding itself stands on its own layout, proved or not.
+    // At the finding's own layout, the case need not be proved.
     bool usable = simulation.outcome == SIM_FINISHED && (!layout || !simulation.unproved);
-    *outcome = (Outcome){.layout = usable ? layout_copy(&simulation.layout) : (Layout){0}};
+    *outcome = (LayoutOutcome){.layout = usable ? layout_copy(&simulation.layout) : (Layout){0}};
     for (size_t index = 0; usable && index < repro->input.buffers.count; index++) {
         const Buffer *before = &repro->input.buffers.items[index];
         const Buffer *after = index < repro->actual.count ? &repro->actual.items[index] : before;
@@ -68,7 +68,7 @@ static void add_outcome(Outcomes *outcomes, const Repro *repro, uint32_t size, u
         place.uncovered_quads = true;
         layout.places.items[i] = place_word(place);
     }
-    Outcome other;
+    LayoutOutcome other;
     if (!layout_equals(&layout, own) && simulate_outcome(repro, &layout, &other)) {
         other.lanes = lanes < size ? lanes : 0;
         VEC_PUSH(outcomes, other);
@@ -78,7 +78,7 @@ static void add_outcome(Outcomes *outcomes, const Repro *repro, uint32_t size, u
 
 Outcomes export_outcomes(const Repro *repro) {
     Outcomes outcomes = {0};
-    Outcome own;
+    LayoutOutcome own;
     if (repro->impossible_layout || !simulate_outcome(repro, NULL, &own)) {
         return outcomes;
     }
@@ -98,7 +98,7 @@ Outcomes export_outcomes(const Repro *repro) {
     return outcomes;
 }
 
-bool outcomes_check_alike(const Outcome *a, const Outcome *b) {
+bool outcomes_check_alike(const LayoutOutcome *a, const LayoutOutcome *b) {
     bool alike = a->checks.count == b->checks.count;
     for (size_t i = 0; alike && i < a->checks.count; i++) {
         const Check *x = &a->checks.items[i];

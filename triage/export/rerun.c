@@ -248,7 +248,8 @@ static void rerun_program_on(const Bundle *bundle, const char *shader, Form *for
         for (uint32_t i = 0; needs_another_run(bundle, form, i); i++) {
             run_c_program(bundle, program, shader, form);
         }
-        // The driver is only a witness against a translator, so it must pass the input.
+        // The driver only serves to show a translator's bug, so it must get the translator's input
+        // right.
         if (form->shows == SHOWS_YES && bundle_dispatched(bundle) != &bundle->subject.spirv) {
             Form control = {0};
             run_c_program(bundle, program, "repro.spv", &control);

@@ -57,7 +57,8 @@ static void print_c_commands(FILE *script, const Bundle *bundle) {
         bundle->finding->verdict == VERDICT_REJECTED && repro->log && complaint_locate(repro->log)
             ? "prints the compiler's complaint where the bug shows"
             : "exits with 1 where the bug shows, and 0 where it does not";
-    // What only compiles has its checks turned on by the same words.
+    // A compile-only bug needs the prefix even on a real GPU, since it turns the compiler's checks
+    // on.
     if (!stand_in || route_executor(&repro->route)->gives == LANGUAGE_BUFFERS) {
         fprintf(script, "./repro  # %s\n", outcome);
         outcome = "the same";

@@ -33,9 +33,9 @@ typedef struct {
     const char *pattern; // as for fnmatch, with FNM_EXTMATCH; the first that fits counts
     const char *rule;
     const char *source;
-} Rule;
+} SourceRule;
 
-static const Rule RULES[] = {
+static const SourceRule RULES[] = {
     {"subgroupElect", ELECT, KHR},
     {"subgroupAllEqual", ALL_EQUAL ", in every component", KHR},
     {"subgroup@(All|Any)", VOTE, KHR},

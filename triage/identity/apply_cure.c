@@ -45,7 +45,7 @@ static bool use_word_index(LaneTables *tables, Inst *inst) {
     return true;
 }
 
-// Against loads and stores that change places.
+// Replaces a load of a variable, which cures a bug that reorders loads and stores.
 static bool feed_variable(LaneTables *tables, Inst *inst) {
     const Module *module = tables->candidate->module;
     return inst->op == SpvOpLoad &&
@@ -73,7 +73,8 @@ static void split_edge(Module *module, Block *from, Id to) {
     }
 }
 
-// An empty block at the start of each arm of an `if`, against patterns that match adjacent blocks.
+// An empty block at the start of each arm of an `if`, so that a compiler's patterns on adjacent
+// blocks do not match.
 static bool add_empty_blocks(LaneTables *tables, Inst *inst) {
     const Inst *merge = inst->op == SpvOpBranchConditional ? block_merge(inst->block) : NULL;
     if (!merge || merge->op != SpvOpSelectionMerge) {
@@ -93,7 +94,7 @@ static bool reads_call(const LaneTables *tables, const Inst *inst, GroupCall *ca
            group_call_read(tables->candidate->module, inst, call);
 }
 
-// A second use right after the op, against its moving towards the first.
+// A second use right after the op, so that a compiler cannot sink it towards the first.
 static bool store_result(LaneTables *tables, Inst *inst) {
     GroupCall call;
     if (!reads_call(tables, inst, &call)) {
@@ -200,11 +201,11 @@ bool cures_apply(Candidate *candidate, CureSet cures) {
     return changed;
 }
 
-Attempt cure_probe(Reducer *reducer, Cure cure) {
+CandidateResult cure_test(Reducer *reducer, Cure cure) {
     Candidate candidate = candidate_open(reducer);
     if (!cures_apply(&candidate, CURE_BIT(cure))) {
         candidate_drop(&candidate);
-        return ATTEMPT_SCREENED;
+        return CANDIDATE_SCREENED;
     }
-    return candidate_probe_as_is(&candidate);
+    return candidate_test_as_is(&candidate);
 }

@@ -6,5 +6,5 @@
 
 // False where none of them finds anything to change.
 bool cures_apply(Candidate *candidate, CureSet cures);
-// Runs the best case with the cure. ATTEMPT_SCREENED where it does not apply.
-Attempt cure_probe(Reducer *reducer, Cure cure);
+// Runs the best case with the cure. CANDIDATE_SCREENED where it does not apply.
+CandidateResult cure_test(Reducer *reducer, Cure cure);

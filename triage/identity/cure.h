@@ -1,5 +1,5 @@
-// Cures in the program: changes that take from a compiler the occasion for one kind of mistake.
-// Repros with different cures show different bugs.
+// Cures in the program: changes after which a compiler cannot make one kind of mistake. Repros with
+// different cures show different bugs.
 #pragma once
 
 #include "base/base.h"

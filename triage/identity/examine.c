@@ -2,18 +2,18 @@
 #include "triage/identity/examine.h"
 
 #include "triage/identity/apply_cure.h"
-#include "triage/identity/culprit.h"
-#include "triage/identity/witness.h"
+#include "triage/identity/breadth.h"
+#include "triage/identity/faulty_op.h"
 
 static bool try_cure(Reducer *reducer, Cure cure, Suspect *suspect) {
-    Attempt attempt = cure_probe(reducer, cure);
-    suspect->cures |= attempt == ATTEMPT_PASSES ? CURE_BIT(cure) : 0;
-    suspect->failed_cures |= attempt == ATTEMPT_FAILS ? CURE_BIT(cure) : 0;
-    return attempt == ATTEMPT_PASSES;
+    CandidateResult result = cure_test(reducer, cure);
+    suspect->cures |= result == CANDIDATE_PASSES ? CURE_BIT(cure) : 0;
+    suspect->failed_cures |= result == CANDIDATE_FAILS ? CURE_BIT(cure) : 0;
+    return result == CANDIDATE_PASSES;
 }
 
-// An op that is right on an opaque operand goes wrong by what the compiler knows of that operand,
-// such as that it is uniform. The type is then only what let it know.
+// If an opaque operand cures it, the bug lies in what the compiler knows of the operand, such as
+// that it is uniform. The op's type is then incidental, and is left out.
 static void try_cure_of_op(Reducer *reducer, Suspect *suspect) {
     if (!reducer->test->stops && suspect->breadth <= BREADTH_FAMILY &&
         try_cure(reducer, CURE_OPAQUE_OPERANDS, suspect)) {
@@ -28,18 +28,19 @@ static void try_cures_of_enclosure(Reducer *reducer, Suspect *suspect) {
     if (reducer->test->stops) {
         return;
     }
-    // Where the blocks' layout is at fault, a value after the loop only shows which way it went.
+    // If empty blocks cure it, the bug is in the loop's control flow, and the value after the loop
+    // only shows it.
     if (suspect->enclosure == ENCLOSURE_AFTER_LOOP && suspect->breadth == BREADTH_NO_OP &&
-        cure_probe(reducer, CURE_EMPTY_BLOCKS) == ATTEMPT_PASSES) {
+        cure_test(reducer, CURE_EMPTY_BLOCKS) == CANDIDATE_PASSES) {
         *suspect = (Suspect){.enclosure = ENCLOSURE_LOOP, .cures = CURE_BIT(CURE_EMPTY_BLOCKS)};
         return;
     }
     if (!enclosure_is_vague(suspect->enclosure)) {
         return;
     }
-    // An op may stay only because nothing simpler steers the lanes as it does.
+    // The reducer may have kept an op only to decide a branch.
     if (suspect->breadth != BREADTH_NO_OP && suspect->enclosure != ENCLOSURE_BRANCH &&
-        culprit_is_no_group_op(reducer)) {
+        fails_without_group_ops(reducer)) {
         *suspect = (Suspect){.enclosure = suspect->enclosure};
     }
     if (suspect->breadth != BREADTH_NO_OP) {
@@ -54,7 +55,8 @@ static void try_cures_of_enclosure(Reducer *reducer, Suspect *suspect) {
     }
 }
 
-// A discard makes helpers of its own, so the coverage counts only where there is none to blame.
+// A discard makes helpers too, so full coverage is tried only where removing the discards does not
+// cure it.
 static void try_cures_of_draw(Reducer *reducer, Suspect *suspect) {
     if (!try_cure(reducer, CURE_NO_DEMOTE, suspect) &&
         !try_cure(reducer, CURE_NO_TERMINATION, suspect)) {
@@ -62,20 +64,20 @@ static void try_cures_of_draw(Reducer *reducer, Suspect *suspect) {
     }
 }
 
-// Other ops may fail in the op's place by a second bug. They then have a cure that the op has not,
-// which the reducer holds from here on: so the repro shows one bug only.
+// Other ops may fail in the op's place because of a second bug. If a cure stops their failure but
+// not the op's own, the reducer applies it from here on, so that the repro shows only one bug.
 static Suspect examine_op(Reducer *reducer) {
-    Suspect suspect = witness_examine(reducer);
+    Suspect suspect = breadth_examine(reducer);
     for (Cure cure = 0; cure < CURE_COUNT && suspect.breadth == BREADTH_ANY &&
                         suspect.enclosure == ENCLOSURE_BRANCH;
          cure++) {
         CureSet held = reducer->held_cures;
         if (!(CURES_OF_MOTION & ~held & CURE_BIT(cure)) ||
-            cure_probe(reducer, cure) != ATTEMPT_FAILS) {
+            cure_test(reducer, cure) != CANDIDATE_FAILS) {
             continue;
         }
         reducer->held_cures |= CURE_BIT(cure);
-        Suspect alone = witness_examine(reducer);
+        Suspect alone = breadth_examine(reducer);
         if (alone.breadth != BREADTH_ANY && reducer_confirm(reducer)) {
             return alone;
         }
@@ -88,22 +90,23 @@ Examination examine(Reducer *reducer) {
     Examination found = {.own = examine_op(reducer)};
     Suspect suspect = found.own;
     if (reducer->simulated && suspect.enclosure != ENCLOSURE_NONE &&
-        cure_probe(reducer, CURE_STANDARD_OPS) == ATTEMPT_PASSES) {
+        cure_test(reducer, CURE_STANDARD_OPS) == CANDIDATE_PASSES) {
         suspect = (Suspect){BREADTH_LEGACY, {.type = TYPE_U32}, .enclosure = ENCLOSURE_BRANCH};
     } else if (reducer->simulated && suspect_blames_op(&suspect)) {
-        witness_drop_traits(reducer, &suspect.call);
+        breadth_simplify_call(reducer, &suspect.call);
     }
     found.coarse = suspect;
     bool is_plain = suspect.breadth == BREADTH_NO_OP && suspect.enclosure == ENCLOSURE_NONE;
-    found.culprit = culprit_find(reducer, !is_plain);
-    // What is refused may take two instructions, and the everyday one may be any of many.
-    PlainOp unusual = reducer->test->stops ? culprit_find_unusual(reducer) : found.culprit;
-    if (unusual.op != SpvOpNop && unusual.op != found.culprit.op) {
-        suspect = (Suspect){.plain = unusual, .needs_more = true};
-        found.culprit = unusual;
-    } else if (found.culprit.op != SpvOpNop) {
-        suspect = (Suspect){.plain = found.culprit};
-    } else if (cure_probe(reducer, CURE_WORD_INDEX) == ATTEMPT_PASSES) {
+    FaultyOps faulty = find_faulty_ops(reducer, !is_plain);
+    found.faulty_op = faulty.first;
+    // A refusal may need two instructions, one unusual and one common. Any of many may serve as the
+    // common one, so the unusual one is named.
+    if (faulty.unusual.op != SpvOpNop && faulty.unusual.op != faulty.first.op) {
+        suspect = (Suspect){.plain = faulty.unusual, .needs_more = true};
+        found.faulty_op = faulty.unusual;
+    } else if (faulty.first.op != SpvOpNop) {
+        suspect = (Suspect){.plain = faulty.first};
+    } else if (cure_test(reducer, CURE_WORD_INDEX) == CANDIDATE_PASSES) {
         suspect = (Suspect){BREADTH_INDEX, .call = {.op = suspect.call.op, .type = TYPE_U32}};
     } else if (suspect_blames_op(&suspect)) {
         try_cure_of_op(reducer, &suspect);

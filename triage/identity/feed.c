@@ -21,8 +21,8 @@ static uint32_t count_executions(Reducer *reducer, const Inst *inst) {
     return most;
 }
 
-// Gives the number of this execution in this invocation, or 0 where there is only one. The count
-// is kept in a buffer, out of the reach of bugs in loops' values, and is forced into range.
+// Gives the number of this execution in this invocation, or 0 where there is only one. The count is
+// kept in a buffer, where a bug in loop-carried values cannot change it, and is forced into range.
 static Id build_execution(LaneTables *tables, Builder *builder, uint32_t executions) {
     if (executions == 1) {
         return 0;

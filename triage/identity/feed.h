@@ -12,7 +12,7 @@ bool feed_is_possible(Reducer *reducer);
 // changes nothing, where the result is a pointer or nothing.
 
 // A result that is no scalar or vector becomes zero. With `check_operands` the operands become
-// outputs: otherwise they might go unused, and take a bug of their own with them.
+// outputs: otherwise they might go unused, and a bug in their code would be optimised away.
 bool feed_result(LaneTables *tables, Inst *inst, bool check_operands);
 // Feeds one use of a value, and leaves the others.
 bool feed_operand(LaneTables *tables, Inst *user, uint32_t operand);

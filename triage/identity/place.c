@@ -23,8 +23,8 @@ static bool has_same_bug(const Finding *old, const Finding *finding) {
     return same;
 }
 
-// The old finding takes the new id as another name. With that it gains coarse ids, and so takes no
-// second one.
+// The old finding takes the new id as an alias. It thereby gains coarse ids, so it is joined only
+// once.
 static bool join_old_finding(Store *store, FindingId former, const Finding *finding, Error *error) {
     bool ok = true;
     FOR_EACH (id, &finding->coarse_ids) {

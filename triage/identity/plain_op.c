@@ -34,7 +34,7 @@ PlainOp plain_op_of(const Module *module, const Inst *inst) {
     if (inst->op == SpvOpAtomicSMax || inst->op == SpvOpAtomicUMax) {
         plain.op = inst->op == SpvOpAtomicSMax ? SpvOpAtomicSMin : SpvOpAtomicUMin;
     }
-    // So do the derivatives, of all directions and grains.
+    // So do the derivatives, of all directions, fine or coarse.
     if (inst_is_derivative(inst)) {
         plain = (PlainOp){SpvOpDPdx, WHOLE_FAMILY};
     }

@@ -14,12 +14,12 @@ PlainOp plain_op_of(const Module *module, const Inst *inst);
 // and clamps of GLSL.std.450. `widely` also joins kinds such as the shifts or the atomics: a
 // compiler that cannot take one of them seldom takes the others.
 PlainOp plain_op_family(PlainOp plain, bool widely);
-// Whether it does more than move a value or steer control.
+// Whether it does more than move a value or branch.
 bool plain_op_can_be_faulty(const Module *module, const Inst *inst);
 // Whether it is more than everyday arithmetic, or a conversion of the kind that the reducer adds.
 bool plain_op_is_unusual(const Module *module, const Inst *inst);
 // The last of the module's most unusual instructions. Everyday arithmetic counts only in straight
-// code: elsewhere it is there to steer the branches.
+// code: elsewhere it is there to compute the branches' conditions.
 PlainOp plain_op_find(const Module *module, bool is_straight);
 // "OpAtomicSMin/SMax", "OpExtInst 42" or "SubgroupGeMask".
 ALLOCATOR char *plain_op_name(PlainOp plain);

@@ -33,20 +33,20 @@ static bool is_enclosed(const Module *module, const Cfg *cfg, CfgNode *node, Enc
 }
 
 static bool could_be_struck(const Module *module, const Cfg *cfg, CfgNode *node, const Inst *inst,
-                            const Suspect *known) {
+                            const Suspect *bug) {
     GroupCall call;
     if (!group_call_read(module, inst, &call)) {
-        return known->plain.op != SpvOpNop && suspect_covers_plain(known, module, inst);
+        return bug->plain.op != SpvOpNop && suspect_covers_plain(bug, module, inst);
     }
-    if (known->breadth == BREADTH_INDEX) {
+    if (bug->breadth == BREADTH_INDEX) {
         return call_has_odd_index(module, &call);
     }
-    if (suspect_blames_op(known)) {
-        return suspect_covers(known, &call);
+    if (suspect_blames_op(bug)) {
+        return suspect_covers(bug, &call);
     }
     // Helpers, once made, can meet any op.
-    return inst->id != 0 && known->breadth != BREADTH_NO_OP &&
-           (known->cures & CURES_OF_DRAW || is_enclosed(module, cfg, node, known->enclosure));
+    return inst->id != 0 && bug->breadth != BREADTH_NO_OP &&
+           (bug->cures & CURES_OF_DRAW || is_enclosed(module, cfg, node, bug->enclosure));
 }
 
 // To a compiler, a value also leaves a loop through a variable.
@@ -72,13 +72,13 @@ static bool loads_from_loop(const Module *module, const Cfg *cfg, const Inst *lo
 
 // `inst` is the best case's, whose graph stays as it is while the candidate changes.
 static bool feed_inst(LaneTables *tables, const Cfg *cfg, CfgNode *node, const Inst *inst,
-                      const Suspect *known) {
+                      const Suspect *bug) {
     Candidate *candidate = tables->candidate;
     const Module *module = candidate->reducer->module;
-    bool after_loop = known->enclosure == ENCLOSURE_AFTER_LOOP;
-    if (after_loop ? loads_from_loop(module, cfg, inst)
-                   : known->enclosure != ENCLOSURE_SELECT &&
-                         could_be_struck(module, cfg, node, inst, known)) {
+    bool after_loop = bug->enclosure == ENCLOSURE_AFTER_LOOP;
+    if (after_loop
+            ? loads_from_loop(module, cfg, inst)
+            : bug->enclosure != ENCLOSURE_SELECT && could_be_struck(module, cfg, node, inst, bug)) {
         Inst *own = candidate_inst(candidate, inst->position);
         if (own->id == 0) {
             inst_remove(candidate->module, own);
@@ -88,18 +88,18 @@ static bool feed_inst(LaneTables *tables, const Cfg *cfg, CfgNode *node, const I
     }
     bool fed = false;
     for (uint32_t i = 0; i < inst->count; i++) {
-        if (after_loop ? operand_leaves_loop(module, cfg, inst, i)
-                       : known->enclosure == ENCLOSURE_SELECT &&
-                             operand_selects_group_op(module, inst, i)) {
+        if (after_loop
+                ? operand_leaves_loop(module, cfg, inst, i)
+                : bug->enclosure == ENCLOSURE_SELECT && operand_selects_group_op(module, inst, i)) {
             fed |= feed_operand(tables, candidate_inst(candidate, inst->position), i);
         }
     }
     return fed;
 }
 
-static Attempt feed_right_results(Reducer *reducer, const Suspect *known) {
+static CandidateResult feed_right_results(Reducer *reducer, const Suspect *bug) {
     if (!feed_is_possible(reducer)) {
-        return ATTEMPT_SCREENED;
+        return CANDIDATE_SCREENED;
     }
     Candidate candidate = candidate_open(reducer);
     LaneTables tables = {.candidate = &candidate};
@@ -111,62 +111,62 @@ static Attempt feed_right_results(Reducer *reducer, const Suspect *known) {
         }
         for (uint32_t i = 0; i < cfg.count; i++) {
             FOR_EACH_INST (inst, &cfg.nodes[i]->block->insts) {
-                fed |= feed_inst(&tables, &cfg, cfg.nodes[i], inst, known);
+                fed |= feed_inst(&tables, &cfg, cfg.nodes[i], inst, bug);
             }
         }
         cfg_free(&cfg);
     }
     if (!fed) {
         candidate_drop(&candidate);
-        return ATTEMPT_SCREENED;
+        return CANDIDATE_SCREENED;
     }
     return candidate_force(&candidate);
 }
 
-static bool has_its_cures(Reducer *reducer, const Suspect *known) {
+static bool has_its_cures(Reducer *reducer, const Suspect *bug) {
     for (Cure cure = 0; cure < CURE_COUNT; cure++) {
-        bool should_cure = known->cures & CURE_BIT(cure);
-        if (!should_cure && !(known->failed_cures & CURE_BIT(cure))) {
+        bool should_cure = bug->cures & CURE_BIT(cure);
+        if (!should_cure && !(bug->failed_cures & CURE_BIT(cure))) {
             continue;
         }
-        Attempt attempt = cure_probe(reducer, cure);
-        if (should_cure && attempt == ATTEMPT_FAILS) {
+        CandidateResult result = cure_test(reducer, cure);
+        if (should_cure && result == CANDIDATE_FAILS) {
             reducer->held_cures |= CURE_BIT(cure) & CURES_OF_MOTION;
         }
-        if (should_cure != (attempt == ATTEMPT_PASSES)) {
+        if (should_cure != (result == CANDIDATE_PASSES)) {
             return false;
         }
     }
     return true;
 }
 
-bool known_bug_explains(Reducer *reducer, const KnownBug *known) {
-    const Suspect *suspect = &known->suspect;
-    // No results stand in for control flow that is refused.
+bool found_bug_explains(Reducer *reducer, const FoundBug *bug) {
+    const Suspect *suspect = &bug->suspect;
+    // A refusal or crash on control flow has no result to feed, so only its key can match.
     if (reducer->test->stops && suspect->breadth == BREADTH_NO_OP &&
         suspect->plain.op == SpvOpNop) {
-        return known->has_key;
+        return bug->has_key;
     }
-    if (suspect->needs_more && !known->has_key) {
+    if (suspect->needs_more && !bug->has_key) {
         return false;
     }
-    // Where helpers do harm in plain code, there is no result to feed. It must fail without the
-    // ops.
+    // A bug of helpers that needs no subgroup op has no result to feed. The case must still fail
+    // with all ops' results fed in, and have the bug's cures.
     if (suspect->cures & CURES_OF_DRAW && suspect->breadth == BREADTH_NO_OP &&
         suspect->plain.op == SpvOpNop) {
         Suspect ops = {BREADTH_ANY, .cures = suspect->cures};
-        return feed_right_results(reducer, &ops) != ATTEMPT_PASSES &&
+        return feed_right_results(reducer, &ops) != CANDIDATE_PASSES &&
                has_its_cures(reducer, suspect) && !reducer_stopped(reducer);
     }
-    // Nor is there in other plain code, so such a bug explains nothing. But a cure of it that does
-    // not help is held, lest the reduction turn this failure into that bug.
+    // Any other bug without an instruction cannot be recognised. But a cure of it that does not
+    // cure this case is applied from now on, so that the reduction cannot drift to that bug.
     if (suspect->breadth == BREADTH_NO_OP && suspect->plain.op == SpvOpNop &&
         suspect->cures & CURES_OF_MOTION & ~reducer->held_cures) {
         has_its_cures(reducer, &(Suspect){.cures = suspect->cures & CURES_OF_MOTION});
         return false;
     }
-    // What a held cure keeps away cannot be the cause.
+    // A bug whose cure is already applied cannot be the cause.
     return !(suspect->cures & reducer->held_cures) &&
-           feed_right_results(reducer, suspect) == ATTEMPT_PASSES &&
+           feed_right_results(reducer, suspect) == CANDIDATE_PASSES &&
            has_its_cures(reducer, suspect) && !reducer_stopped(reducer);
 }

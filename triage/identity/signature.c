@@ -153,7 +153,8 @@ static bool write_symptom(FILE *text, const Finding *finding, bool by_offset) {
     return is_keyed(finding);
 }
 
-// Without a suspect, all hangs of a component have one coarse id, and so have all its flakes.
+// If no reduced case has been read, all hangs of a component have one coarse id, and so have all
+// its flakes.
 static void add_coarse_id(Finding *finding, const Suspect *suspect, uint64_t number) {
     TextStream text;
     open_signature(&text, finding);
@@ -195,7 +196,8 @@ void signature_sign_unreduced(Finding *finding, uint64_t number) {
     add_coarse_id(finding, NULL, number);
 }
 
-// "cured by A, B", or "". An op's own bug should go with `lower`, so only its staying is news.
+// "cured by A, B", or "". An op's own bug should go with `lower`, so that is named only where it
+// does not cure.
 static char *describe_cures(const Finding *finding, const Suspect *suspect,
                             const char *route_cure) {
     TextStream text;
@@ -245,11 +247,11 @@ void signature_sign(Finding *finding, const Examination *examination, const char
     json_decref(finding->hints);
     finding->hints = suspect_to_json(&suspect);
     json_object_set_new(finding->hints, "route_cure", json_text(route_cure));
-    PlainOp culprit = examination->culprit;
-    if (culprit.op != SpvOpNop) {
+    PlainOp faulty_op = examination->faulty_op;
+    if (faulty_op.op != SpvOpNop) {
         json_object_set_new(
             finding->hints, "culprit",
-            json_pack("{si si}", "opcode", (int)culprit.op, "detail", (int)culprit.detail));
+            json_pack("{si si}", "opcode", (int)faulty_op.op, "detail", (int)faulty_op.detail));
     }
     set_signature(finding, text_close(&text), title_of(finding, finding_repro(finding)));
     finding->coarse_ids.count = 0;

@@ -21,8 +21,8 @@ void signature_split(Finding *finding, const char *reason, const char *build);
 // layout, or a lost device that is not confirmed.
 bool signature_needs_no_repro(const Finding *finding);
 
-// The last pass of a stage whose list has been reduced, or NULL. Those before it only prepare the
-// ground.
+// The last pass of a stage whose list has been reduced, or NULL. Those before it only produce its
+// input.
 const char *signature_faulty_pass(const Repro *repro);
 
 static inline bool verdict_has_key(Verdict verdict) {

@@ -1,4 +1,4 @@
-// Keeps a generated program clear of a known bug.
+// Keeps a generated program clear of a bug that the campaign has found.
 #pragma once
 
 #include "generator/generator.h"

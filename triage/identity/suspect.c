@@ -89,7 +89,7 @@ Suspect suspect_read(const Module *module) {
         }
         cfg_free(&cfg);
     }
-    // A barrier gives no value, so it cannot be a mere witness of what encloses it.
+    // A barrier gives no value, so the bug is the barrier's own, whatever encloses it.
     if (op && suspect.call.op == GROUP_BARRIER) {
         suspect.enclosure = MIN(suspect.enclosure, ENCLOSURE_BRANCH);
     }
@@ -104,7 +104,7 @@ static bool op_is_legacy(GroupOp op) {
     return feature == FEATURE_KHR_BALLOT || feature == FEATURE_KHR_VOTE;
 }
 
-// Whether compilers go wrong on this enclosure before they look at which op it holds.
+// Whether a failure in this enclosure is blamed on the control flow, whichever op it holds.
 static bool enclosure_is_bug(Enclosure enclosure) {
     // pass_isolate has shown that the op is right by itself, on the same lanes and operands.
     return enclosure > ENCLOSURE_BRANCH;
@@ -151,7 +151,7 @@ static const char *op_kind(const Suspect *suspect, GroupOp op) {
 }
 
 // pass_narrow has tried a u32 in its place, so any other type is part of the bug. A float's width
-// is left out: float controls go by width, and may be all that kept it.
+// is left out: float controls go by width, and may be the only reason why the reducer kept it.
 static const char *scalar_kind(const GroupCall *call) {
     Scalar scalar = call->type.scalar;
     if (!group_op_takes_vectors(call->op) || scalar == SCALAR_U32) {

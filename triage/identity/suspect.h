@@ -1,4 +1,4 @@
-// What is left of a reduced case: the faulty op, and what encloses it.
+// What a reduced case needs in order to fail: the faulty op, what encloses it, and what cures it.
 #pragma once
 
 #include "program/case.h"
@@ -29,7 +29,7 @@ typedef enum {
     BREADTH_NO_OP,  // the failure needs no subgroup op
     BREADTH_OP,     // that op alone
     BREADTH_FAMILY, // others of its shape too
-    BREADTH_ANY,    // ops of other shapes too: the op is only a witness
+    BREADTH_ANY,    // ops of other shapes too: the op only shows the bug
     BREADTH_LEGACY, // it needs an op of SPV_KHR_shader_ballot or SPV_KHR_subgroup_vote
     BREADTH_INDEX,  // it needs a lane index of other than 32 bits
     BREADTH_COUNT,
@@ -47,10 +47,10 @@ typedef struct {
 
 // What a reduced case says of its bug.
 typedef struct {
-    Suspect own;     // as the case has it
-    Suspect coarse;  // without the traits of its op that the failure does not need
-    Suspect general; // with the culprit and the cures: the same for all repros of the bug
-    PlainOp culprit; // as culprit_find gives it
+    Suspect own;       // as the case has it
+    Suspect coarse;    // with the simplest type and form of its op that still fail
+    Suspect general;   // with the faulty op and the cures: the same for all repros of the bug
+    PlainOp faulty_op; // one of find_faulty_ops
 } Examination;
 
 const char *enclosure_name(Enclosure enclosure);
@@ -64,7 +64,7 @@ bool enclosure_is_vague(Enclosure enclosure);
 Suspect suspect_read(const Module *module);
 // That op, or NULL.
 Inst *suspect_inst(const Module *module);
-// Whether the op is the bug, and not only its witness.
+// Whether the bug is in the op itself, and not one that the op only shows.
 bool suspect_blames_op(const Suspect *suspect);
 // Whether it blames a subgroup op or names another instruction.
 bool suspect_names_instruction(const Suspect *suspect);

@@ -59,7 +59,7 @@ void lead_open(const Finding *finding, const Repro *repro, Lead *lead) {
     const Case *test = blamed_case(repro);
     lead->named = case_with_module(test, export_name_ids(&test->spirv));
     lead->site = fault_site_find(finding, repro, &lead->named);
-    // What a reduction merely suggests gives way to what a person has found out.
+    // A user's title overrides a fault site that the reduction only suggests.
     if (finding->has_given_title && lead->site.kind != SITE_FED) {
         lead->site.kind = SITE_NONE;
         lead->site.inst = NULL;

@@ -15,7 +15,7 @@ enum {
     WEIGHT_LOOP = 100,
     WEIGHT_LEAVES_LOOP = 40,
     WEIGHT_GROUP_OP = 60,
-    WEIGHT_GROUP_TRAIT = 50, // each of: a form, a vector, a float, a width other than 32
+    WEIGHT_GROUP_COMPLICATION = 50, // each of: a form, a vector, a float, a width other than 32
 };
 
 static uint64_t group_call_weight(const GroupCall *call) {
@@ -23,7 +23,7 @@ static uint64_t group_call_weight(const GroupCall *call) {
     bool vector = call->type.components > 1 && group_op_takes_vectors(call->op);
     uint64_t traits = (uint64_t)(call->form != FORM_PLAIN) + vector + scalar_is_float(scalar) +
                       (scalar_bits(scalar) != 32 && group_op_takes_vectors(call->op));
-    return WEIGHT_GROUP_OP + traits * WEIGHT_GROUP_TRAIT + call->form * 3ULL +
+    return WEIGHT_GROUP_OP + traits * WEIGHT_GROUP_COMPLICATION + call->form * 3ULL +
            call->type.components + scalar_is_signed(scalar);
 }
 

@@ -6,7 +6,7 @@
 // The first part that differs decides.
 typedef enum {
     COST_LAUNCH,       // workgroups; or triangles, and then whether they leave helpers
-    COST_CODE,         // instructions, weighted by how much each makes a reader think
+    COST_CODE,         // instructions, weighted by how hard each is to read
     COST_INVOCATIONS,  // and a draw's pixels
     COST_DECLARATIONS, // all but the constants
     COST_RESOURCES,    // bytes of buffers, and pipeline flags

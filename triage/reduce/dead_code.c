@@ -1,4 +1,4 @@
-// All is dead until an effect needs it, so that cycles of phis and counted loops go too.
+// All code is dead until an effect is found to need it, so cycles of phis and counted loops go too.
 #include "triage/reduce/dead_code.h"
 
 #include "triage/reduce/edit.h"
@@ -121,7 +121,7 @@ static void skip_construct(Module *module, const CfgNode *header) {
     edit_branch(module, header->block, node_label(header->merge));
 }
 
-// Lists first and removes later, since a store's fate is read from its pointer's definition.
+// Lists first and removes later, since whether a store is dead depends on its pointer's definition.
 static void list_dead(const Liveness *liveness, const CfgNode *node, Insts *dead) {
     FOR_EACH_INST (inst, &node->block->insts) {
         if (!inst_is_terminator(inst) && !inst_is_merge(inst) && !is_live(liveness, node, inst)) {

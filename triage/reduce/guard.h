@@ -1,5 +1,6 @@
-// Keeps candidates from costing a real GPU. One that ends by the spec may still spin, or stray out
-// of its buffers, on a driver that miscompiles it; and reducing is a search for just such programs.
+// Keeps candidates from hanging or faulting a real GPU. One that ends by the spec may still spin,
+// or stray out of its buffers, on a driver that miscompiles it; and reducing is a search for just
+// such programs.
 #pragma once
 
 #include "triage/reduce/reducer.h"

@@ -13,19 +13,19 @@ Insts inspect_all(const Module *module) {
     return insts;
 }
 
-Insts inspect_twins(const Module *module, const Inst *inst) {
+Insts inspect_duplicates(const Module *module, const Inst *inst) {
     GroupCall own;
     group_call_read(module, inst, &own);
-    Insts twins = {0};
+    Insts duplicates = {0};
     FOR_EACH_MODULE_INST (other, module) {
         GroupCall call;
         if (other->block->function == inst->block->function &&
             group_call_read(module, other, &call) && call.op == own.op && call.form == own.form &&
             module_type_of(module, call.value) == module_type_of(module, own.value)) {
-            VEC_PUSH(&twins, other);
+            VEC_PUSH(&duplicates, other);
         }
     }
-    return twins;
+    return duplicates;
 }
 
 bool inst_is_terminator(const Inst *inst) {

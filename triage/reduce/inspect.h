@@ -9,7 +9,7 @@ typedef VEC(Inst *) Insts;
 // Those of the sections and of the blocks, in the order of the binary. The caller frees the array.
 Insts inspect_all(const Module *module);
 // A subgroup op, and those of its function that an optimiser could take for the same. Likewise.
-Insts inspect_twins(const Module *module, const Inst *inst);
+Insts inspect_duplicates(const Module *module, const Inst *inst);
 
 bool inspect_has_op(const Module *module, SpvOp op);
 

@@ -9,7 +9,7 @@
 typedef enum {
     PHASE_CUT,    // once: a test each, for most of the dispatch and the code
     PHASE_SHRINK, // until none of them finds more
-    PHASE_POLISH, // likewise, once the suspect has been named
+    PHASE_POLISH, // likewise, once the case has been examined
 } Phase;
 
 // Compile time falls with size, so the passes that cut most for a test come first.
@@ -59,7 +59,7 @@ const char *reduce_stop_text(ReduceStop stop) {
         [REDUCE_TIME_LIMIT] = "the time limit was reached",
         [REDUCE_INTERRUPTED] = "it was interrupted",
         [REDUCE_NOT_REPRODUCED] = "the failure did not show again",
-        [REDUCE_KNOWN] = "it is a known bug",
+        [REDUCE_RECOGNISED] = "it is a bug that was found earlier",
         [REDUCE_TEST_ERROR] = "the test could not be run",
         [REDUCE_TOO_RISKY] =
             "it needs a loop without a counter, which could hang this GPU; see --max-resets",
@@ -101,8 +101,8 @@ static Reducer start(const Case *original, const ReduceTest *test, const ReduceO
                      Error *error) {
     static const ReduceOptions DEFAULTS = {0};
     Reducer reducer = {
-        .sweep = SWEEP_CONSTRUCTS,
-        .max_sweep = SWEEP_CONSTRUCTS,
+        .pruning = PRUNE_CONSTRUCTS,
+        .max_pruning = PRUNE_CONSTRUCTS,
         .test = test,
         .held_cures = test->held_cures,
         .options = options ? options : &DEFAULTS,
@@ -132,7 +132,7 @@ static void run_passes(Reducer *reducer, Reduction *reduction) {
     while (run_phase(reducer, PHASE_SHRINK)) {
     }
     // An edit may keep the failure only if the constructs that it leaves idle stay.
-    reducer->max_sweep = SWEEP_VALUES;
+    reducer->max_pruning = PRUNE_VALUES;
     while (run_phase(reducer, PHASE_SHRINK)) {
     }
     reducer->progress.pass = "cures";
@@ -159,20 +159,20 @@ bool reduce(const Case *original, const ReduceTest *test, const ReduceOptions *o
     return true;
 }
 
-Reduction reduce_recognise(const Case *original, const Mismatch *mismatch, const KnownBug *known,
-                           size_t known_count, const ReduceTest *test, const ReduceOptions *options,
+Reduction reduce_recognise(const Case *original, const Mismatch *mismatch, const FoundBug *bugs,
+                           size_t bug_count, const ReduceTest *test, const ReduceOptions *options,
                            Error *error) {
     Reducer reducer = start(original, test, options, error);
     reducer.has_mismatch = mismatch != NULL;
     reducer.mismatch = mismatch ? *mismatch : (Mismatch){0};
     set_screen(&reducer);
     run_phase(&reducer, PHASE_CUT);
-    reducer.progress.pass = "known bugs";
+    reducer.progress.pass = "earlier bugs";
     Reduction reduction = {0};
-    for (size_t i = 0; i < known_count && !reducer_stopped(&reducer); i++) {
-        if (known_bug_explains(&reducer, &known[i])) {
-            reducer.stop = REDUCE_KNOWN;
-            reduction.known = i;
+    for (size_t i = 0; i < bug_count && !reducer_stopped(&reducer); i++) {
+        if (found_bug_explains(&reducer, &bugs[i])) {
+            reducer.stop = REDUCE_RECOGNISED;
+            reduction.recognised = i;
         }
     }
     finish(&reducer, &reduction);

@@ -40,7 +40,7 @@ typedef enum {
     REDUCE_TIME_LIMIT,     // ReduceOptions.seconds have passed
     REDUCE_INTERRUPTED,    // ReduceOptions.interrupted said so
     REDUCE_NOT_REPRODUCED, // the original does not fail the test
-    REDUCE_KNOWN,          // a known bug explains the failure
+    REDUCE_RECOGNISED,     // a bug found earlier explains the failure
     REDUCE_TEST_ERROR,     // the test could not go on
     REDUCE_TOO_RISKY,      // on a fragile test, the failure goes once every loop has a counter
 } ReduceStop;
@@ -71,7 +71,7 @@ typedef struct {
     ReduceProgress progress;
     bool examined; // the code is as small as it gets, though its inputs may not be
     Examination examination;
-    size_t known;       // with REDUCE_KNOWN: which of them
+    size_t recognised;  // with REDUCE_RECOGNISED: the index of that bug
     CureSet held_cures; // those of the test, and those that reduce_recognise has added
 } Reduction;
 
@@ -83,11 +83,11 @@ bool reduce(const Case *original, const ReduceTest *test, const ReduceOptions *o
 typedef struct {
     Suspect suspect;
     bool has_key; // it has been seen with the failure's own message or stack
-} KnownBug;
+} FoundBug;
 
 // Makes only the first cuts in a valid case that has just failed, with this wrong word or NULL.
-// Then it tries each known bug in turn, as triage/identity/recognise.h says, and stops with
-// REDUCE_KNOWN at one that explains the failure.
-Reduction reduce_recognise(const Case *original, const Mismatch *mismatch, const KnownBug *known,
-                           size_t known_count, const ReduceTest *test, const ReduceOptions *options,
+// Then it tries each of the bugs found earlier in turn, as triage/identity/recognise.h says, and
+// stops with REDUCE_RECOGNISED at one that explains the failure.
+Reduction reduce_recognise(const Case *original, const Mismatch *mismatch, const FoundBug *bugs,
+                           size_t bug_count, const ReduceTest *test, const ReduceOptions *options,
                            Error *error);

@@ -1,4 +1,5 @@
-// A candidate's way to the test: mended, swept, weighed, looked up, validated and simulated.
+// Before the test, a candidate is repaired, pruned, costed, checked against those already tried,
+// validated and simulated.
 #include "triage/reduce/reducer.h"
 
 #include "program/launch.h"
@@ -84,7 +85,7 @@ uint32_t reducer_subgroup_size(const Reducer *reducer) {
     return size != 0 ? size : SIM_DEFAULT_SUBGROUP_SIZE;
 }
 
-// Straight code offers no motion to cure, and so stays as it is.
+// The held cures stop code motion, so code without branches needs none.
 static TrialResult run_with_held_cures(Reducer *reducer, const Case *test, Symptom *symptom) {
     const ReduceTest *runner = reducer->test;
     if (reducer->held_cures == 0) {
@@ -143,7 +144,8 @@ Candidate candidate_open(Reducer *reducer) {
     Error ignored;
     Candidate candidate = {reducer, case_with_module(&reducer->best, (Words){0}),
                            module_read(&reducer->best.spirv, &ignored)};
-    // A draw's record, once edited, could tell of a layout that is possible and yet wrong.
+    // An edit could make a draw record a layout that is possible but wrong, so its record becomes
+    // plain data.
     int record = case_layout_buffer(&candidate.test);
     if (record >= 0 && case_stage(&candidate.test) == SHADER_FRAGMENT) {
         candidate.test.buffers.items[record].role = ROLE_DATA;
@@ -207,41 +209,41 @@ static bool passes_screen(const Candidate *candidate) {
 }
 
 // Gives the candidate's case its module. False if the edit has left it beyond repair, or unsafe.
-static bool finish(Candidate *candidate, Sweep level) {
+static bool finish(Candidate *candidate, Pruning level) {
     candidate->reducer->progress.candidates++;
     if (!repair(candidate->module)) {
         return false;
     }
-    sweep(candidate->module, &candidate->test, level);
+    prune(candidate->module, &candidate->test, level);
     VEC_FREE(&candidate->test.spirv);
     candidate->test.spirv = module_write(candidate->module);
     return !candidate->reducer->test->fragile || guard_secure(candidate);
 }
 
-static Attempt attempt(Candidate *candidate, bool keep) {
+static CandidateResult run_candidate(Candidate *candidate, bool keep) {
     Reducer *reducer = candidate->reducer;
     if (reducer_stopped(reducer) || !passes_screen(candidate)) {
-        return ATTEMPT_SCREENED;
+        return CANDIDATE_SCREENED;
     }
     // Without a buffer there is no wrong word.
     if (reducer->has_mismatch && candidate->test.buffers.count == 0) {
-        return ATTEMPT_PASSES;
+        return CANDIDATE_PASSES;
     }
     TrialResult result = run_test(reducer, &candidate->test, keep);
     if (result == TRIAL_SAME || (result == TRIAL_ALIKE && !keep)) {
-        return ATTEMPT_FAILS;
+        return CANDIDATE_FAILS;
     }
-    return result == TRIAL_PASSES ? ATTEMPT_PASSES : ATTEMPT_DIFFERS;
+    return result == TRIAL_PASSES ? CANDIDATE_PASSES : CANDIDATE_DIFFERS;
 }
 
 bool candidate_try(Candidate *candidate) {
     Reducer *reducer = candidate->reducer;
     bool adopted = false;
-    if (finish(candidate, reducer->sweep) &&
+    if (finish(candidate, reducer->pruning) &&
         cost_less(cost_of(&candidate->test, candidate->module), reducer->cost)) {
         uint64_t hash = hash_case(&candidate->test, reducer->test->module_only);
         if (!was_refused(reducer, hash)) {
-            adopted = attempt(candidate, true) == ATTEMPT_FAILS;
+            adopted = run_candidate(candidate, true) == CANDIDATE_FAILS;
             VEC_PUSH(&reducer->refused, hash);
         }
     }
@@ -249,20 +251,21 @@ bool candidate_try(Candidate *candidate) {
     return adopted;
 }
 
-static Attempt attempt_and_drop(Candidate *candidate, Sweep level, bool keep) {
-    Attempt result = finish(candidate, level) ? attempt(candidate, keep) : ATTEMPT_SCREENED;
+static CandidateResult attempt_and_drop(Candidate *candidate, Pruning level, bool keep) {
+    CandidateResult result =
+        finish(candidate, level) ? run_candidate(candidate, keep) : CANDIDATE_SCREENED;
     candidate_drop(candidate);
     return result;
 }
 
-Attempt candidate_force(Candidate *candidate) {
-    return attempt_and_drop(candidate, candidate->reducer->sweep, true);
+CandidateResult candidate_force(Candidate *candidate) {
+    return attempt_and_drop(candidate, candidate->reducer->pruning, true);
 }
 
-Attempt candidate_probe(Candidate *candidate) {
-    return attempt_and_drop(candidate, candidate->reducer->sweep, false);
+CandidateResult candidate_test(Candidate *candidate) {
+    return attempt_and_drop(candidate, candidate->reducer->pruning, false);
 }
 
-Attempt candidate_probe_as_is(Candidate *candidate) {
-    return attempt_and_drop(candidate, SWEEP_DECLARATIONS, false);
+CandidateResult candidate_test_as_is(Candidate *candidate) {
+    return attempt_and_drop(candidate, PRUNE_DECLARATIONS, false);
 }

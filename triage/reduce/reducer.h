@@ -3,16 +3,16 @@
 
 #include "program/cfg.h"
 #include "triage/reduce/cost.h"
+#include "triage/reduce/prune.h"
 #include "triage/reduce/reduce.h"
 #include "triage/reduce/seen.h"
-#include "triage/reduce/sweep.h"
 
 typedef struct {
     Case best;
     Module *module; // of `best`; read only
     Cost cost;
-    Sweep sweep;          // what every candidate gets
-    Sweep max_sweep;      // pass_dead_code keeps `sweep` at most this
+    Pruning pruning;      // what every candidate gets
+    Pruning max_pruning;  // the most that pass_dead_code may set `pruning` to
     uint32_t invocations; // in a group (launch.h); 0 where there is no entry point to launch
     Words elements;       // by invocation: its element of a buffer
     Words owners;         // by element: the invocation whose values it holds
@@ -42,11 +42,11 @@ typedef struct {
 } Candidate;
 
 typedef enum {
-    ATTEMPT_SCREENED, // invalid, undefined or beyond the target: the test did not see it
-    ATTEMPT_PASSES,
-    ATTEMPT_DIFFERS, // it fails in another way, or is not known to pass
-    ATTEMPT_FAILS,   // as the original does
-} Attempt;
+    CANDIDATE_SCREENED, // invalid, undefined or beyond the target: the test did not see it
+    CANDIDATE_PASSES,
+    CANDIDATE_DIFFERS, // it fails in another way, or is not known to pass
+    CANDIDATE_FAILS,   // as the original does
+} CandidateResult;
 
 // Makes `test` the best case, and takes it over.
 void reducer_adopt(Reducer *reducer, Case test);
@@ -67,22 +67,22 @@ uint32_t reducer_subgroup_size(const Reducer *reducer);
 Candidate candidate_open(Reducer *reducer);
 // The candidate's copy of an instruction of the best case.
 Inst *candidate_inst(const Candidate *candidate, uint32_t position);
-// Each of the next five ends the candidate. All but the first mend, sweep and screen it.
+// Each of the next five ends the candidate. All but the first repair, prune and screen it.
 void candidate_drop(Candidate *candidate);
 // It becomes the best case if it costs less and fails.
 bool candidate_try(Candidate *candidate);
 // It becomes the best case if it fails, whatever it costs. A pass must not repeat this for ever.
-Attempt candidate_force(Candidate *candidate);
+CandidateResult candidate_force(Candidate *candidate);
 // The best case stays. A refusal or a crash with another key counts as the same failure.
-Attempt candidate_probe(Candidate *candidate);
+CandidateResult candidate_test(Candidate *candidate);
 // The same, but it keeps its idle code.
-Attempt candidate_probe_as_is(Candidate *candidate);
+CandidateResult candidate_test_as_is(Candidate *candidate);
 
 // Picks instructions of the best case, in any section.
 typedef bool SiteFilter(Reducer *reducer, const Inst *inst);
-// Edits the candidate at a site, or gives false where that variant does not apply there. It may
+// Edits the candidate at a site, or gives false where that alternative does not apply there. It may
 // leave dead code, unreachable blocks, stale phis and values that no longer dominate their uses.
-typedef bool SiteEdit(Candidate *candidate, Inst *site, uint32_t variant);
+typedef bool SiteEdit(Candidate *candidate, Inst *site, uint32_t alternative);
 
 typedef enum {
     ORDER_FORWARD,
@@ -90,8 +90,9 @@ typedef enum {
     ORDER_HALVING, // the middle, the quarters and so on; anew after each success
 } SiteOrder;
 
-// These say whether the best case changed. The first tries each variant at each site. The second
-// applies variant 0 at all sites at once, then at halves of them, and so down to single ones.
-bool search_each(Reducer *reducer, SiteFilter *filter, SiteEdit *edit, uint32_t variants,
+// These say whether the best case changed. The first tries each alternative at each site. The
+// second applies alternative 0 at all sites at once, then at halves of them, and so down to single
+// ones.
+bool search_each(Reducer *reducer, SiteFilter *filter, SiteEdit *edit, uint32_t alternatives,
                  SiteOrder order);
 bool search_chunks(Reducer *reducer, SiteFilter *filter, SiteEdit *edit);

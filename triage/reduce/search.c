@@ -28,10 +28,11 @@ Inst *candidate_inst(const Candidate *candidate, uint32_t position) {
     return found;
 }
 
-static bool try_site(Reducer *reducer, uint32_t position, SiteEdit *edit, uint32_t variants) {
-    for (uint32_t variant = 0; variant < variants && !reducer_stopped(reducer); variant++) {
+static bool try_site(Reducer *reducer, uint32_t position, SiteEdit *edit, uint32_t alternatives) {
+    for (uint32_t alternative = 0; alternative < alternatives && !reducer_stopped(reducer);
+         alternative++) {
         Candidate candidate = candidate_open(reducer);
-        if (!edit(&candidate, candidate_inst(&candidate, position), variant)) {
+        if (!edit(&candidate, candidate_inst(&candidate, position), alternative)) {
             candidate_drop(&candidate);
         } else if (candidate_try(&candidate)) {
             return true;
@@ -40,8 +41,9 @@ static bool try_site(Reducer *reducer, uint32_t position, SiteEdit *edit, uint32
     return false;
 }
 
-// While the case is large, tests are dear and other passes may do better, so it stops at eighths.
-static bool try_halving(Reducer *reducer, const Words *sites, SiteEdit *edit, uint32_t variants) {
+// While the case is large, tests are slow and other passes may do better, so it stops at eighths.
+static bool try_halving(Reducer *reducer, const Words *sites, SiteEdit *edit,
+                        uint32_t alternatives) {
     enum {
         FEW_SITES = 16
     };
@@ -51,7 +53,7 @@ static bool try_halving(Reducer *reducer, const Words *sites, SiteEdit *edit, ui
         for (size_t part = 1; part < parts; part += 2) {
             size_t index = part * sites->count / parts;
             uint32_t bit = sites->count <= FEW_SITES ? 1U << index : 0;
-            if (!(tried & bit) && try_site(reducer, sites->items[index], edit, variants)) {
+            if (!(tried & bit) && try_site(reducer, sites->items[index], edit, alternatives)) {
                 return true;
             }
             tried |= bit;
@@ -60,14 +62,14 @@ static bool try_halving(Reducer *reducer, const Words *sites, SiteEdit *edit, ui
     return false;
 }
 
-bool search_each(Reducer *reducer, SiteFilter *filter, SiteEdit *edit, uint32_t variants,
+bool search_each(Reducer *reducer, SiteFilter *filter, SiteEdit *edit, uint32_t alternatives,
                  SiteOrder order) {
     bool changed = false;
     Words sites = find_sites(reducer, filter);
     for (size_t done = 0; done < sites.count && !reducer_stopped(reducer);) {
         size_t index = order == ORDER_BACKWARD ? sites.count - 1 - done : done;
-        if (order == ORDER_HALVING ? try_halving(reducer, &sites, edit, variants)
-                                   : try_site(reducer, sites.items[index], edit, variants)) {
+        if (order == ORDER_HALVING ? try_halving(reducer, &sites, edit, alternatives)
+                                   : try_site(reducer, sites.items[index], edit, alternatives)) {
             changed = true;
             VEC_FREE(&sites);
             sites = find_sites(reducer, filter);

@@ -6,11 +6,11 @@ enum {
     TRACED_LANE_STEPS = 1 << 20
 };
 
-typedef VEC(const TraceStep *) Executions;
+typedef VEC(const TraceStep *) TraceSteps;
 
 struct Seen {
     Trace trace;
-    Executions *by_position;
+    TraceSteps *by_position;
     size_t positions;
 };
 
@@ -56,7 +56,7 @@ const TraceStep *seen_step(const Seen *seen, const Inst *inst, size_t execution)
     if (inst->position >= seen->positions) {
         return NULL;
     }
-    const Executions *executions = &seen->by_position[inst->position];
+    const TraceSteps *executions = &seen->by_position[inst->position];
     return execution < executions->count ? executions->items[execution] : NULL;
 }
 

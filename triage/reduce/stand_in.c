@@ -7,16 +7,16 @@ typedef struct {
     Builder *builder;
     const Inst *value;
     ValueType type; // 0 components unless it is a scalar or a vector
-} Wanted;
+} WantedValue;
 
-typedef Id StandIn(const Wanted *wanted, uint32_t which);
+typedef Id StandIn(const WantedValue *wanted, uint32_t which);
 
 static bool is_computed(const Module *module, Operand operand) {
     const Inst *def = operand.is_id ? module_def(module, operand.word) : NULL;
     return def && (inst_is_value(module, def) || def->op == SpvOpFunctionParameter);
 }
 
-static Id as_wanted(const Wanted *wanted, Id id) {
+static Id as_wanted(const WantedValue *wanted, Id id) {
     const Module *module = wanted->builder->module;
     ValueType type;
     if (module_type_of(module, id) == wanted->value->type) {
@@ -27,7 +27,7 @@ static Id as_wanted(const Wanted *wanted, Id id) {
                : 0;
 }
 
-static Id an_operand(const Wanted *wanted, uint32_t which) {
+static Id an_operand(const WantedValue *wanted, uint32_t which) {
     const Inst *value = wanted->value;
     for (uint32_t i = 0; i < value->count; i++) {
         if (is_computed(wanted->builder->module, value->operands[i]) &&
@@ -38,7 +38,7 @@ static Id an_operand(const Wanted *wanted, uint32_t which) {
     return 0;
 }
 
-static Id the_lane(const Wanted *wanted, uint32_t which) {
+static Id the_lane(const WantedValue *wanted, uint32_t which) {
     (void)which;
     if (wanted->candidate->reducer->invocations == 0 || wanted->type.components == 0) {
         return 0;
@@ -47,7 +47,7 @@ static Id the_lane(const Wanted *wanted, uint32_t which) {
     return edit_convert(wanted->builder, lane, wanted->type);
 }
 
-static Id a_constant(const Wanted *wanted, uint32_t which) {
+static Id a_constant(const WantedValue *wanted, uint32_t which) {
     Module *module = wanted->builder->module;
     uint64_t bits[4] = {0};
     bool always = false;
@@ -63,7 +63,7 @@ static Id a_constant(const Wanted *wanted, uint32_t which) {
 }
 
 // A condition that splits off the first lane, or the first two.
-static Id a_lane_test(const Wanted *wanted, uint32_t which) {
+static Id a_lane_test(const WantedValue *wanted, uint32_t which) {
     static const SpvOp TESTS[] = {SpvOpIEqual, SpvOpUGreaterThan, SpvOpULessThan};
     if (wanted->candidate->reducer->invocations == 0 || wanted->type.components != 1 ||
         wanted->type.scalar != SCALAR_BOOL) {
@@ -74,13 +74,13 @@ static Id a_lane_test(const Wanted *wanted, uint32_t which) {
                  ID(declare_u32(wanted->builder->module, which)));
 }
 
-static Id an_input(const Wanted *wanted, uint32_t which) {
+static Id an_input(const WantedValue *wanted, uint32_t which) {
     (void)which;
     return lane_replay(wanted->candidate, wanted->builder, wanted->value);
 }
 
 // Keeps two operands alive with the plainest op, as for a bug that needs both of a select's arms.
-static Id a_sum(const Wanted *wanted, uint32_t which) {
+static Id a_sum(const WantedValue *wanted, uint32_t which) {
     (void)which;
     const Inst *value = wanted->value;
     const Module *module = wanted->builder->module;
@@ -101,7 +101,7 @@ static Id a_sum(const Wanted *wanted, uint32_t which) {
 }
 
 // The nearest earlier values of its type, apart from its operands, that dominate it.
-static Id an_earlier_value(const Wanted *wanted, uint32_t which) {
+static Id an_earlier_value(const WantedValue *wanted, uint32_t which) {
     const Inst *value = wanted->value;
     Error ignored;
     Cfg cfg;
@@ -136,7 +136,7 @@ static const struct {
 };
 
 Id stand_in(Candidate *candidate, Builder *builder, const Inst *value, uint32_t which) {
-    Wanted wanted = {candidate, builder, value, {0}};
+    WantedValue wanted = {candidate, builder, value, {0}};
     if (!module_value_type(candidate->module, value->type, &wanted.type)) {
         wanted.type.components = 0;
     }

@@ -22,7 +22,7 @@ static Id varied_input(Candidate *candidate, Builder *builder, ValueType type) {
 
 // Made as early as it can be, so that an optimiser is as free to move the new op as the old.
 static Id make_value(Candidate *candidate, const Inst *inst, Id old, ValueType type,
-                     Source source) {
+                     OperandSource source) {
     Module *module = candidate->module;
     Builder builder = edit_top(module, inst->block->function->first);
     if (source == SOURCE_LANE) {
@@ -56,7 +56,8 @@ static void convert_for_uses(Module *module, Inst *old, Id result) {
     inst_remove(module, old);
 }
 
-bool substitute(Candidate *candidate, Inst *inst, GroupCall call, Source source, bool as_output) {
+bool substitute(Candidate *candidate, Inst *inst, GroupCall call, OperandSource source,
+                bool as_output) {
     Module *module = candidate->module;
     const GroupOpInfo *info = group_op_info(call.op);
     if (inst->id == 0 || !(info->scalars & SCALAR_BIT(call.type.scalar)) ||
@@ -67,14 +68,14 @@ bool substitute(Candidate *candidate, Inst *inst, GroupCall call, Source source,
     if (as_output) {
         edit_erase_outputs(module, NULL);
     }
-    Insts twins = inspect_twins(module, inst);
+    Insts duplicates = inspect_duplicates(module, inst);
     GroupCall previous = {0};
-    FOR_EACH (twin, &twins) {
+    FOR_EACH (duplicate, &duplicates) {
         GroupCall old;
-        group_call_read(module, *twin, &old);
-        if (twin == twins.items || old.value != previous.value) {
+        group_call_read(module, *duplicate, &old);
+        if (duplicate == duplicates.items || old.value != previous.value) {
             call.value = info->shape != SHAPE_ELECT
-                             ? make_value(candidate, *twin, old.value, call.type, source)
+                             ? make_value(candidate, *duplicate, old.value, call.type, source)
                              : 0;
         }
         previous = old;
@@ -82,13 +83,13 @@ bool substitute(Candidate *candidate, Inst *inst, GroupCall call, Source source,
                      : call.op == old.op       ? old.index
                                                : declare_u32(module, 1);
         call.grouping = call.form >= FORM_CLUSTERED ? old.grouping : 0;
-        Builder builder = builder_before(module, *twin);
+        Builder builder = builder_before(module, *duplicate);
         Id result = build_group_call(&builder, &call);
         if (as_output) {
             lane_output(candidate, &builder, result);
         }
-        convert_for_uses(module, *twin, result);
+        convert_for_uses(module, *duplicate, result);
     }
-    VEC_FREE(&twins);
+    VEC_FREE(&duplicates);
     return true;
 }

@@ -9,9 +9,10 @@ typedef enum {
     SOURCE_LANE, // lane_index
     SOURCE_BITS, // an input with varied bits in every lane and component
     SOURCE_COUNT,
-} Source;
+} OperandSource;
 
-// Takes the op, form and type of `call`, for the instruction and for its twins. With `as_output`
-// the results become the only outputs; else they are converted for the old ones' uses. False where
-// that cannot be done.
-bool substitute(Candidate *candidate, Inst *inst, GroupCall call, Source source, bool as_output);
+// Takes the op, form and type of `call`, for the instruction and for its duplicates
+// (inspect_duplicates). With `as_output` the results become the only outputs; else they are
+// converted for the old ones' uses. False where that cannot be done.
+bool substitute(Candidate *candidate, Inst *inst, GroupCall call, OperandSource source,
+                bool as_output);

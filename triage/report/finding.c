@@ -1,26 +1,26 @@
 // What one finding's row unfolds to.
 #include "backends/emulator/link.h"
-#include "triage/facts.h"
+#include "triage/details.h"
 #include "triage/quote/quote.h"
 #include "triage/report/parts.h"
 #include "triage/report/picture/picture.h"
 
 // Frees them.
-static void write_facts(FILE *page, Facts facts) {
+static void write_details(FILE *page, Details details) {
     fputs("<dl>", page);
-    FOR_EACH (fact, &facts) {
-        bool is_note = strcmp(fact->label, "Note") == 0;
-        fprintf(page, "<dt>%s<dd%s>", fact->label, is_note ? " class=note" : "");
-        if (fact->link) {
+    FOR_EACH (detail, &details) {
+        bool is_note = strcmp(detail->label, "Note") == 0;
+        fprintf(page, "<dt>%s<dd%s>", detail->label, is_note ? " class=note" : "");
+        if (detail->link) {
             fputs("<a href=\"", page);
-            markup_text(page, "%s", fact->link);
+            markup_text(page, "%s", detail->link);
             fputs("\">", page);
         }
-        markup_text(page, "%s", fact->text);
-        fputs(fact->link ? "</a></dd>" : "</dd>", page);
+        markup_text(page, "%s", detail->text);
+        fputs(detail->link ? "</a></dd>" : "</dd>", page);
     }
     fputs("</dl>\n", page);
-    facts_free(&facts);
+    details_free(&details);
 }
 
 // Nothing for NULL or "".
@@ -50,7 +50,7 @@ static void write_lead(FILE *page, const Finding *finding, const Repro *repro) {
     fputs("<pre class=words>", page);
     markup_text(page, "%s", repro->message ? repro->message : verdict_name(finding->verdict));
     fputs("</pre>\n", page);
-    write_facts(page, facts_of_fault(finding, repro, &lead.site));
+    write_details(page, details_of_fault(finding, repro, &lead.site));
     fputs("<div class=beside>", page);
     write_quote(page, repro, &lead.input, "reads");
     write_quote(page, repro, &lead.output, "makes of it");
@@ -118,7 +118,7 @@ void report_finding(FILE *page, const Finding *finding, size_t room) {
     write_lead(page, finding, repro);
     write_picture(page, finding, repro, room);
     fputs("<h4>The finding</h4>", page);
-    write_facts(page, facts_of(finding, repro));
+    write_details(page, details_of(finding, repro));
     write_results(page, repro);
     write_whole_code(page, finding, repro);
     fputs("</section>\n", page);

@@ -1,4 +1,4 @@
-// Merges blocks, and bypasses empty ones. Unlike the sweep, it also takes on loop headers and
+// Merges blocks, and bypasses empty ones. Unlike prune.c, it also takes on loop headers and
 // continue targets, and leaves it to the validator to say when that is allowed.
 #include "triage/reduce/passes/passes.h"
 
@@ -34,15 +34,15 @@ static bool bypass(Module *module, const CfgNode *node) {
     return true;
 }
 
-static bool edit_block(Candidate *candidate, Inst *branch, uint32_t variant) {
+static bool edit_block(Candidate *candidate, Inst *branch, uint32_t alternative) {
     Error ignored;
     Cfg cfg;
     if (!cfg_build(candidate->module, branch->block->function, &cfg, &ignored)) {
         return false;
     }
     const CfgNode *node = cfg_node(&cfg, branch->block->label->id);
-    bool edited = node && (variant == JOIN_SUCCESSOR ? join_successor(candidate->module, node)
-                                                     : bypass(candidate->module, node));
+    bool edited = node && (alternative == JOIN_SUCCESSOR ? join_successor(candidate->module, node)
+                                                         : bypass(candidate->module, node));
     cfg_free(&cfg);
     return edited;
 }

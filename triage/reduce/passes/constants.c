@@ -8,8 +8,8 @@ static bool never_varied(Reducer *reducer, const Inst *inst) {
            seen_value(reducer_seen(reducer), inst, bits, &always) && always;
 }
 
-static bool freeze(Candidate *candidate, Inst *inst, uint32_t variant) {
-    (void)variant;
+static bool freeze(Candidate *candidate, Inst *inst, uint32_t alternative) {
+    (void)alternative;
     uint64_t bits[4];
     bool always = false;
     ValueType type;

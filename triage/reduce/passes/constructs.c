@@ -184,15 +184,15 @@ static bool is_branch(Reducer *reducer, const Inst *inst) {
     return inst_is_terminator(inst);
 }
 
-static bool edit_construct(Candidate *candidate, Inst *branch, uint32_t variant) {
+static bool edit_construct(Candidate *candidate, Inst *branch, uint32_t alternative) {
     Error ignored;
     Cfg cfg;
     if (!cfg_build(candidate->module, branch->block->function, &cfg, &ignored)) {
         return false;
     }
     CfgNode *node = cfg_node(&cfg, branch->block->label->id);
-    bool edited =
-        node && EDITS[variant / TARGETS_TRIED](candidate, &cfg, node, variant % TARGETS_TRIED);
+    bool edited = node && EDITS[alternative / TARGETS_TRIED](candidate, &cfg, node,
+                                                             alternative % TARGETS_TRIED);
     cfg_free(&cfg);
     return edited;
 }

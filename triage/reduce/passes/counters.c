@@ -8,7 +8,7 @@ bool pass_counters(Reducer *reducer) {
         return false;
     }
     Candidate candidate = candidate_open(reducer);
-    bool fails = candidate_force(&candidate) == ATTEMPT_FAILS;
+    bool fails = candidate_force(&candidate) == CANDIDATE_FAILS;
     if (!fails && !reducer_stopped(reducer)) {
         reducer->stop = REDUCE_TOO_RISKY;
     }

@@ -1,13 +1,13 @@
-// Sweeps as hard as the failure allows. Where it needs some dead code, drops the rest in chunks.
+// Prunes as much as the failure allows. Where it needs some dead code, drops the rest in chunks.
 #include "triage/reduce/passes/passes.h"
 
 #include "triage/reduce/repair.h"
 
-// Whether the best case still fails once it has been swept at the reducer's level.
-static bool survives_sweep(Reducer *reducer) {
+// Whether the best case still fails once it has been pruned at the reducer's level.
+static bool survives_pruning(Reducer *reducer) {
     Candidate candidate = candidate_open(reducer);
     repair(candidate.module);
-    sweep(candidate.module, &candidate.test, reducer->sweep);
+    prune(candidate.module, &candidate.test, reducer->pruning);
     if (!cost_less(cost_of(&candidate.test, candidate.module), reducer->cost)) {
         candidate_drop(&candidate);
         return true;
@@ -30,8 +30,8 @@ static bool is_used(const Module *module, Id id) {
     return false;
 }
 
-static bool drop(Candidate *candidate, Inst *inst, uint32_t variant) {
-    (void)variant;
+static bool drop(Candidate *candidate, Inst *inst, uint32_t alternative) {
+    (void)alternative;
     if (!inst_is_value(candidate->module, inst) && is_used(candidate->module, inst->id)) {
         return false;
     }
@@ -41,11 +41,11 @@ static bool drop(Candidate *candidate, Inst *inst, uint32_t variant) {
 
 bool pass_dead_code(Reducer *reducer) {
     Cost before = reducer->cost;
-    reducer->sweep = reducer->max_sweep;
-    while (reducer->sweep > SWEEP_DECLARATIONS && !survives_sweep(reducer)) {
-        reducer->sweep--;
+    reducer->pruning = reducer->max_pruning;
+    while (reducer->pruning > PRUNE_DECLARATIONS && !survives_pruning(reducer)) {
+        reducer->pruning--;
     }
-    if (reducer->sweep == SWEEP_DECLARATIONS) {
+    if (reducer->pruning == PRUNE_DECLARATIONS) {
         search_chunks(reducer, is_plain_value, drop);
     }
     return cost_less(reducer->cost, before);

@@ -18,8 +18,8 @@ static bool is_debug_info(Reducer *reducer, const Inst *inst) {
            inst->list == &module->sections[SECTION_PROCESSES];
 }
 
-static bool drop(Candidate *candidate, Inst *inst, uint32_t variant) {
-    (void)variant;
+static bool drop(Candidate *candidate, Inst *inst, uint32_t alternative) {
+    (void)alternative;
     inst_remove(candidate->module, inst);
     return true;
 }

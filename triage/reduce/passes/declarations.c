@@ -49,8 +49,8 @@ static bool is_shader_capability(const Inst *inst) {
     return inst->op == SpvOpCapability && inst_word(inst, 0) == SpvCapabilityShader;
 }
 
-static bool drop(Candidate *candidate, Inst *inst, uint32_t variant) {
-    (void)variant;
+static bool drop(Candidate *candidate, Inst *inst, uint32_t alternative) {
+    (void)alternative;
     Module *module = candidate->module;
     inst_remove(module, inst);
     FOR_EACH_INST (mode, &module->sections[SECTION_EXECUTION_MODES]) {

@@ -127,7 +127,7 @@ static bool try_window(Reducer *reducer, Window window) {
     FOR_EACH_MODULE_INST (inst, reducer->module) {
         by_pixel |= launch_gives_element(reducer->module, inst);
     }
-    // The record is by pixel too, but only lanes' own inputs must move.
+    // The layout record is indexed by pixel too, but must not be cropped like an input.
     by_pixel &= case_layout_buffer(&reducer->best) < 0;
     return (by_pixel && try_window_with(reducer, window, true)) ||
            try_window_with(reducer, window, false);
@@ -158,7 +158,8 @@ bool pass_triangles(Reducer *reducer) {
     return crop_to_quads(reducer) || changed;
 }
 
-// Helpers that a bug does not need would stand in for the branch that it does need.
+// Covers the whole target. Else helpers could supply the inactive lanes that a bug needs, and the
+// branch that should supply them would be reduced away.
 bool pass_coverage(Reducer *reducer) {
     if (!has_draw(reducer)) {
         return false;

@@ -5,8 +5,8 @@ static bool has_effect(Reducer *reducer, const Inst *inst) {
     return inst_has_effect(reducer->module, inst);
 }
 
-static bool drop(Candidate *candidate, Inst *inst, uint32_t variant) {
-    (void)variant;
+static bool drop(Candidate *candidate, Inst *inst, uint32_t alternative) {
+    (void)alternative;
     edit_erase(candidate->module, inst);
     return true;
 }

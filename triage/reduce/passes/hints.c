@@ -10,9 +10,9 @@ static bool has_hint(Reducer *reducer, const Inst *inst) {
     return inst_is_merge(inst) && inst_word(inst, control_operand(inst)) != 0;
 }
 
-static bool drop(Candidate *candidate, Inst *merge, uint32_t variant) {
+static bool drop(Candidate *candidate, Inst *merge, uint32_t alternative) {
     (void)candidate;
-    (void)variant;
+    (void)alternative;
     merge->operands[control_operand(merge)].word = 0;
     merge->count = control_operand(merge) + 1; // some hints have parameters
     return true;

@@ -12,7 +12,8 @@ enum {
 typedef enum {
     IN_ALL_LANES,
     IN_ITS_LANES,
-    AFTER_TWIN, // in its lanes, after the same op in all; only where the case has such a twin
+    AFTER_DUPLICATE, // in its lanes, after the same op in all lanes; only if the case has a
+                     // duplicate
     SETTINGS,
 } ReplaySetting;
 
@@ -77,21 +78,22 @@ static Block *enter_lanes(Candidate *candidate, Builder *builder, const TraceSte
     return merge;
 }
 
-static bool has_twin(const Module *module, const Inst *inst) {
-    Insts twins = inspect_twins(module, inst);
-    bool has = twins.count > 1;
-    VEC_FREE(&twins);
+static bool has_duplicate(const Module *module, const Inst *inst) {
+    Insts duplicates = inspect_duplicates(module, inst);
+    bool has = duplicates.count > 1;
+    VEC_FREE(&duplicates);
     return has;
 }
 
-static bool isolate(Candidate *candidate, Inst *inst, uint32_t variant) {
+static bool isolate(Candidate *candidate, Inst *inst, uint32_t alternative) {
     Module *module = candidate->module;
-    const TraceStep *step = seen_step(reducer_seen(candidate->reducer), inst, variant / SETTINGS);
-    ReplaySetting setting = variant % SETTINGS;
+    const TraceStep *step =
+        seen_step(reducer_seen(candidate->reducer), inst, alternative / SETTINGS);
+    ReplaySetting setting = alternative % SETTINGS;
     Error ignored;
     EntryPoint entry;
     GroupCall call;
-    if (!step || (setting == AFTER_TWIN && !has_twin(module, inst)) ||
+    if (!step || (setting == AFTER_DUPLICATE && !has_duplicate(module, inst)) ||
         !group_call_read(module, inst, &call) ||
         !reflect_entry(module, &candidate->test, &entry, &ignored)) {
         return false;
@@ -104,7 +106,7 @@ static bool isolate(Candidate *candidate, Inst *inst, uint32_t variant) {
     call.value = replay_operand(candidate, &builder, call.value, step);
     call.index = replay_operand(candidate, &builder, call.index, step);
     call.grouping = replay_operand(candidate, &builder, call.grouping, step);
-    if (setting == AFTER_TWIN) {
+    if (setting == AFTER_DUPLICATE) {
         lane_output(candidate, &builder, build_group_call(&builder, &call));
     }
     Block *merge = setting == IN_ALL_LANES ? NULL : enter_lanes(candidate, &builder, step);

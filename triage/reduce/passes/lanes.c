@@ -1,5 +1,6 @@
-// Shrinks the workgroup: first to one whole subgroup, and at the very end to the fewest lanes. In
-// between, absent lanes would stand in for the branch that a bug needs, and blur its signature.
+// Shrinks the workgroup: first to one whole subgroup, and at the very end to the fewest lanes. Any
+// sooner, missing lanes could replace the branch that a bug needs, which would change its
+// signature.
 #include "triage/reduce/passes/passes.h"
 
 #include "program/reflect.h"
@@ -83,7 +84,7 @@ bool pass_one_subgroup(Reducer *reducer) {
 }
 
 bool pass_fewest_lanes(Reducer *reducer) {
-    // What a subgroup op does in a lone lane is a corner that invites debate, so two stay.
+    // A subgroup op in a single lane makes an unconvincing repro, so two lanes stay.
     uint32_t fewest = suspect_inst(reducer->module) ? 2 : 1;
     for (uint32_t count = fewest; count < reducer->invocations; count += MAX(1, count / 4)) {
         if (keep_some_lanes(reducer, count)) {

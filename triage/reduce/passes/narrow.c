@@ -7,16 +7,16 @@
 typedef bool Narrowing(GroupCall *call);
 
 // The same operation on integers.
-static GroupOp integer_twin(GroupOp op) {
-    static const GroupOp TWINS[][2] = {
+static GroupOp integer_op_of(GroupOp op) {
+    static const GroupOp PAIRS[][2] = {
         {GROUP_FADD, GROUP_IADD},       {GROUP_FMUL, GROUP_IMUL},
         {GROUP_FMIN, GROUP_UMIN},       {GROUP_FMAX, GROUP_UMAX},
         {GROUP_LOGICAL_AND, GROUP_AND}, {GROUP_LOGICAL_OR, GROUP_OR},
         {GROUP_LOGICAL_XOR, GROUP_XOR},
     };
-    for (size_t i = 0; i < COUNT_OF(TWINS); i++) {
-        if (TWINS[i][0] == op) {
-            return TWINS[i][1];
+    for (size_t i = 0; i < COUNT_OF(PAIRS); i++) {
+        if (PAIRS[i][0] == op) {
+            return PAIRS[i][1];
         }
     }
     return op;
@@ -36,7 +36,7 @@ static bool to_pair(GroupCall *call) {
 
 static bool to_u32(GroupCall *call) {
     bool changes = call->type.scalar != SCALAR_U32;
-    call->op = integer_twin(call->op);
+    call->op = integer_op_of(call->op);
     call->type.scalar = SCALAR_U32;
     return changes;
 }
@@ -50,7 +50,7 @@ static bool to_f32(GroupCall *call) {
 static bool to_unsigned(GroupCall *call) {
     Scalar old = call->type.scalar;
     uint32_t bits = scalar_bits(old);
-    call->op = integer_twin(call->op);
+    call->op = integer_op_of(call->op);
     call->type.scalar = scalar_unsigned_of(bits);
     return old != SCALAR_BOOL && bits != 32 && call->type.scalar != old;
 }
@@ -80,13 +80,14 @@ static bool is_group_op(Reducer *reducer, const Inst *inst) {
            (group_op_takes_vectors(call.op) || call.form != FORM_PLAIN);
 }
 
-static bool narrow(Candidate *candidate, Inst *inst, uint32_t variant) {
+static bool narrow(Candidate *candidate, Inst *inst, uint32_t alternative) {
     GroupCall call;
     group_call_read(candidate->module, inst, &call);
     ValueType type = call.type;
-    return NARROWINGS[variant / WAYS](&call) &&
+    return NARROWINGS[alternative / WAYS](&call) &&
            (group_op_takes_vectors(call.op) || call.type.components == type.components) &&
-           substitute(candidate, inst, call, variant % SOURCE_COUNT, variant % WAYS < SOURCE_COUNT);
+           substitute(candidate, inst, call, alternative % SOURCE_COUNT,
+                      alternative % WAYS < SOURCE_COUNT);
 }
 
 bool pass_narrow(Reducer *reducer) {

@@ -15,8 +15,8 @@ static bool is_observable(Reducer *reducer, const Inst *inst) {
     return !root || inst_word(root, 0) != SpvStorageClassInput;
 }
 
-static bool observe(Candidate *candidate, Inst *inst, uint32_t variant) {
-    (void)variant;
+static bool observe(Candidate *candidate, Inst *inst, uint32_t alternative) {
+    (void)alternative;
     edit_erase_outputs(candidate->module, inst);
     Builder builder = edit_after(candidate->module, inst);
     lane_output(candidate, &builder, inst->id);

@@ -19,16 +19,17 @@ static bool has_operands(Reducer *reducer, const Inst *inst) {
            inst->op != SpvOpLoad && inst->op != SpvOpVariable && !is_barrier(inst);
 }
 
-static bool simplify(Candidate *candidate, Inst *inst, uint32_t variant) {
+static bool simplify(Candidate *candidate, Inst *inst, uint32_t alternative) {
     Module *module = candidate->module;
-    uint32_t skipped = variant / STAND_IN_COUNT;
+    uint32_t skipped = alternative / STAND_IN_COUNT;
     for (uint32_t i = 0; i < inst->count; i++) {
         const Inst *def = inst->operands[i].is_id ? module_def(module, inst_word(inst, i)) : NULL;
         ValueType type;
         if (def && def->op != SpvOpFunction && value_type_of(module, def->id, &type) &&
             skipped-- == 0) {
             Builder builder = edit_at_use(module, inst, i);
-            inst->operands[i].word = stand_in(candidate, &builder, def, variant % STAND_IN_COUNT);
+            inst->operands[i].word =
+                stand_in(candidate, &builder, def, alternative % STAND_IN_COUNT);
             return inst_word(inst, i) != 0;
         }
     }

@@ -7,8 +7,8 @@ static bool is_promotable(Reducer *reducer, const Inst *inst) {
     return variable_can_promote(reducer->module, inst);
 }
 
-static bool promote(Candidate *candidate, Inst *variable, uint32_t variant) {
-    (void)variant;
+static bool promote(Candidate *candidate, Inst *variable, uint32_t alternative) {
+    (void)alternative;
     variable_promote(candidate->module, variable);
     return true;
 }

@@ -40,8 +40,8 @@ static bool is_one_way(Reducer *reducer, const Inst *inst) {
     return inst_is_terminator(inst) && only_target(reducer, inst) != 0;
 }
 
-static bool straighten(Candidate *candidate, Inst *branch, uint32_t variant) {
-    (void)variant;
+static bool straighten(Candidate *candidate, Inst *branch, uint32_t alternative) {
+    (void)alternative;
     Id target = only_target(candidate->reducer, branch);
     if (branch->op == SpvOpSwitch) {
         // Its breaks still need a switch around them.

@@ -17,13 +17,13 @@ typedef struct {
     const TraceStep *step;
     uint32_t run; // which execution of its instruction it is in this subgroup, from 1
     bool shown;
-} Row;
+} PictureRow;
 
 typedef struct {
     Scene *scene;
     int32_t invocations[MAX_SUBGROUP_SIZE]; // by lane, or ABSENT
     uint32_t lanes;                         // up to the last that is there
-    VEC(Row) rows;
+    VEC(PictureRow) rows;
     uint32_t *runs; // by position
     json_t *json;   // the array of rows
 } Subgroup;
@@ -117,7 +117,7 @@ static size_t index_of(json_t *distinct, const char *text) {
     return index;
 }
 
-static void add_step(Subgroup *subgroup, const Row *row) {
+static void add_step(Subgroup *subgroup, const PictureRow *row) {
     Scene *scene = subgroup->scene;
     const TraceStep *step = row->step;
     char states[MAX_SUBGROUP_SIZE + 1] = "";
@@ -264,7 +264,7 @@ static void find_rows(Subgroup *subgroup) {
         }
         SpvOp op = scene->insts[step->position]->op;
         if (active && op != SpvOpBranch && op != SpvOpAccessChain) {
-            VEC_PUSH(&subgroup->rows, (Row){step, ++subgroup->runs[step->position], false});
+            VEC_PUSH(&subgroup->rows, (PictureRow){step, ++subgroup->runs[step->position], false});
         }
     }
 }

@@ -1,4 +1,4 @@
-#include "triage/reduce/sweep.h"
+#include "triage/reduce/prune.h"
 
 #include "program/varyings.h"
 #include "triage/reduce/dead_code.h"
@@ -197,10 +197,10 @@ static void remove_unused_resources(const Module *module, Case *test) {
     test->buffers.count = kept;
 }
 
-void sweep(Module *module, Case *test, Sweep level) {
-    if (level == SWEEP_VALUES) {
+void prune(Module *module, Case *test, Pruning level) {
+    if (level == PRUNE_VALUES) {
         remove_dead_code(module, false);
-    } else if (level == SWEEP_CONSTRUCTS) {
+    } else if (level == PRUNE_CONSTRUCTS) {
         fold_phis(module);
         remove_dead_code(module, true);
         if (repair(module)) {

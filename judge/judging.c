@@ -1,33 +1,35 @@
-#include "judge/judge_trial.h"
+#include "judge/judging.h"
 
 #include <stdarg.h>
 
 static bool is_interrupted(void *context) {
-    const Trial *trial = context;
-    double deadline = trial->options->deadline;
-    return interruption_wanted(backend_interruption(trial->backend)) ||
+    const Judging *judging = context;
+    double deadline = judging->options->deadline;
+    return interruption_wanted(backend_interruption(judging->backend)) ||
            (deadline > 0 && clock_seconds() > deadline);
 }
 
-const Simulation *trial_simulate(Trial *trial, const Case *test, SimOptions options, Error *error) {
+const Simulation *judging_simulate(Judging *judging, const Case *test, SimOptions options,
+                                   Error *error) {
     if (options.step_limit == 0) {
-        options.step_limit = trial->options->step_limit;
+        options.step_limit = judging->options->step_limit;
     }
-    options.interruption = (Interruption){is_interrupted, trial};
+    options.interruption = (Interruption){is_interrupted, judging};
     Simulation *simulation = mem_zeroed(1, sizeof *simulation);
     double start = clock_seconds();
     if (!simulate(test, &options, simulation, error)) {
-        trial->interrupted |= error->kind == ERROR_MACHINE;
+        judging->interrupted |= error->kind == ERROR_MACHINE;
         free(simulation);
         return NULL;
     }
-    trial->simulated_seconds = clock_seconds() - start;
-    VEC_PUSH(&trial->judgement->simulations, simulation);
+    judging->simulated_seconds = clock_seconds() - start;
+    VEC_PUSH(&judging->judgement->simulations, simulation);
     return simulation;
 }
 
-bool trial_probe_key(const Trial *trial, const Case *test, ProbeKey *key) {
-    return probe_key(test, backend_fitted_target(trial->backend)->subgroup_size, key, trial->error);
+bool judging_probe_key(const Judging *judging, const Case *test, ProbeKey *key) {
+    return probe_key(test, backend_fitted_target(judging->backend)->subgroup_size, key,
+                     judging->error);
 }
 
 void attempt_conclude(Attempt *attempt, Verdict verdict, const char *format, ...) {

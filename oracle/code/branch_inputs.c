@@ -1,10 +1,10 @@
-// Which ops can have a bearing on where lanes go: the backward slice of the branches.
+// Which ops can affect a branch: the backward slice of the branches.
 #include "oracle/code/analyses.h"
 
 typedef struct {
     const Code *code;
     bool *slots;
-    bool *buffers;   // by object: a steering op reads it
+    bool *buffers;   // by object: an op of the slice reads it
     bool any_buffer; // one reads through a pointer that could lead anywhere
     bool changed;
 } Slice;
@@ -21,7 +21,7 @@ static bool *buffer_flag(const Slice *slice, const Op *op) {
     return single ? &slice->buffers[object->memory] : NULL;
 }
 
-static bool steers(const Slice *slice, const Op *op) {
+static bool can_feed_branch(const Slice *slice, const Op *op) {
     if (op->kind == OP_STORE) {
         const bool *read = buffer_flag(slice, op);
         return !read || *read || slice->any_buffer;
@@ -53,12 +53,12 @@ static void add_read(Slice *slice, const Op *op) {
     }
 }
 
-static void add_block(Slice *slice, const CodeBlock *block, bool *steering) {
+static void add_block(Slice *slice, const CodeBlock *block, bool *feeds_branch) {
     mark(slice, &slice->slots[block->selector]);
     for (uint32_t i = block->op_count; i-- > 0;) {
         const Op *op = &block->ops[i];
-        if (!steering[op->index] && steers(slice, op)) {
-            steering[op->index] = true;
+        if (!feeds_branch[op->index] && can_feed_branch(slice, op)) {
+            feeds_branch[op->index] = true;
             op_visit_operands(op, add_operand, slice);
             if (op->kind == OP_LOAD || op->kind == OP_ATOMIC) {
                 add_read(slice, op);
@@ -67,19 +67,19 @@ static void add_block(Slice *slice, const CodeBlock *block, bool *steering) {
     }
 }
 
-bool *find_steering(const Code *code) {
-    bool *steering = mem_zeroed(code->op_count, sizeof *steering);
+bool *find_branch_inputs(const Code *code) {
+    bool *feeds_branch = mem_zeroed(code->op_count, sizeof *feeds_branch);
     Slice slice = {code, mem_zeroed(code->slots.count, sizeof(bool)),
                    mem_zeroed(code->objects.count, sizeof(bool)), .changed = true};
     while (slice.changed) {
         slice.changed = false;
         FOR_EACH (routine, &code->routines) {
             for (uint32_t i = (*routine)->cfg.count; i-- > 0;) {
-                add_block(&slice, &(*routine)->blocks[i], steering);
+                add_block(&slice, &(*routine)->blocks[i], feeds_branch);
             }
         }
     }
     free(slice.slots);
     free(slice.buffers);
-    return steering;
+    return feeds_branch;
 }

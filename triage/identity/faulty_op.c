@@ -1,4 +1,4 @@
-#include "triage/identity/culprit.h"
+#include "triage/identity/faulty_op.h"
 
 #include "program/reflect.h"
 #include "triage/identity/feed.h"
@@ -12,7 +12,7 @@ static bool is_cured_by_feeding(Reducer *reducer, const Inst *inst) {
     } else {
         feed_result(&(LaneTables){.candidate = &candidate}, own, false);
     }
-    return candidate_probe(&candidate) == ATTEMPT_PASSES;
+    return candidate_test(&candidate) == CANDIDATE_PASSES;
 }
 
 // Constants stay, and other operands come from inputs. 0 where neither will do.
@@ -66,36 +66,33 @@ static bool fails_alone(Reducer *reducer, const Inst *inst) {
         candidate_drop(&candidate);
         return false;
     }
-    return candidate_probe(&candidate) == ATTEMPT_FAILS;
+    return candidate_test(&candidate) == CANDIDATE_FAILS;
 }
 
-PlainOp culprit_find(Reducer *reducer, bool alone) {
+FaultyOps find_faulty_ops(Reducer *reducer, bool alone) {
     const Module *module = reducer->module;
+    FaultyOps found = {0};
     FOR_EACH_MODULE_INST (inst, module) {
+        bool is_value = inst_is_value(module, inst);
+        bool as_first =
+            found.first.op == SpvOpNop && is_value && plain_op_can_be_faulty(module, inst);
+        bool as_unusual = found.unusual.op == SpvOpNop && reducer->test->stops &&
+                          (is_value || inst->id == 0) && plain_op_is_unusual(module, inst);
         GroupCall call;
-        if (inst_is_value(module, inst) && plain_op_can_be_faulty(module, inst) &&
-            !group_call_read(module, inst, &call) && feed_is_possible(reducer) &&
-            (!alone || fails_alone(reducer, inst)) && is_cured_by_feeding(reducer, inst)) {
-            return plain_op_of(module, inst);
+        if (!(as_first || as_unusual) || group_call_read(module, inst, &call) ||
+            !feed_is_possible(reducer)) {
+            continue;
+        }
+        as_first = as_first && (!alone || fails_alone(reducer, inst));
+        if ((as_first || as_unusual) && is_cured_by_feeding(reducer, inst)) {
+            found.first = as_first ? plain_op_of(module, inst) : found.first;
+            found.unusual = as_unusual ? plain_op_of(module, inst) : found.unusual;
         }
     }
-    return (PlainOp){SpvOpNop, 0};
+    return found;
 }
 
-PlainOp culprit_find_unusual(Reducer *reducer) {
-    const Module *module = reducer->module;
-    FOR_EACH_MODULE_INST (inst, module) {
-        GroupCall call;
-        if (inst->block && (inst->id == 0 || inst_is_value(module, inst)) &&
-            plain_op_is_unusual(module, inst) && !group_call_read(module, inst, &call) &&
-            feed_is_possible(reducer) && is_cured_by_feeding(reducer, inst)) {
-            return plain_op_of(module, inst);
-        }
-    }
-    return (PlainOp){SpvOpNop, 0};
-}
-
-bool culprit_is_no_group_op(Reducer *reducer) {
+bool fails_without_group_ops(Reducer *reducer) {
     if (!feed_is_possible(reducer)) {
         return false;
     }
@@ -112,5 +109,5 @@ bool culprit_is_no_group_op(Reducer *reducer) {
         candidate_drop(&candidate);
         return false;
     }
-    return candidate_probe(&candidate) == ATTEMPT_FAILS;
+    return candidate_test(&candidate) == CANDIDATE_FAILS;
 }

@@ -21,11 +21,13 @@ typedef struct {
     Dispatches given;
     Dispatches random;
     const char *zeros; // as in Inputs
-} Plan;
+} DispatchPlan;
 
 // These two leave something to free even after a failure. The flags and the file must outlive the
 // plan. A bad flag in the file ends the program, as one on the command line does.
-bool plan_shader(const char *path, const DispatchFlags *flags, Plan *plan, Error *error);
-bool plan_file(const DispatchFile *file, const DispatchFlags *common, Plan *plan, Error *error);
-Inputs plan_inputs(const Plan *plan);
-void plan_free(Plan *plan);
+bool dispatch_plan_shader(const char *path, const DispatchFlags *flags, DispatchPlan *plan,
+                          Error *error);
+bool dispatch_plan_file(const DispatchFile *file, const DispatchFlags *common, DispatchPlan *plan,
+                        Error *error);
+Inputs dispatch_plan_inputs(const DispatchPlan *plan);
+void dispatch_plan_free(DispatchPlan *plan);

@@ -1,6 +1,6 @@
-// Measures the oracle's teeth: which subgroup results flow, as data, into an exact word. Each
-// value that depends on such results is a node of a graph. A result that only steers a branch or
-// an address is not counted, so the share errs low.
+// Finds which subgroup results flow, as data, into an exact word. Each value that depends on such
+// results is a node of a graph. A result that only decides a branch or an address is not counted,
+// so the share errs low.
 #include "oracle/machine/helpers.h"
 #include "oracle/machine/memory.h"
 
@@ -16,7 +16,7 @@ typedef struct {
     const GroupSite *site; // if it is a subgroup op's result
 } Node;
 
-struct Reach {
+struct ResultGraph {
     VEC(Node) nodes;
     uint32_t lanes;   // of the first workgroup
     NodeIndex *slots; // by slot and lane
@@ -26,58 +26,59 @@ struct Reach {
     Coverage executed;
 };
 
-Reach *reach_new(const Machine *machine) {
-    Reach *reach = mem_zeroed(1, sizeof *reach);
-    reach->lanes = MIN(machine->workgroup_lanes,
+ResultGraph *result_graph_new(const Machine *machine) {
+    ResultGraph *graph = mem_zeroed(1, sizeof *graph);
+    graph->lanes = MIN(machine->workgroup_lanes,
                        machine->helpers ? MAX(DRAW_LANES, machine->size) : UINT32_MAX);
-    reach->slots = mem_zeroed(machine->code->slots.count * reach->lanes, sizeof(NodeIndex));
-    reach->touched = mem_zeroed(machine->code->slots.count, sizeof(bool));
-    reach->objects = machine->code->objects.count;
-    reach->cells = mem_zeroed(reach->objects, sizeof(Words));
-    VEC_PUSH(&reach->nodes, (Node){0});
-    return reach;
+    graph->slots = mem_zeroed(machine->code->slots.count * graph->lanes, sizeof(NodeIndex));
+    graph->touched = mem_zeroed(machine->code->slots.count, sizeof(bool));
+    graph->objects = machine->code->objects.count;
+    graph->cells = mem_zeroed(graph->objects, sizeof(Words));
+    VEC_PUSH(&graph->nodes, (Node){0});
+    return graph;
 }
 
-void reach_free(Reach *reach) {
-    if (reach) {
-        for (size_t i = 0; i < reach->objects; i++) {
-            VEC_FREE(&reach->cells[i]);
+void result_graph_free(ResultGraph *graph) {
+    if (graph) {
+        for (size_t i = 0; i < graph->objects; i++) {
+            VEC_FREE(&graph->cells[i]);
         }
-        free(reach->cells);
-        free(reach->slots);
-        free(reach->touched);
-        VEC_FREE(&reach->nodes);
-        free(reach);
+        free(graph->cells);
+        free(graph->slots);
+        free(graph->touched);
+        VEC_FREE(&graph->nodes);
+        free(graph);
     }
 }
 
-static const NodeIndex *node_of(const Reach *reach, Slot slot, uint32_t lane) {
-    return &reach->slots[(size_t)slot * reach->lanes + lane];
+static const NodeIndex *node_of(const ResultGraph *graph, Slot slot, uint32_t lane) {
+    return &graph->slots[(size_t)slot * graph->lanes + lane];
 }
 
-static NodeIndex *node_to_set(Reach *reach, Slot slot, uint32_t lane) {
-    reach->touched[slot] = true;
-    return &reach->slots[(size_t)slot * reach->lanes + lane];
+static NodeIndex *node_to_set(ResultGraph *graph, Slot slot, uint32_t lane) {
+    graph->touched[slot] = true;
+    return &graph->slots[(size_t)slot * graph->lanes + lane];
 }
 
-static NodeIndex add_node(Reach *reach, Node node) {
-    if (reach->nodes.count == MAX_NODES) {
+static NodeIndex add_node(ResultGraph *graph, Node node) {
+    if (graph->nodes.count == MAX_NODES) {
         return 0;
     }
-    VEC_PUSH(&reach->nodes, node);
-    return (NodeIndex)reach->nodes.count - 1;
+    VEC_PUSH(&graph->nodes, node);
+    return (NodeIndex)graph->nodes.count - 1;
 }
 
-static NodeIndex both(Reach *reach, NodeIndex a, NodeIndex b) {
-    return a && b && a != b ? add_node(reach, (Node){{a, b}, NULL}) : a ? a : b;
+static NodeIndex both(ResultGraph *graph, NodeIndex a, NodeIndex b) {
+    return a && b && a != b ? add_node(graph, (Node){{a, b}, NULL}) : a ? a : b;
 }
 
-static NodeIndex *node_at(Reach *reach, const Location *location, const Leaf *leaf, uint32_t lane) {
+static NodeIndex *node_at(ResultGraph *graph, const Location *location, const Leaf *leaf,
+                          uint32_t lane) {
     size_t offset = location->offset + leaf->offset;
     if (!location->memory) {
-        return node_to_set(reach, location->object->first + (Slot)(offset / SCALAR_STRIDE), lane);
+        return node_to_set(graph, location->object->first + (Slot)(offset / SCALAR_STRIDE), lane);
     }
-    Words *cells = &reach->cells[location->object->memory];
+    Words *cells = &graph->cells[location->object->memory];
     size_t cell = offset >> location->memory->shift;
     if (cell >= cells->count) {
         size_t more = MAX(cell + 1, 2 * cells->count) - cells->count;
@@ -89,28 +90,28 @@ static NodeIndex *node_at(Reach *reach, const Location *location, const Leaf *le
 }
 
 static void follow_memory(Machine *machine, const Op *op, uint32_t lane) {
-    Reach *reach = machine->reach;
+    ResultGraph *graph = machine->graph;
     Location location;
     if (!locate(machine, op, lane, &location)) {
         return;
     }
     for (uint32_t i = 0; i < op->leaf_count; i++) {
-        NodeIndex *held = node_at(reach, &location, &op->leaves[i], lane);
+        NodeIndex *held = node_at(graph, &location, &op->leaves[i], lane);
         if (op->kind == OP_STORE) {
-            *held = *node_of(reach, op->values[i], lane);
+            *held = *node_of(graph, op->values[i], lane);
             continue;
         }
-        *node_to_set(reach, op->result + i, lane) = *held;
+        *node_to_set(graph, op->result + i, lane) = *held;
         if (op->kind == OP_ATOMIC) {
             *held =
-                both(reach, op->code == ATOMIC_EXCHANGE ? 0 : *held, *node_of(reach, op->b, lane));
+                both(graph, op->code == ATOMIC_EXCHANGE ? 0 : *held, *node_of(graph, op->b, lane));
         }
     }
 }
 
 // Of the lanes that a result is made from, only one is followed: its own, or the one it read.
 static void follow_group_op(Machine *machine, const Op *op, uint32_t lane) {
-    Reach *reach = machine->reach;
+    ResultGraph *graph = machine->graph;
     const GroupCall *call = &op->site->call;
     OpShape shape = group_op_info(call->op)->shape;
     uint32_t source =
@@ -119,25 +120,25 @@ static void follow_group_op(Machine *machine, const Op *op, uint32_t lane) {
                     (call->form != FORM_EXCLUSIVE && call->form != FORM_PARTITIONED_EXCLUSIVE);
     NodeIndex operands = 0;
     for (uint32_t i = 0; uses_own && i < op->value_count; i++) {
-        operands = both(reach, operands, *node_of(reach, op->values[i], source));
+        operands = both(graph, operands, *node_of(graph, op->values[i], source));
     }
     if (op->result_count == 0) {
         return;
     }
     const GroupSite *counted = is_helper(machine, lane) ? NULL : op->site;
-    NodeIndex node = add_node(reach, (Node){{operands, *node_of(reach, op->a, lane)}, counted});
+    NodeIndex node = add_node(graph, (Node){{operands, *node_of(graph, op->a, lane)}, counted});
     // The words of a ballot that lie past the subgroup are 0 whatever the op does.
     bool is_ballot = shape == SHAPE_BALLOT || shape == SHAPE_PARTITION;
     for (uint32_t i = 0; i < op->result_count; i++) {
-        *node_to_set(reach, op->result + i, lane) = is_ballot && i * 32 >= machine->size ? 0 : node;
+        *node_to_set(graph, op->result + i, lane) = is_ballot && i * 32 >= machine->size ? 0 : node;
     }
 }
 
 static void count_executions(Machine *machine, const GroupSite *site) {
-    Coverage *executed = &machine->reach->executed;
+    Coverage *executed = &machine->graph->executed;
     const GroupCall *call = &site->call;
     bool vector = call->type.components > 1 && group_op_takes_vectors(call->op);
-    for (uint32_t subgroup = 0; subgroup < machine->reach->lanes / machine->size; subgroup++) {
+    for (uint32_t subgroup = 0; subgroup < machine->graph->lanes / machine->size; subgroup++) {
         Tangle tangle = active_in(machine, subgroup);
         if (tangle.count == 0) {
             continue;
@@ -159,24 +160,24 @@ static void count_executions(Machine *machine, const GroupSite *site) {
 }
 
 static void follow_operands(Machine *machine, const Op *op, Slot result, const Tangle *lanes) {
-    Reach *reach = machine->reach;
-    if (!reach->touched[op->a] && !reach->touched[op->b] && !reach->touched[op->c] &&
-        !reach->touched[result]) {
+    ResultGraph *graph = machine->graph;
+    if (!graph->touched[op->a] && !graph->touched[op->b] && !graph->touched[op->c] &&
+        !graph->touched[result]) {
         return;
     }
     const uint64_t *conditions = values_of(machine, op->a);
-    const NodeIndex *a = node_of(reach, op->a, 0);
-    const NodeIndex *others[] = {node_of(reach, op->kind == OP_SELECT ? op->c : op->b, 0),
-                                 node_of(reach, op->b, 0)}; // by condition
-    NodeIndex *results = node_to_set(reach, result, 0);
+    const NodeIndex *a = node_of(graph, op->a, 0);
+    const NodeIndex *others[] = {node_of(graph, op->kind == OP_SELECT ? op->c : op->b, 0),
+                                 node_of(graph, op->b, 0)}; // by condition
+    NodeIndex *results = node_to_set(graph, result, 0);
     FOR_EACH_LANE (lane, lanes) {
-        results[lane] = both(reach, a[lane], others[conditions[lane] & 1][lane]);
+        results[lane] = both(graph, a[lane], others[conditions[lane] & 1][lane]);
     }
 }
 
-void reach_follow(Machine *machine, const Op *op) {
+void result_graph_follow(Machine *machine, const Op *op) {
     Tangle workgroup = {machine->active.lanes,
-                        .count = machine->active.starts[machine->reach->lanes / machine->size]};
+                        .count = machine->active.starts[machine->graph->lanes / machine->size]};
     if (op->kind == OP_GROUP) {
         count_executions(machine, op->site);
     }
@@ -196,12 +197,12 @@ void reach_follow(Machine *machine, const Op *op) {
     }
 }
 
-void reach_count(const Reach *reach, const Machine *machine, Coverage *coverage) {
-    bool *seen = mem_zeroed(reach->nodes.count, sizeof *seen);
-    bool *recorded = mem_zeroed(reach->nodes.count, sizeof *recorded); // and so not counted
+void result_graph_count(const ResultGraph *graph, const Machine *machine, Coverage *coverage) {
+    bool *seen = mem_zeroed(graph->nodes.count, sizeof *seen);
+    bool *recorded = mem_zeroed(graph->nodes.count, sizeof *recorded); // and so not counted
     for (size_t buffer = 0; buffer < machine->test->buffers.count; buffer++) {
         const Memory *memory = &machine->memories->objects[buffer_object(buffer)];
-        const Words *cells = &reach->cells[buffer_object(buffer)];
+        const Words *cells = &graph->cells[buffer_object(buffer)];
         bool is_record = machine->test->buffers.items[buffer].role == ROLE_LAYOUT;
         for (size_t cell = 0; cell < cells->count; cell++) {
             NodeIndex node = cells->items[cell];
@@ -209,9 +210,9 @@ void reach_count(const Reach *reach, const Machine *machine, Coverage *coverage)
             seen[node] |= node && memory_state(memory, cell << memory->shift) < STATE_BOUNDED;
         }
     }
-    coverage_add(coverage, &reach->executed);
-    for (size_t i = reach->nodes.count; i-- > 1;) { // parents come before their children
-        const Node *node = &reach->nodes.items[i];
+    coverage_add(coverage, &graph->executed);
+    for (size_t i = graph->nodes.count; i-- > 1;) { // parents come before their children
+        const Node *node = &graph->nodes.items[i];
         seen[node->parents[0]] |= seen[i];
         seen[node->parents[1]] |= seen[i];
         recorded[node->parents[0]] |= recorded[i];

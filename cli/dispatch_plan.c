@@ -1,4 +1,4 @@
-#include "cli/plan.h"
+#include "cli/dispatch_plan.h"
 
 #include "cli/case_buffers.h"
 #include "cli/random_inputs.h"
@@ -33,7 +33,8 @@ static bool check_entry(const Case *test, Error *error) {
 }
 
 // Loads the shader of the plan's last flags.
-static bool add_dispatch(Plan *plan, const char *path, SharedBuffers *shared, Error *error) {
+static bool add_dispatch(DispatchPlan *plan, const char *path, SharedBuffers *shared,
+                         Error *error) {
     DispatchFlags *flags = &plan->flags.items[plan->flags.count - 1];
     Dispatch dispatch = {.path = path, .resources = &flags->shader.resources};
     if (!case_from_flags(path, &flags->shader, &dispatch.test, error)) {
@@ -64,8 +65,8 @@ static bool add_expectation(Dispatch *dispatch, const char *text, Error *error) 
 
 // Gives it to the last of dispatches `first` to `last` that has the buffer, by its shared name or
 // by the shader's own.
-static bool place_expectation(Plan *plan, const SharedBuffers *shared, size_t first, size_t last,
-                              const char *text, Error *error) {
+static bool place_expectation(DispatchPlan *plan, const SharedBuffers *shared, size_t first,
+                              size_t last, const char *text, Error *error) {
     const char *equals = strchr(text, '=');
     char *name = text_format("%.*s", (int)strcspn(text, "="), text);
     Dispatch *dispatch = &plan->given.items[last];
@@ -88,7 +89,7 @@ static bool place_expectation(Plan *plan, const SharedBuffers *shared, size_t fi
     return ok;
 }
 
-static void add_random(Plan *plan) {
+static void add_random(DispatchPlan *plan) {
     InputSurvey survey = {0};
     for (size_t i = 0; i < plan->given.count; i++) {
         const Dispatch *dispatch = &plan->given.items[i];
@@ -109,7 +110,7 @@ static void add_random(Plan *plan) {
     }
 }
 
-static bool finish(Plan *plan, const DispatchFlags *common, const SharedBuffers *shared,
+static bool finish(DispatchPlan *plan, const DispatchFlags *common, const SharedBuffers *shared,
                    Error *error) {
     size_t count = plan->given.count;
     if (!shared_buffers_settle(shared, plan, error)) {
@@ -131,8 +132,9 @@ static bool finish(Plan *plan, const DispatchFlags *common, const SharedBuffers 
     return true;
 }
 
-bool plan_shader(const char *path, const DispatchFlags *flags, Plan *plan, Error *error) {
-    *plan = (Plan){0};
+bool dispatch_plan_shader(const char *path, const DispatchFlags *flags, DispatchPlan *plan,
+                          Error *error) {
+    *plan = (DispatchPlan){0};
     VEC_PUSH(&plan->flags, (DispatchFlags){.shader = case_flags_copy(&flags->shader)});
     SharedBuffers shared = {0};
     bool ok = add_dispatch(plan, path, &shared, error) && finish(plan, flags, &shared, error);
@@ -140,8 +142,8 @@ bool plan_shader(const char *path, const DispatchFlags *flags, Plan *plan, Error
     return ok;
 }
 
-static bool add_from_file(Plan *plan, const DispatchWords *dispatch, const DispatchFlags *common,
-                          SharedBuffers *shared, Error *error) {
+static bool add_from_file(DispatchPlan *plan, const DispatchWords *dispatch,
+                          const DispatchFlags *common, SharedBuffers *shared, Error *error) {
     VEC_PUSH(&plan->flags, (DispatchFlags){.shader = case_flags_copy(&common->shader)});
     DispatchFlags *flags = &plan->flags.items[plan->flags.count - 1];
     flags->shader.buffers.count = 0;
@@ -158,8 +160,9 @@ static bool add_from_file(Plan *plan, const DispatchWords *dispatch, const Dispa
            add_dispatch(plan, path, shared, error);
 }
 
-bool plan_file(const DispatchFile *file, const DispatchFlags *common, Plan *plan, Error *error) {
-    *plan = (Plan){0};
+bool dispatch_plan_file(const DispatchFile *file, const DispatchFlags *common, DispatchPlan *plan,
+                        Error *error) {
+    *plan = (DispatchPlan){0};
     VEC_RESERVE(&plan->flags, file->dispatches.count); // each dispatch points at its resources
     SharedBuffers shared = shared_buffers_new(&common->shader.buffers);
     bool ok = true;
@@ -179,11 +182,11 @@ bool plan_file(const DispatchFile *file, const DispatchFlags *common, Plan *plan
     return ok;
 }
 
-Inputs plan_inputs(const Plan *plan) {
+Inputs dispatch_plan_inputs(const DispatchPlan *plan) {
     return (Inputs){&plan->given, plan->zeros, plan->random.count > 0 ? &plan->random : NULL};
 }
 
-void plan_free(Plan *plan) {
+void dispatch_plan_free(DispatchPlan *plan) {
     FOR_EACH (dispatch, &plan->random) {
         case_free(&dispatch->test);
     }

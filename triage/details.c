@@ -1,4 +1,4 @@
-#include "triage/facts.h"
+#include "triage/details.h"
 
 #include "cli/route_flags.h"
 #include "triage/describe.h"
@@ -9,9 +9,9 @@
 #include <time.h>
 
 // It takes over the text, and leaves out one that is NULL or empty.
-static void add(Facts *facts, const char *label, char *text) {
+static void add(Details *details, const char *label, char *text) {
     if (text && *text) {
-        VEC_PUSH(facts, (Fact){label, text, NULL});
+        VEC_PUSH(details, (Detail){label, text, NULL});
     } else {
         free(text);
     }
@@ -78,55 +78,58 @@ static char *describe_variants(const Finding *finding, const Repro *repro) {
     return text_close(&text);
 }
 
-Facts facts_of(const Finding *finding, const Repro *repro) {
-    Facts facts = {0};
-    add(&facts, "Verdict", text_copy(verdict_name(finding->verdict)));
-    add(&facts, "Blame", describe_blame(repro));
-    add(&facts, "Caveat", blame_caveat(&repro->blame));
+Details details_of(const Finding *finding, const Repro *repro) {
+    Details details = {0};
+    add(&details, "Verdict", text_copy(verdict_name(finding->verdict)));
+    add(&details, "Blame", describe_blame(repro));
+    add(&details, "Caveat", blame_caveat(&repro->blame));
     if (repro_has_route(repro)) {
-        add(&facts, "Route", route_flags_text(&repro->route));
-        add(&facts, "Device", describe_device(&repro->route.device));
+        add(&details, "Route", route_flags_text(&repro->route));
+        add(&details, "Device", describe_device(&repro->route.device));
     }
-    add(&facts, "System", text_copy(repro->system));
-    add(&facts, "Processor", text_copy(repro->processor));
-    add(&facts, "Test", text_copy(finding->test_command));
-    add(&facts, "Hits", describe_hits(finding));
-    add(&facts, "Found", describe_origin(finding));
-    add(&facts, "Size", describe_size(finding, repro));
-    add(&facts, "Variants", describe_variants(finding, repro));
-    add(&facts, "Fails in", repro->runs > 0 ? describe_rate(repro) : NULL);
-    add(&facts, case_stage(&repro->test) == SHADER_FRAGMENT ? "Draw" : "Dispatch",
+    add(&details, "System", text_copy(repro->system));
+    add(&details, "Processor", text_copy(repro->processor));
+    add(&details, "Test", text_copy(finding->test_command));
+    add(&details, "Hits", describe_hits(finding));
+    add(&details, "Found", describe_origin(finding));
+    add(&details, "Size", describe_size(finding, repro));
+    add(&details, "Variants", describe_variants(finding, repro));
+    add(&details, "Fails in", repro->runs > 0 ? describe_rate(repro) : NULL);
+    add(&details, case_stage(&repro->test) == SHADER_FRAGMENT ? "Draw" : "Dispatch",
         describe_dispatch(repro));
-    add(&facts, "Layout", describe_layout(&repro->test.layout));
-    add(&facts, "Signature", text_copy(finding->signature));
-    add(&facts, "Status", listing_marks(finding));
-    add(&facts, "Was fixed", finding->regression ? text_format("by %s", finding->fixed_by) : NULL);
-    add(&facts, "Known", text_copy(finding->known ? NULL : "no: nothing in the catalogue matches"));
+    add(&details, "Layout", describe_layout(&repro->test.layout));
+    add(&details, "Signature", text_copy(finding->signature));
+    add(&details, "Status", listing_marks(finding));
+    add(&details, "Was fixed",
+        finding->regression ? text_format("by %s", finding->fixed_by) : NULL);
+    add(&details, "Known",
+        text_copy(finding->known ? NULL : "no: nothing in the catalogue matches"));
     if (finding->status == STATUS_FILED && finding->reference) {
-        VEC_PUSH(&facts,
-                 (Fact){"Filed at", text_copy(finding->reference),
-                        text_copy(is_web_address(finding->reference) ? finding->reference : NULL)});
+        VEC_PUSH(
+            &details,
+            (Detail){"Filed at", text_copy(finding->reference),
+                     text_copy(is_web_address(finding->reference) ? finding->reference : NULL)});
     } else if (finding->status == STATUS_DUPLICATE && finding->reference) {
-        VEC_PUSH(&facts, (Fact){"Same as", text_copy(finding->reference),
-                                text_format("#%s", finding->reference)});
+        VEC_PUSH(&details, (Detail){"Same as", text_copy(finding->reference),
+                                    text_format("#%s", finding->reference)});
     }
-    add(&facts, "Against", text_copy(finding->against));
-    add(&facts, "Note", text_copy(finding->note));
-    return facts;
+    add(&details, "Against", text_copy(finding->against));
+    add(&details, "Note", text_copy(finding->note));
+    return details;
 }
 
-Facts facts_of_fault(const Finding *finding, const Repro *repro, const FaultSite *site) {
-    Facts facts = {0};
-    add(&facts, "Where", explain_site(site));
-    add(&facts, "Cure", explain_cures(finding, repro));
-    add(&facts, "Cause", explain_cause(finding));
-    return facts;
+Details details_of_fault(const Finding *finding, const Repro *repro, const FaultSite *site) {
+    Details details = {0};
+    add(&details, "Where", explain_site(site));
+    add(&details, "Cure", explain_cures(finding, repro));
+    add(&details, "Cause", explain_cause(finding));
+    return details;
 }
 
-void facts_free(Facts *facts) {
-    FOR_EACH (fact, facts) {
-        free(fact->text);
-        free(fact->link);
+void details_free(Details *details) {
+    FOR_EACH (detail, details) {
+        free(detail->text);
+        free(detail->link);
     }
-    VEC_FREE(facts);
+    VEC_FREE(details);
 }

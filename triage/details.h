@@ -1,4 +1,4 @@
-// A finding's particulars as labelled lines, for `triage show` and the HTML report.
+// A finding's details as labelled lines, for `triage show` and the HTML report.
 #pragma once
 
 #include "triage/fault_site.h"
@@ -7,12 +7,12 @@ typedef struct {
     const char *label;
     char *text;
     char *link; // where the text leads on a page: a web address, or # and an id; else NULL
-} Fact;
+} Detail;
 
-typedef VEC(Fact) Facts;
+typedef VEC(Detail) Details;
 
 // Those that apply. `repro` is one of the finding's.
-Facts facts_of(const Finding *finding, const Repro *repro);
+Details details_of(const Finding *finding, const Repro *repro);
 // Those that explain the bug, and so come before its code: its place, its cures and its cause.
-Facts facts_of_fault(const Finding *finding, const Repro *repro, const FaultSite *site);
-void facts_free(Facts *facts);
+Details details_of_fault(const Finding *finding, const Repro *repro, const FaultSite *site);
+void details_free(Details *details);

@@ -5,9 +5,9 @@
 typedef struct {
     const GroupCall *call;
     bool dot_product;
-} Sample;
+} SampleOp;
 
-static Id build_sample(Builder *builder, Sample sample) {
+static Id build_sample(Builder *builder, SampleOp sample) {
     Module *module = builder->module;
     if (sample.dot_product) {
         Id one = declare_u32(module, 1);
@@ -24,7 +24,7 @@ static Id build_sample(Builder *builder, Sample sample) {
 }
 
 // Writes to a buffer, and keeps the result of the sample if there is one.
-static Case probe_case(Sample sample, uint32_t version) {
+static Case sample_case(SampleOp sample, uint32_t version) {
     Builder builder = builder_new_shader(version, (uint32_t[]){1, 1, 1});
     Module *module = builder.module;
     Id zero = declare_u32(module, 0);
@@ -42,8 +42,8 @@ static Case probe_case(Sample sample, uint32_t version) {
     return test;
 }
 
-static bool translates(const StageCall *call, Sample sample, uint32_t version, Error *error) {
-    Case test = probe_case(sample, version);
+static bool translates(const StageCall *call, SampleOp sample, uint32_t version, Error *error) {
+    Case test = sample_case(sample, version);
     Translation translation = stage_translate(call, &test);
     bool ok =
         translation.verdict == VERDICT_AGREE ||
@@ -54,7 +54,7 @@ static bool translates(const StageCall *call, Sample sample, uint32_t version, E
     return ok;
 }
 
-bool probe_stage(const StageCall *call, Target *target, Error *error) {
+bool narrow_by_samples(const StageCall *call, Target *target, Error *error) {
     const GroupCall samples[] = {
         {.op = GROUP_IADD, .type = TYPE_U32},
         {.op = GROUP_ROTATE, .type = TYPE_U32},
@@ -62,23 +62,23 @@ bool probe_stage(const StageCall *call, Target *target, Error *error) {
         {.op = GROUP_QUAD_ANY, .type = TYPE_BOOL},
         {.op = GROUP_PARTITION, .type = TYPE_U32},
     };
-    if (!translates(call, (Sample){0}, SPIRV_VERSION(3), error)) {
+    if (!translates(call, (SampleOp){0}, SPIRV_VERSION(3), error)) {
         return false;
     }
     // glslang 12 gives HLSL's buffers a decoration that SPIR-V 1.4 removed.
     Error refusal;
     if (target->max_spirv_version > SPIRV_VERSION(3) &&
-        !translates(call, (Sample){0}, SPIRV_VERSION(4), &refusal)) {
+        !translates(call, (SampleOp){0}, SPIRV_VERSION(4), &refusal)) {
         target->max_spirv_version = SPIRV_VERSION(3);
     }
     for (size_t i = 0; i < COUNT_OF(samples); i++) {
         if (target_has_call(target, &samples[i]) &&
-            !translates(call, (Sample){.call = &samples[i]}, SPIRV_VERSION(3), &refusal)) {
+            !translates(call, (SampleOp){.call = &samples[i]}, SPIRV_VERSION(3), &refusal)) {
             target->features &= ~FEATURE_BIT(group_call_feature(&samples[i]));
         }
     }
     if (target_has(target, FEATURE_DOT_PRODUCT) &&
-        !translates(call, (Sample){.dot_product = true}, SPIRV_VERSION(3), &refusal)) {
+        !translates(call, (SampleOp){.dot_product = true}, SPIRV_VERSION(3), &refusal)) {
         target->features &= ~FEATURE_BIT(FEATURE_DOT_PRODUCT);
     }
     return true;

@@ -85,9 +85,8 @@ static void print_whole_repro(const Repro *repro) {
     print_section("The source that the blamed stage went through",
                   artefacts_source_text(&repro->translation.artefacts));
     FOR_EACH (artefact, &repro->attachments) {
-        print_section(artefact->name, artefact->language == LANGUAGE_LISTING
-                                            ? artefact_text(artefact)
-                                            : NULL);
+        print_section(artefact->name,
+                      artefact->language == LANGUAGE_LISTING ? artefact_text(artefact) : NULL);
     }
 }
 

@@ -68,7 +68,7 @@ static void a_validators_complaint_is_reduced_replayed_and_exported(void **state
         only_finding("complaint", "rejected", "ACO's validator: Planted rule: v_planted_b32");
     const char *folder = scratch_path("complaint");
     EXPECT_RUN(1, "Planted rule: v1", "triage", "replay", folder);
-    EXPECT_RUN(0, "fixed", "triage", "replay", folder, "--env", "MEDDLE=");
+    EXPECT_RUN(0, "it failed with MEDDLE=", "triage", "replay", folder, "--env", "MEDDLE=");
     EXPECT_RUN(0, "repro.c        shows the bug", "triage", "export", folder, id, "-o",
                scratch_path("bug"));
     assert_contains(keep_text(contents_of(scratch_path("bug/issue.md"))),

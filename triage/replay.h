@@ -6,7 +6,7 @@
 typedef enum {
     REPLAY_REPRODUCES,
     REPLAY_FIXED,
-    REPLAY_PASSES,  // on a route without the blamed component, which says nothing of a fix
+    REPLAY_PASSES,  // without the blamed component, or as unfixed.h says: that shows no fix
     REPLAY_CHANGED, // it fails, but with another verdict or at another kind of step
     REPLAY_CANNOT_TELL,
     REPLAY_OUTCOME_COUNT,

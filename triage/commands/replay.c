@@ -4,7 +4,9 @@
 #include "cli/route_flags.h"
 #include "triage/commands/commands.h"
 #include "triage/commands/common.h"
+#include "triage/export/record.h"
 #include "triage/identity/fix.h"
+#include "triage/unfixed.h"
 
 #include <unistd.h>
 
@@ -23,6 +25,7 @@ typedef struct {
     bool quiet;
     bool json;
     bool yes;
+    Arguments affected; // no flag: the versions that an exported folder lists
 } ReplayFlags;
 
 typedef struct {
@@ -168,6 +171,10 @@ static bool replay_variant(const Finding *finding, const char *named, const Repl
         return false;
     }
     Replay replay = replay_finding(finding, &route, &options);
+    if (!flags->build) { // whoever names a build vouches that it is a new one
+        unfixed_check(replay_repro(finding, &options), &route, &flags->affected, &options.backend,
+                      &replay);
+    }
     VEC_PUSH(&replays->outcomes, replay.outcome);
     if (flags->record && replay.outcome == REPLAY_FIXED && !replays->build) {
         replays->build = flags->build ? text_copy(flags->build)
@@ -310,6 +317,7 @@ int command_replay(int argc, char **argv) {
     }
     flags.options.backend = flags.routes.options;
     flags.options.backend.show_output = !flags.quiet;
+    flags.affected = record_affected_versions(operands.items[0]);
     Tally tally = {.results = json_array(), .in_detail = operands.count == 2};
     Findings findings = {0};
     Error error;
@@ -331,6 +339,7 @@ int command_replay(int argc, char **argv) {
     json_decref(tally.results);
     store_close(tally.store);
     findings_free(&findings);
+    arguments_free(&flags.affected);
     route_flags_free(&flags.routes);
     return status;
 }

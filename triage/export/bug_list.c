@@ -44,12 +44,6 @@ struct BugList {
     VEC(Bug) bugs;
 };
 
-// "26.2" is part of "26.2.3", but "2.1" is not of "2.10".
-static bool version_is_within(const char *version, const char *release) {
-    return version && release && text_starts_with(version, release) &&
-           !isalnum((unsigned char)version[strlen(release)]);
-}
-
 static bool is_current(const Bug *bug) {
     const json_t *versions = json_object_get(bug->record, "affected_versions");
     const json_t *current = json_object_get(bug->component, "current");
@@ -244,12 +238,27 @@ static const char *name_version(const Bug *bug, const char *version) {
     return version;
 }
 
+static int newest_first(const void *left, const void *right) {
+    return strverscmp(*(char *const *)right, *(char *const *)left);
+}
+
 static void print_versions(FILE *out, const Bug *bug) {
     const json_t *versions = json_object_get(bug->record, "affected_versions");
+    Arguments names = {0};
     for (size_t i = 0; i < json_array_size(versions); i++) {
-        fputs(i > 0 ? ", " : "", out);
-        print_prose(out, name_version(bug, json_string_value(json_array_get(versions, i))));
+        const char *name = name_version(bug, json_string_value(json_array_get(versions, i)));
+        if (name) {
+            arguments_add(&names, "%s", name);
+        }
     }
+    if (names.count > 1) {
+        qsort((void *)names.items, names.count, sizeof *names.items, newest_first);
+    }
+    FOR_EACH (name, &names) {
+        fputs(name == names.items ? "" : ", ", out);
+        print_prose(out, *name);
+    }
+    arguments_free(&names);
 }
 
 static void print_link(FILE *out, const char *text, const char *path, const Bug *bug) {

@@ -72,7 +72,12 @@ static void print_remarks(FILE *out, const Remarks *remarks) {
     }
     print_remark(out, "**Arguable:**", said[REMARK_ARGUABLE], "");
     print_remark(out, "**The same bug** as", said[REMARK_DUPLICATE_OF], ", so file them together.");
-    print_remark(out, "**Also in:**", said[REMARK_SHARED_WITH], ".");
+    Arguments sharers = remarks_sharers(remarks);
+    FOR_EACH (sharer, &sharers) {
+        fputs(sharer == sharers.items ? "\n\n**Also in:** " : ", ", out);
+        markdown_text(out, *sharer);
+    }
+    arguments_free(&sharers);
     print_remark(out, "**Note:**", said[REMARK_NOTE], "");
     print_remark(out, "**Second opinion:**", said[REMARK_AGREES], ".");
     char *heading = said[REMARK_SEARCHED]

@@ -7,6 +7,7 @@
 #include "triage/export/bundle.h"
 #include "triage/export/traits.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <unistd.h>
@@ -263,4 +264,25 @@ bool record_list_folders(const char *directory, Arguments *folders, Error *error
     }
     free((void *)names);
     return true;
+}
+
+Arguments record_affected_versions(const char *directory) {
+    char *path = text_format("%s/" RECORD_NAME, directory);
+    json_t *record = json_file_read(path, &(Error){0});
+    const json_t *listed = json_object_get(record, "affected_versions");
+    Arguments versions = {0};
+    for (size_t i = 0; i < json_array_size(listed); i++) {
+        const char *version = json_string_value(json_array_get(listed, i));
+        if (version) {
+            arguments_add(&versions, "%s", version);
+        }
+    }
+    json_decref(record);
+    free(path);
+    return versions;
+}
+
+bool version_is_within(const char *version, const char *release) {
+    return version && release && *release && text_starts_with(version, release) &&
+           !isalnum((unsigned char)version[strlen(release)]);
 }

@@ -184,11 +184,19 @@ static bool lacks_its_loop(const Lookup *lookup, const Repro *entry) {
            !shape_has_word(lookup->shape, "loop", strlen("loop"));
 }
 
+static bool stops_compiler(Verdict verdict) {
+    return verdict == VERDICT_CRASH || verdict == VERDICT_REJECTED;
+}
+
 static Fit fit_of(const Lookup *lookup, const Finding *entry) {
     const Finding *finding = lookup->finding;
     const Repro *repro = lookup->repro;
     const Repro *known = &entry->original;
-    bool same_verdict = finding->verdict == entry->verdict;
+    // Bad code from a shared pass crashes one backend, and is refused by another.
+    bool is_shared = strcmp(repro->blame.component.name, known->blame.component.name) != 0;
+    bool same_verdict =
+        finding->verdict == entry->verdict ||
+        (is_shared && stops_compiler(finding->verdict) && stops_compiler(entry->verdict));
     if (same_verdict && repro_has_same_module(repro, known)) {
         return FIT_MODULE;
     }

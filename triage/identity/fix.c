@@ -2,6 +2,7 @@
 
 #include "base/arguments.h"
 #include "triage/identity/signature.h"
+#include "triage/unfixed.h"
 
 #include <inttypes.h>
 #include <xxhash.h>
@@ -95,19 +96,6 @@ static void write_command(FILE *name, const char *command) {
     arguments_free(&words);
 }
 
-// Only a run tells a translator's version.
-static void write_version(FILE *name, const Repro *repro, Backend *backend) {
-    JudgeOptions options = {.no_reruns = true, .stage_limit = repro->blame.step + 1};
-    Judgement judgement;
-    if (judge(backend, &repro->test, &options, &judgement, &(Error){0})) {
-        const Component *last = &judgement.blame.component;
-        if (strcmp(last->name, repro->blame.component.name) == 0 && *last->version) {
-            fprintf(name, " %s", last->version);
-        }
-        judgement_free(&judgement);
-    }
-}
-
 char *fix_build_name(const Finding *finding, const Route *route, const BackendOptions *options) {
     const Repro *repro = finding_repro(finding);
     const char *component = repro->blame.component.name;
@@ -126,7 +114,9 @@ char *fix_build_name(const Finding *finding, const Route *route, const BackendOp
     } else if (command) {
         write_command(name.file, command);
     } else if (backend) {
-        write_version(name.file, repro, backend);
+        char *version = translator_version(repro, backend);
+        fprintf(name.file, "%s%s", version ? " " : "", version ? version : "");
+        free(version);
     }
     backend_close(backend);
     return text_close(&name);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "backends/edges.h"
+#include "backends/emulator/code_features.h"
 #include "backends/route.h"
 
 #include <signal.h>
@@ -41,6 +42,7 @@ typedef struct {
     // If not NULL: once it is set, the step in flight is abandoned and the call fails.
     const volatile sig_atomic_t *interrupted;
     Edges *edges; // if not NULL, those that each step takes are added to it
+    CodeFeatures *code_features; // if not NULL and empty, it gets those of the next run that has any
 } BackendOptions;
 
 typedef struct Backend Backend;

@@ -20,6 +20,8 @@ typedef struct {
     int signal;
     char frames[2048]; // as StepResult.frames
     Edges edges;
+    bool wants_code_features;
+    CodeFeatures code_features;
 } WorkerStatus;
 
 typedef enum {

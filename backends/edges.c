@@ -26,7 +26,7 @@ static void move_counters(uint8_t *from, size_t count, Edges *to, size_t first_s
             memcpy(&any, from + start, sizeof any);
         }
         for (size_t i = start; any && i < end; i++) {
-            uint8_t *sum = &to->counters[(first_slot + i) % EDGE_SLOTS];
+            uint8_t *sum = &to->counters[(first_slot + i) % EDGE_COUNTERS];
             *sum = (uint8_t)MIN(*sum + from[i], UINT8_MAX);
             from[i] = 0;
         }
@@ -45,7 +45,7 @@ void edges_flush(Edges *shared) {
 void edges_collect(Edges *shared, Edges *total) {
     if (total && shared->instrumented > 0) {
         total->instrumented = shared->instrumented;
-        move_counters(shared->counters, MIN(shared->instrumented, EDGE_SLOTS), total, 0);
+        move_counters(shared->counters, MIN(shared->instrumented, EDGE_COUNTERS), total, 0);
     }
 }
 
@@ -69,8 +69,8 @@ HOOK void __sanitizer_cov_8bit_counters_init(uint8_t *start, uint8_t *end) {
     modules[module_count++] = (CountedModule){start, (size_t)(end - start)};
 }
 
-// The rest tell of comparisons and addresses, which a mutator of tapes has no use for.
-// Their C names differ, since GCC knows some of the real ones with their parameters.
+// The rest report comparisons and addresses, which a mutator of tapes has no use for. Their C names
+// differ, since GCC knows some of the real ones with their parameters.
 #define IGNORED_HOOK(name)                                           \
     HOOK void ignore_##name(void) __asm__("__sanitizer_cov_" #name); \
     void ignore_##name(void) {                                       \

@@ -4,13 +4,13 @@
 #include "base/base.h"
 
 enum {
-    EDGE_SLOTS = 1 << 17 // in larger code, edges share them
+    EDGE_COUNTERS = 1 << 17 // in larger code, edges share them
 };
 
 // Plain data. {0} is empty.
 typedef struct {
     uint64_t instrumented; // edges in the code that the worker has loaded
-    uint8_t counters[EDGE_SLOTS];
+    uint8_t counters[EDGE_COUNTERS];
 } Edges;
 
 // In a worker: moves the code's own counters to `shared`. A signal handler may call it.

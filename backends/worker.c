@@ -22,7 +22,7 @@ enum {
     OPEN_SECONDS = 60,
     CLOSE_SECONDS = 2,
     DYING_SECONDS = 5,
-    // A stage lies blocked while its programs run, and times each of them itself.
+    // A stage is blocked while its programs run, and times each of them itself.
     PROGRAMS_IN_A_STAGE = 4,
 };
 
@@ -161,7 +161,8 @@ static void show_log(int log) {
     }
 }
 
-// A compiler's complaint may be followed by a dump of the whole shader. Else the end tells most.
+// A compiler's complaint may be followed by a dump of the whole shader. Without one, the end of the
+// log is the useful part.
 static off_t telling_offset(int log, off_t size) {
     size_t length = (size_t)MIN(size, COMPLAINT_REACH);
     char *head = mem_zeroed(length + 1, 1);
@@ -250,6 +251,16 @@ static bool send_request(Worker *worker, const Channel *channel, const Message *
     return sent;
 }
 
+static void collect_code_features(const Worker *worker) {
+    CodeFeatures *shared = &worker->status->code_features;
+    shared->count = MIN(shared->count, MOST_CODE_FEATURES); // a driver may have scribbled on it
+    if (worker->options.code_features && shared->count > 0) {
+        memcpy(worker->options.code_features, shared,
+               offsetof(CodeFeatures, items) + shared->count * sizeof *shared->items);
+    }
+    memset(shared, 0, offsetof(CodeFeatures, items));
+}
+
 CallEnd worker_call(Worker *worker, Message *request, Message *reply, StepResult *result) {
     Request kind = request->envelope.request;
     double timeout =
@@ -257,11 +268,14 @@ CallEnd worker_call(Worker *worker, Message *request, Message *reply, StepResult
     request->envelope.timeout = timeout;
     worker->status->component = result->component;
     worker->status->dispatching = false;
+    worker->status->wants_code_features =
+        worker->options.code_features && worker->options.code_features->count == 0;
     double start = clock_seconds();
     Channel channel = begin_call(worker, kind, kind == REQUEST_OPEN ? OPEN_SECONDS : timeout);
     *reply = (Message){0};
     bool answered = send_request(worker, &channel, request) && channel_receive(&channel, reply);
     edges_collect(&worker->status->edges, worker->options.edges);
+    collect_code_features(worker);
     if (answered) {
         result->log = take_log(worker);
         return CALL_ANSWERED;
@@ -344,7 +358,7 @@ void worker_stop(Worker *worker) {
         return;
     }
     if (worker->process) {
-        // A driver gets the chance to let go of its device in good order.
+        // A driver gets the chance to close its device cleanly.
         Channel channel = begin_call(worker, REQUEST_CLOSE, CLOSE_SECONDS);
         if (channel_send(&channel, &(Message){.envelope.request = REQUEST_CLOSE})) {
             wait_for_worker(worker, POLLIN);

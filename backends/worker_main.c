@@ -15,7 +15,7 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-// A worker that has grown by this much is taken to leak, and is replaced.
+// A worker that has grown by this much is assumed to leak, and is replaced.
 static const long GROWTH_LIMIT_KIB = 1024L * 1024;
 
 static const useconds_t HOLD_MICROSECONDS = 100;
@@ -168,6 +168,7 @@ static void execute(const Server *server, const Message *request, Case *test, Me
         .source = request->text,
         .lane_steps = request->envelope.lane_steps,
         .attachments = request->envelope.attach ? &attachments : NULL,
+        .features = status->wants_code_features ? &status->code_features : NULL,
     };
     driver = status->component;
     runner = (Component){0};

@@ -77,9 +77,9 @@ static void check_program(const Options *options, Target target, uint64_t index,
     }
     Error why;
     Coverage *coverage = &totals->by_size[__builtin_ctz(test.subgroup.size)];
-    SoundnessTrial trial = {options->seed ^ index, options->schedules, coverage, 0};
-    Soundness soundness = soundness_check(&test, &trial, &why);
-    totals->differing += trial.differing;
+    SoundnessCheck check = {options->seed ^ index, options->schedules, coverage, 0};
+    Soundness soundness = soundness_check(&test, &check, &why);
+    totals->differing += check.differing;
     if (totals->outcomes[soundness]++ < FAILURES_SHOWN && soundness != SOUND) {
         report_failure(options, index, &test, soundness, &why);
     }

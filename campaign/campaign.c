@@ -1,4 +1,4 @@
-// Starts a campaign's threads, keeps its time, and saves its progress.
+// Starts a campaign's threads, enforces its time limit, and saves its progress.
 #include "campaign/state.h"
 
 #include "triage/lost_case.h"
@@ -240,6 +240,7 @@ static Reached count_reached(Campaign *campaign) {
         Reached reached = guidance_reached(campaign->guidance, route);
         campaign->run.routes.items[route].reached = reached;
         total.features += reached.features;
+        total.code_features += reached.code_features;
         total.edges += reached.edges;
         total.corpus += reached.corpus;
     }

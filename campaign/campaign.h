@@ -1,4 +1,5 @@
-// One run of a campaign: threads that fuzz, and the calls with which a command steers and watches.
+// One run of a campaign: threads that fuzz, and the calls with which a command controls and watches
+// it.
 #pragma once
 
 #include "campaign/against.h"
@@ -29,6 +30,7 @@ typedef struct {
     bool no_steering;
     bool until_finding;  // end at the first new one
     const char *engine;  // as engine_find gives it, for a guided run; else NULL
+    bool guides_all;     // else only the routes whose executor `gives_features`
     bool count_features; // even without guidance
 } CampaignOptions;
 

@@ -6,6 +6,7 @@ Backend *fuzzer_open(Fuzzer *fuzzer, const Route *route, Error *error) {
     if (fuzzer->feedback) {
         feedback_clear(fuzzer->feedback);
         options.edges = &fuzzer->feedback->edges;
+        options.code_features = &fuzzer->feedback->code;
     }
     return backend_open(route, &options, error);
 }
@@ -20,7 +21,7 @@ Backend *fuzzer_backend(Fuzzer *fuzzer, size_t route) {
         Error error;
         *backend = fuzzer_open(fuzzer, &campaign->routes.items[route].route, &error);
         if (!*backend) {
-            route_stumble(campaign, route, &error);
+            route_failed_to_start(campaign, route, &error);
         }
     }
     return *backend;
@@ -69,7 +70,7 @@ bool run_simulate_compare(Fuzzer *fuzzer, size_t route, Backend *backend, const 
         if (campaign->halted) {
             route_cut_short(campaign, route);
         } else if (backend_usable(backend, &error)) {
-            route_stumble(campaign, route, &error);
+            route_failed_to_start(campaign, route, &error);
         } else {
             route_set_aside(campaign, route, error.message);
         }
@@ -81,8 +82,7 @@ bool run_simulate_compare(Fuzzer *fuzzer, size_t route, Backend *backend, const 
     }
     if (verdict_fails(judgement->verdict) && !backend_usable(backend, &error)) {
         route_set_aside(campaign, route, error.message);
-        if (judgement->step.loss ==
-            LOSS_NONE) { // it could not be rerun, and may be the reset's doing
+        if (judgement->step.loss == LOSS_NONE) { // not rerun, so the reset may have caused it
             judgement_free(judgement);
             return false;
         }

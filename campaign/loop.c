@@ -1,4 +1,5 @@
-// The fuzz loop. fuzz_program, at the end, has its steps; the other tasks are in prelude.c.
+// The fuzz loop. fuzz_program, at the end, shows its whole course; the other tasks are in
+// prelude.c.
 #include "campaign/state.h"
 
 static bool choose_recipe(Fuzzer *fuzzer, const Task *task, const Backend *backend,
@@ -33,7 +34,8 @@ static void learn(Fuzzer *fuzzer, size_t route, const Recipe *recipe, const Judg
     if (judgement->verdict == VERDICT_HANG || judgement->step.loss != LOSS_NONE) {
         feedback_clear(fuzzer->feedback);
     }
-    guidance_learn(guidance, fuzzer->job, route, recipe, fuzzer->feedback);
+    guidance_learn(guidance, fuzzer->job, route, recipe, fuzzer->feedback,
+                   verdict_fails(judgement->verdict));
 }
 
 // The backend on which to run a program that was made for the task's route; or NULL.

@@ -49,7 +49,8 @@ static bool label_finding(Finding *finding, Store *store, const Against *against
 
 bool outcome_label(Outcome *outcome, Store *store, const Against *against,
                    const BackendOptions *options, Error *error) {
-    // Ctrl-C is how an endless run ends, so it leaves some time for labels, but none for a hang.
+    // Ctrl-C is how an endless run ends, so findings are still labelled after it, but only for a
+    // limited time.
     BackendOptions backend = *options;
     backend.interrupted = outcome->interrupted ? NULL : options->interrupted;
     double deadline = clock_seconds() + LABEL_SECONDS_AFTER_INTERRUPT;

@@ -141,7 +141,7 @@ static void count_failure(Campaign *campaign, size_t route, uint32_t weight, con
     }
 }
 
-void route_stumble(Campaign *campaign, size_t route, const Error *error) {
+void route_failed_to_start(Campaign *campaign, size_t route, const Error *error) {
     count_failure(campaign, route, failure_weight(VERDICT_HANG), error->message);
 }
 

@@ -121,7 +121,7 @@ void schedule_done(Fuzzer *fuzzer, const Task *task);
 // Notes a generated program's verdict, and sets aside a route that fails on everything.
 void schedule_observe(Fuzzer *fuzzer, size_t route, const Judgement *judgement, const char *origin);
 // The same for a worker that could not be started: one such failure must not end a long run.
-void route_stumble(Campaign *campaign, size_t route, const Error *error);
+void route_failed_to_start(Campaign *campaign, size_t route, const Error *error);
 // These set the route's `checked` and `cut_short`.
 void route_checked(Campaign *campaign, size_t route);
 void route_cut_short(Campaign *campaign, size_t route);

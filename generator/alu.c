@@ -19,8 +19,7 @@ Value combine(Generator *gen, uint32_t choice, Value a, Value b) {
                                           : integer_combine(gen, choice, a, b);
 }
 
-// Some exact operation on one value. Further operands, if it has any, meet the needs.
-static Value modify(Generator *gen, Value a, Needs needs) {
+Value modify(Generator *gen, Value a, Needs needs) {
     if (a.type.scalar == SCALAR_BOOL) {
         return APPLY(gen, SpvOpLogicalNot, a.type, a);
     }

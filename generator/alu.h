@@ -7,6 +7,8 @@
 uint32_t pick_operation(Generator *gen);
 // Some exact operation on two values of one type. Neither is a special float.
 Value combine(Generator *gen, uint32_t choice, Value a, Value b);
+// Some exact operation on one value. Further operands, if it has any, meet the needs.
+Value modify(Generator *gen, Value a, Needs needs);
 // Uses the value once, where a compiler may be tempted to compute it for only some lanes: as one
 // arm of a select, or the second operand of && or ||.
 Value use_conditionally(Generator *gen, Value value);

@@ -61,7 +61,7 @@ static Value find_bit(Generator *gen, GroupOp op) {
 }
 
 static Value extract_bit(Generator *gen, GroupOp op) {
-    Request request = {op, FORM_PLAIN, pick_ballot(gen, false)};
+    OpRequest request = {op, FORM_PLAIN, pick_ballot(gen, false)};
     Value index = frame_value(gen, FRAME_LANE);
     if (chance(gen, 75)) {
         index = pick(gen, TYPE_U32, needs_safe(gen));
@@ -90,7 +90,7 @@ Value query_ballot(Generator *gen, GroupOp op, GroupForm form) {
     default: {
         // A scan counts no bit past the lane's own, which is all that the specs disagree on.
         bool whole = form != FORM_PLAIN && has_trait(gen, TRAIT_WHOLE_MASK);
-        return gen_request(gen, &(Request){op, form, pick_ballot(gen, !whole)}, NULL, NULL);
+        return gen_request(gen, &(OpRequest){op, form, pick_ballot(gen, !whole)}, NULL, NULL);
     }
     }
 }

@@ -2,8 +2,8 @@
 
 #include "generator/conditions.h"
 #include "generator/lanes.h"
+#include "generator/lvalues.h"
 #include "generator/selection.h"
-#include "generator/slots.h"
 #include "generator/statements.h"
 
 bool statement_if(Generator *gen) {
@@ -13,7 +13,7 @@ bool statement_if(Generator *gen) {
     bool region = chance(gen, 60) && can_open_region(gen) && gen->context.tangle == TANGLE_OPEN;
     Value condition =
         region ? pick_open_condition(gen) : pick_branch_condition(gen, pick_uniformity(gen));
-    // In the lanes that take the first arm, this is as good as any value.
+    // A value that is defined only in the lanes that take the first arm.
     Value half_defined = {0};
     if (trait_chance(gen, TRAIT_UNDEFINED, 30) && !region && !gen->context.in_region) {
         Value value = pick(gen, pick_type(gen), needs_safe(gen));
@@ -54,7 +54,8 @@ bool statement_partial_value(Generator *gen) {
     }
     Value condition = pick_condition(gen, VARIES_BY_LANE);
     Value nothing = undefined_value(gen, pick_type(gen));
-    uint32_t slot = slot_declare(gen, pick_slot_kind(gen), nothing, facts_forget(nothing.facts));
+    uint32_t lvalue =
+        lvalue_declare(gen, pick_lvalue_kind(gen), nothing, facts_forget(nothing.facts));
     Construct construct;
     construct_begin(gen, &construct, CONSTRUCT_SELECTION, condition.facts.uniformity);
     Join arm = join_new(gen);
@@ -64,11 +65,11 @@ bool statement_partial_value(Generator *gen) {
     construct_enter(gen, &construct, &arm);
     statements(gen, below(gen, 3));
     Value value = pick(gen, nothing.type, needs_safe(gen));
-    slot_write(gen, slot, value);
+    lvalue_write(gen, lvalue, value);
     join_branch(gen, &construct.merge);
     construct_end(gen, &construct);
 
-    Value partial = slot_release(gen);
+    Value partial = lvalue_release(gen);
     partial.facts = facts_merge(partial.facts, value.facts);
     read_defined_lanes(gen, partial, condition);
     return true;

@@ -2,8 +2,8 @@
 
 #include "generator/jumps.h"
 #include "generator/loops.h"
+#include "generator/lvalues.h"
 #include "generator/outputs.h"
-#include "generator/slots.h"
 #include "generator/statements.h"
 
 enum {
@@ -14,16 +14,16 @@ enum {
 typedef struct {
     Value values[MAX_PARAMETERS];
     uint32_t count;
-    const Slot *variable; // passed by pointer after the values, or NULL
-} Arguments;
+    const Lvalue *variable; // passed by pointer after the values, or NULL
+} CallArguments;
 
 static void function_begin(Generator *gen, Construct *function) {
     construct_begin(gen, function, CONSTRUCT_FUNCTION, UNIFORM_IN_WORKGROUP);
     gen->context = function->inner;
     gen->context.unflushed = 0;
-    gen->context.slot_count = 0;
+    gen->context.lvalue_count = 0;
     gen->context.writable = 0;
-    gen->context.carry = NO_SLOT;
+    gen->context.carry = NO_LVALUE;
     gen->context.condition = gen->context.counter = (Value){0};
     checksum_begin(gen);
 }
@@ -41,12 +41,12 @@ static Value pick_argument(Generator *gen, ValueType type, bool reusable) {
     return pick(gen, type, needs);
 }
 
-static const Slot *pick_variable(Generator *gen) {
-    for (uint32_t index = 0; index < gen->context.slot_count; index++) {
-        const Slot *slot = &gen->frame->slots[index];
-        if (slot->kind != SLOT_PHI && slot->storage == SpvStorageClassFunction && !slot->reserved &&
-            slot_is_writable(gen, index)) {
-            return slot;
+static const Lvalue *pick_variable(Generator *gen) {
+    for (uint32_t index = 0; index < gen->context.lvalue_count; index++) {
+        const Lvalue *lvalue = &gen->frame->lvalues[index];
+        if (lvalue->kind != LVALUE_PHI && lvalue->storage == SpvStorageClassFunction &&
+            !lvalue->reserved && lvalue_is_writable(gen, index)) {
+            return lvalue;
         }
     }
     return NULL;
@@ -57,7 +57,7 @@ static Id result_type_id(Generator *gen, Value result) {
 }
 
 // Moves the cursor into a new function, whose parameters become its first entries.
-static Id enter_function(Generator *gen, const Arguments *arguments, bool reusable,
+static Id enter_function(Generator *gen, const CallArguments *arguments, bool reusable,
                          Construct *function) {
     Module *module = gen->builder.module;
     Id types[MAX_PARAMETERS + 1];
@@ -89,15 +89,15 @@ static Id enter_function(Generator *gen, const Arguments *arguments, bool reusab
         produce(gen, parameter, NULL);
     }
     if (arguments->variable) {
-        Slot *slot = &gen->frame->slots[gen->context.slot_count];
-        *slot = *arguments->variable;
-        slot->value.id = ids[count - 1];
-        gen->context.writable |= 1U << gen->context.slot_count++;
+        Lvalue *lvalue = &gen->frame->lvalues[gen->context.lvalue_count];
+        *lvalue = *arguments->variable;
+        lvalue->value.id = ids[count - 1];
+        gen->context.writable |= 1U << gen->context.lvalue_count++;
     }
     return gen->builder.block->function->def->id;
 }
 
-static void write_callee(Generator *gen, const Arguments *arguments, bool reusable,
+static void write_callee(Generator *gen, const CallArguments *arguments, bool reusable,
                          Callee *callee) {
     Builder caller_cursor = gen->builder;
     Frame *caller = gen->frame;
@@ -137,7 +137,7 @@ static void write_callee(Generator *gen, const Arguments *arguments, bool reusab
     gen->context.whole_quads &= !function.escaped; // some lanes terminated in it
 }
 
-static void gen_call(Generator *gen, const Callee *callee, const Arguments *arguments) {
+static void gen_call(Generator *gen, const Callee *callee, const CallArguments *arguments) {
     Operand operands[MAX_PARAMETERS + 2] = {ID(callee->id)};
     size_t count = 1;
     for (size_t i = 0; i < arguments->count; i++) {
@@ -167,7 +167,7 @@ bool statement_call(Generator *gen) {
     bool reusable =
         chance(gen, gen->context.tangle == TANGLE_EXACT ? 20 : 60) && can_share_functions(gen);
     Callee callee = {.parameter_count = below(gen, MAX_PARAMETERS + 1)};
-    Arguments arguments = {.count = callee.parameter_count};
+    CallArguments arguments = {.count = callee.parameter_count};
     for (size_t i = 0; i < arguments.count; i++) {
         callee.parameters[i] = pick_type(gen);
         arguments.values[i] = pick_argument(gen, callee.parameters[i], reusable);
@@ -197,7 +197,7 @@ bool statement_call_again(Generator *gen) {
         !spend_iterations(gen, callee.iterations)) {
         return false;
     }
-    Arguments arguments = {.count = callee.parameter_count};
+    CallArguments arguments = {.count = callee.parameter_count};
     for (size_t i = 0; i < arguments.count; i++) {
         arguments.values[i] = pick_argument(gen, callee.parameters[i], true);
     }

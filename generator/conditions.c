@@ -1,6 +1,7 @@
 #include "generator/conditions.h"
 
 #include "generator/convert.h"
+#include "generator/flags.h"
 #include "generator/inputs.h"
 #include "generator/subgroup.h"
 
@@ -72,6 +73,10 @@ static Value test_key(Generator *gen) {
 
 static Value pick_term(Generator *gen, Uniformity uniformity) {
     bool varies = uniformity == VARIES_BY_LANE;
+    Value flag;
+    if (maybe_read_flag(gen, needs_of_condition(gen, uniformity), &flag)) {
+        return flag;
+    }
     if (trait_chance(gen, TRAIT_RELATED_CONDITION, 15) && varies) {
         return test_key(gen);
     }

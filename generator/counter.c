@@ -2,7 +2,7 @@
 
 #include "generator/convert.h"
 #include "generator/integers.h"
-#include "generator/slots.h"
+#include "generator/lvalues.h"
 
 // None tests for equality: a miscompiled counter that skips its end must still stop.
 typedef struct {
@@ -48,9 +48,9 @@ Counter counter_begin(Generator *gen, Value trips, Uniformity exits, bool plain)
     if (!rises) {
         facts.uniformity = MIN(facts.uniformity, trips.facts.uniformity);
     }
-    SlotKind kind = plain ? SLOT_PHI : pick_slot_kind(gen);
+    LvalueKind kind = plain ? LVALUE_PHI : pick_lvalue_kind(gen);
     return (Counter){
-        .slot = slot_declare(gen, kind, rises ? integer_constant(type, low) : high, facts),
+        .lvalue = lvalue_declare(gen, kind, rises ? integer_constant(type, low) : high, facts),
         .step = ending->direction * stride,
         .end = rises ? high : integer_constant(type, low + ending->inclusive),
         .stays = ending->stays,
@@ -59,13 +59,14 @@ Counter counter_begin(Generator *gen, Value trips, Uniformity exits, bool plain)
 }
 
 Value counter_test(Generator *gen, const Counter *counter, bool to_leave) {
-    Value value = slot_read(gen, counter->slot);
+    Value value = lvalue_read(gen, counter->lvalue);
     return gen_compare(gen, to_leave ? counter->leaves : counter->stays, value, counter->end);
 }
 
 void counter_step(Generator *gen, const Counter *counter) {
-    Value value = slot_read(gen, counter->slot);
+    Value value = lvalue_read(gen, counter->lvalue);
     bool subtracts = counter->step < 0 && !trait_chance(gen, TRAIT_LOOP_FORM, 40);
     Value step = integer_constant(value.type, subtracts ? -counter->step : counter->step);
-    slot_write(gen, counter->slot, gen_binary(gen, subtracts ? SpvOpISub : SpvOpIAdd, value, step));
+    lvalue_write(gen, counter->lvalue,
+                 gen_binary(gen, subtracts ? SpvOpISub : SpvOpIAdd, value, step));
 }

@@ -4,14 +4,14 @@
 #include "generator/values.h"
 
 typedef struct {
-    uint32_t slot;
+    uint32_t lvalue;
     int32_t step;
     Value end;
     SpvOp stays; // compares the counter with `end`
     SpvOp leaves;
 } Counter;
 
-// Declares its slot. `trips` is a small u32, and lanes leave as uniformly as `exits`. A `plain`
+// Declares its lvalue. `trips` is a small u32, and lanes leave as uniformly as `exits`. A `plain`
 // counter is a phi that counts up by 1, the only kind that the oracle bounds under open control
 // flow.
 Counter counter_begin(Generator *gen, Value trips, Uniformity exits, bool plain);

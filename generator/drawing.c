@@ -38,7 +38,8 @@ static Value quad_has_only_helpers(Generator *gen) {
     Value all = gen_select(gen, helper, word(1), word(0));
     for (uint32_t direction = 0; direction < 2; direction++) {
         Value index = word(direction);
-        Value other = gen_request(gen, &(Request){GROUP_QUAD_SWAP, FORM_PLAIN, all}, &index, NULL);
+        Value other =
+            gen_request(gen, &(OpRequest){GROUP_QUAD_SWAP, FORM_PLAIN, all}, &index, NULL);
         all = gen_binary(gen, SpvOpBitwiseAnd, all, other);
     }
     return gen_compare(gen, SpvOpINotEqual, all, word(0));
@@ -100,7 +101,7 @@ void drawing_end(Generator *gen, Id main) {
     }
 }
 
-Value load_location(Generator *gen, Location location) {
+Value load_location(Generator *gen, InputLocation location) {
     Module *module = gen->builder.module;
     ValueType type = LOCATION_TYPES[location];
     Id *variable = &gen->drawing.inputs[location];

@@ -3,11 +3,11 @@
 
 #include "generator/values.h"
 
-// Makes the draw, records the layout, and sends away the quads that cover nothing.
+// Makes the draw, records the layout, and ends the quads that cover nothing.
 void drawing_begin(Generator *gen);
 void drawing_end(Generator *gen, Id main);
 
-Value load_location(Generator *gen, Location location);
+Value load_location(Generator *gen, InputLocation location);
 // For FRAME_TILE_X and FRAME_TILE_Y.
 Value compute_tile_coordinate(Generator *gen, uint32_t axis);
 

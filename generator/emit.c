@@ -113,10 +113,14 @@ Value gen_compare(Generator *gen, SpvOp op, Value a, Value b) {
 
 Value gen_extended(Generator *gen, enum GLSLstd450 instruction, const Value *operands,
                    size_t count) {
+    return gen_extended_as(gen, instruction, operands[0].type, operands, count);
+}
+
+Value gen_extended_as(Generator *gen, enum GLSLstd450 instruction, ValueType type,
+                      const Value *operands, size_t count) {
     Id set = declare_import(gen->builder.module, "GLSL.std.450");
     Operand ids[5] = {ID(set), LITERAL(instruction)};
     Facts facts = to_operands(gen, operands, count, ids + 2);
-    ValueType type = operands[0].type;
     Inst *inst = build(&gen->builder, SpvOpExtInst, type_id(gen, type), ids, 2 + count);
     return emitted(gen, inst->id, type, facts);
 }

@@ -47,6 +47,8 @@ Value gen_instruction(Generator *gen, SpvOp op, ValueType type, const Value *ope
 // The same from GLSL.std.450, with up to three values. The result has the type of the first.
 Value gen_extended(Generator *gen, enum GLSLstd450 instruction, const Value *operands,
                    size_t count);
+Value gen_extended_as(Generator *gen, enum GLSLstd450 instruction, ValueType type,
+                      const Value *operands, size_t count);
 #define EXTENDED(gen, instruction, ...) gen_extended(gen, instruction, VALUES(__VA_ARGS__))
 // An instruction whose result has no Value: a struct, an array or a pointer.
 Id gen_aggregate(Generator *gen, SpvOp op, Id type, const Operand *operands, size_t count);

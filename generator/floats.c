@@ -113,7 +113,7 @@ Value float_operand(Generator *gen, GroupOp op, ValueType type, Needs needs) {
     return pick(gen, type, needs);
 }
 
-void float_account(const Generator *gen, const Request *request, Facts *facts) {
+void float_account(const Generator *gen, const OpRequest *request, Facts *facts) {
     if (request->op == GROUP_FADD) {
         facts->magnitude *= most_lanes(gen);
     } else if (request->op == GROUP_FMUL) {

@@ -14,6 +14,6 @@ Value float_modify(Generator *gen, Value a);
 // An operand that keeps the op exact at any subgroup size.
 Value float_operand(Generator *gen, GroupOp op, ValueType type, Needs needs);
 // Corrects the facts that an arithmetic subgroup op's result took from its operand.
-void float_account(const Generator *gen, const Request *request, Facts *facts);
+void float_account(const Generator *gen, const OpRequest *request, Facts *facts);
 // An integer that is exact if the float is, though a zero's sign or a NaN's payload be free.
 Value float_to_integer(Generator *gen, Value value);

@@ -9,7 +9,7 @@ enum {
     CONSTRUCT_INSTRUCTIONS = 25,
 };
 
-// Under maximal reconvergence every merge rejoins, and the answer matters to no one.
+// Under maximal reconvergence every merge rejoins, so the result does not matter.
 Uniformity rejoin_uniformity(const Generator *gen) {
     const Uniformity needed[] = {
         [MODE_CORE] = UNIFORM_IN_WORKGROUP,
@@ -22,7 +22,8 @@ Uniformity rejoin_uniformity(const Generator *gen) {
 bool can_nest(const Generator *gen) {
     const Context *context = &gen->context;
     return !context->single_block && context->depth < MAX_DEPTH &&
-           context->slot_count + 2 <= MAX_SLOTS && instructions_left(gen) > CONSTRUCT_INSTRUCTIONS;
+           context->lvalue_count + 2 <= MAX_LVALUES &&
+           instructions_left(gen) > CONSTRUCT_INSTRUCTIONS;
 }
 
 bool can_open_region(const Generator *gen) {
@@ -39,17 +40,17 @@ Join join_new(Generator *gen) {
     return (Join){
         .block = block_new(gen->builder.module),
         .first_entry = gen->frame->entries.count,
-        .slot_count = gen->context.slot_count,
+        .lvalue_count = gen->context.lvalue_count,
         .tangle = TANGLE_CONVERGED,
     };
 }
 
 // Entries are a stack, so those that dominate every edge are a prefix common to all of them.
 static void keep_common_entries(Generator *gen, Join *join) {
-    const Entry *entries = gen->frame->entries.items;
+    const LiveValue *entries = gen->frame->entries.items;
     size_t count = gen->frame->entries.count - join->first_entry;
     if (join->edge_count == 0) {
-        join->common = POOL_NEW(&gen->pool, Entry, count);
+        join->common = POOL_NEW(&gen->pool, LiveValue, count);
         join->common_count = count;
         for (size_t i = 0; i < count; i++) {
             join->common[i] = entries[join->first_entry + i];
@@ -68,8 +69,8 @@ void join_add(Generator *gen, Join *join) {
     keep_common_entries(gen, join);
     Edge *edge = POOL_NEW(&gen->pool, Edge, 1);
     *edge = (Edge){.from = gen->builder.block, .next = join->edges};
-    for (uint32_t i = 0; i < join->slot_count; i++) {
-        edge->slots[i] = gen->frame->slots[i].value.id;
+    for (uint32_t i = 0; i < join->lvalue_count; i++) {
+        edge->lvalues[i] = gen->frame->lvalues[i].value.id;
     }
     join->edges = edge;
     join->edge_count++;
@@ -82,12 +83,12 @@ void join_branch(Generator *gen, Join *join) {
     EFFECT(gen, SpvOpBranch, ID(join->block->label->id));
 }
 
-static Id join_slot(Generator *gen, const Join *join, uint32_t index) {
+static Id join_lvalue(Generator *gen, const Join *join, uint32_t index) {
     Id only = 0;
     bool same = true;
     for (const Edge *edge = join->edges; edge; edge = edge->next) {
-        same &= !only || edge->slots[index] == only;
-        only = edge->slots[index];
+        same &= !only || edge->lvalues[index] == only;
+        only = edge->lvalues[index];
     }
     if (same) {
         return only;
@@ -95,27 +96,27 @@ static Id join_slot(Generator *gen, const Join *join, uint32_t index) {
     Operand *operands = POOL_NEW(&gen->pool, Operand, 2 * (size_t)join->edge_count);
     size_t count = 0;
     for (const Edge *edge = join->edges; edge; edge = edge->next) {
-        operands[count++] = ID(edge->slots[index]);
+        operands[count++] = ID(edge->lvalues[index]);
         operands[count++] = ID(edge->from->label->id);
     }
     gen->instructions++;
-    Id type = type_id(gen, gen->frame->slots[index].value.type);
+    Id type = type_id(gen, gen->frame->lvalues[index].value.type);
     return build(&gen->builder, SpvOpPhi, type, operands, count)->id;
 }
 
 void join_enter(Generator *gen, const Join *join) {
     Frame *frame = gen->frame;
     block_begin(gen, join->block);
-    gen->context.slot_count = join->slot_count;
-    for (uint32_t i = 0; i < join->slot_count; i++) {
-        frame->slots[i].value.id = join_slot(gen, join, i);
+    gen->context.lvalue_count = join->lvalue_count;
+    for (uint32_t i = 0; i < join->lvalue_count; i++) {
+        frame->lvalues[i].value.id = join_lvalue(gen, join, i);
     }
     frame->entries.count = join->first_entry;
     for (size_t i = 0; i < join->common_count; i++) {
         // Lanes may bring it from different iterations.
         Value value = join->common[i].value;
         value.facts.uniformity = value.facts.fixed ? value.facts.uniformity : VARIES_BY_LANE;
-        VEC_PUSH(&frame->entries, (Entry){.value = value, .origin = join->common[i].origin});
+        VEC_PUSH(&frame->entries, (LiveValue){.value = value, .origin = join->common[i].origin});
     }
 }
 
@@ -163,8 +164,8 @@ void construct_enter(Generator *gen, const Construct *construct, const Join *arm
     gen->context.unflushed = gen->frame->entries.count;
 }
 
-static Tangle tangle_after(const Generator *gen, const Construct *construct) {
-    Tangle before = construct->outer.tangle;
+static TangleKind tangle_after(const Generator *gen, const Construct *construct) {
+    TangleKind before = construct->outer.tangle;
     bool left_together = !construct->escaped || construct->split >= rejoin_uniformity(gen);
     if (gen->plan.mode == MODE_MAXIMAL || (before == TANGLE_CONVERGED && left_together)) {
         return before;

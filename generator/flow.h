@@ -6,7 +6,7 @@
 
 typedef struct Edge {
     Block *from;
-    Id slots[MAX_SLOTS];
+    Id lvalues[MAX_LVALUES];
     struct Edge *next;
 } Edge;
 
@@ -16,10 +16,10 @@ typedef struct {
     Edge *edges;
     uint32_t edge_count;
     size_t first_entry; // the entries before this one dominate it in any case
-    uint32_t slot_count;
-    Entry *common; // the later entries that dominate every edge
+    uint32_t lvalue_count;
+    LiveValue *common; // the later entries that dominate every edge
     size_t common_count;
-    Tangle tangle; // the weakest of the edges'
+    TangleKind tangle; // the weakest of the edges'
 } Join;
 
 typedef enum {
@@ -57,11 +57,11 @@ bool can_nest(const Generator *gen);
 bool can_open_region(const Generator *gen);
 
 void block_begin(Generator *gen, Block *block);
-// The join sees the entries and slots that are there now.
+// The join sees the entries and lvalues that are there now.
 Join join_new(Generator *gen);
 // Records an edge from the cursor's block, but does not emit the branch.
 void join_add(Generator *gen, Join *join);
-// Sinks what is pending, and branches there.
+// Stores the pending values to the output, and branches there.
 void join_branch(Generator *gen, Join *join);
 // Enters the block and makes its phis. Entries that dominate it stay available.
 void join_enter(Generator *gen, const Join *join);

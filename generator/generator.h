@@ -62,6 +62,11 @@
     X(FENCE, "fence", 15)                             \
     X(RELEASE_ACQUIRE, "release-acquire", 15)         \
     X(MEMORY_MODEL, "vulkan-memory-model", 20)        \
+    X(REGISTER_PRESSURE, "register-pressure", 12)     \
+    X(MIXED_CHAIN, "mixed-chain", 35)                 \
+    X(BOOL_PHI, "bool-phi", 30)                       \
+    X(UNIFORM_ATOMIC, "uniform-atomic", 15)           \
+    X(PACKED_MOVE, "packed-move", 25)                 \
     /* Only fragment shaders have the rest. */        \
     X(DEMOTE, "demote", 60)                           \
     X(TERMINATE, "terminate", 40)                     \
@@ -79,6 +84,7 @@ typedef enum {
 } Trait;
 
 typedef uint64_t TraitSet;
+_Static_assert(TRAIT_COUNT <= 64, "a trait has a bit of a set, and a byte of one record");
 #define TRAIT_BIT(trait) ((TraitSet)1 << (trait))
 
 const char *trait_name(Trait trait);

@@ -47,7 +47,7 @@ Value clear_in_helpers(Generator *gen, Value value) {
 }
 
 // A read is guarded by a ballot, which leaves the helpers out; a query looks at no other lane.
-bool neutralize_helpers(Generator *gen, Request *request) {
+bool neutralize_helpers(Generator *gen, OpRequest *request) {
     OpShape shape = group_op_info(request->op)->shape;
     ValueType type = request->operand.type;
     uint64_t neutral = 0;
@@ -88,8 +88,8 @@ bool statement_without_helpers(Generator *gen) {
     return true;
 }
 
-// Whether quads may die from here on. None of a quad's lanes may have run ops on another path, nor
-// come back to earlier ones, that took helpers for granted.
+// Whether a quad may from here on be left with only helpers. No lane of it may have run, on another
+// path, or come back to, ops that rely on helpers.
 static bool can_let_quads_die(const Generator *gen) {
     return has_whole_quads(gen) && gen->context.repeats == 1 &&
            gen->instructions > gen->plan.instructions / 2;
@@ -121,7 +121,7 @@ static Value pick_discard_condition(Generator *gen) {
     return condition;
 }
 
-// Sinks all that this function still owes to the outputs.
+// Stores all of this function's pending values to the output.
 static void flush_for_discard(Generator *gen) {
     uint32_t writable = gen->context.writable;
     flush_for_return(gen);

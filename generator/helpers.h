@@ -1,4 +1,4 @@
-// Helper invocations: asking after them, making more, and keeping results exact among them.
+// Helper invocations: testing for them, making more, and keeping results exact among them.
 #pragma once
 
 #include "generator/values.h"
@@ -8,7 +8,7 @@ Value gen_is_helper(Generator *gen);
 Value clear_in_helpers(Generator *gen, Value value);
 // Where helpers_in_doubt: gives them an operand that changes no other lane's result. Says whether
 // the op's result is then the same, in the other lanes, whether or not they take part.
-bool neutralize_helpers(Generator *gen, Request *request);
+bool neutralize_helpers(Generator *gen, OpRequest *request);
 
 bool statement_without_helpers(Generator *gen);
 bool statement_demote(Generator *gen);

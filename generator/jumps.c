@@ -1,10 +1,11 @@
 #include "generator/jumps.h"
 
 #include "generator/conditions.h"
+#include "generator/flags.h"
 #include "generator/loops.h"
+#include "generator/lvalues.h"
 #include "generator/outputs.h"
 #include "generator/selection.h"
-#include "generator/slots.h"
 #include "generator/statements.h"
 
 // The negation lets the arm that jumps be the second one.
@@ -33,12 +34,13 @@ void gen_jump_if(Generator *gen, Value condition, Jump jump, uint32_t statement_
 
     construct_enter(gen, &construct, &arm);
     resume_result(gen, postponed);
-    // Whatever these did to the arm's uniformity, the jump after them would still have to be made.
+    // These statements may not jump: that could make the arm less uniform than its own jump needs.
     construct.sealed = true;
     statements(gen, statement_count);
     if (chance(gen, 35) && jump != JUMP_RETURN) {
-        slot_assign(gen, gen->context.carry);
+        lvalue_assign(gen, gen->context.carry);
     }
+    maybe_set_flag(gen);
     gen_jump(gen, jump);
     construct_end(gen, &construct);
 }

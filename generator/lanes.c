@@ -8,7 +8,7 @@
 #include "generator/subgroup.h"
 
 typedef struct {
-    const Request *request;
+    const OpRequest *request;
     Value index;
     Value cluster; // 0 components: none
 } Read;
@@ -78,14 +78,14 @@ static Value source_lane(Generator *gen, const Read *read) {
     }
 }
 
-static bool can_guard(const Generator *gen) {
+bool can_guard_reads(const Generator *gen) {
     return !tangle_is_open(gen) && can_use(gen, GROUP_BALLOT, SCALAR_BOOL) &&
            can_use(gen, GROUP_BIT_EXTRACT, SCALAR_U32);
 }
 
 // Whether the lane that this one reads is in the tangle, and has `wanted` true.
 static Value source_is(Generator *gen, const Read *read, Value wanted) {
-    Request extract = {GROUP_BIT_EXTRACT, FORM_PLAIN, gen_op(gen, GROUP_BALLOT, wanted)};
+    OpRequest extract = {GROUP_BIT_EXTRACT, FORM_PLAIN, gen_op(gen, GROUP_BALLOT, wanted)};
     Value source = source_lane(gen, read);
     if (read->request->op == GROUP_ROTATE) {
         return gen_request(gen, &extract, &source, NULL);
@@ -112,7 +112,7 @@ static Value read_selected(Generator *gen, const Read *read, Value wanted, Value
     return result;
 }
 
-static Read pick_read(Generator *gen, const Request *request) {
+static Read pick_read(Generator *gen, const OpRequest *request) {
     Read read = {.request = request, .index = pick_index(gen, request->op)};
     if (request->form == FORM_CLUSTERED) {
         read.cluster = pick_cluster_size(gen);
@@ -120,9 +120,38 @@ static Read pick_read(Generator *gen, const Request *request) {
     return read;
 }
 
+// The first or the last of the lanes that are present, where the op can name it.
+static bool read_present_lane(Generator *gen, const OpRequest *request, Value *result) {
+    GroupOp op = request->op;
+    GroupOp find = chance(gen, 50) ? GROUP_FIND_MSB : GROUP_FIND_LSB;
+    bool absolute = op == GROUP_BROADCAST || op == GROUP_SHUFFLE || op == GROUP_KHR_READ;
+    if (!absolute || !index_may_be_computed(gen, group_op_info(op)->index) ||
+        !can_use(gen, find, SCALAR_U32) || helpers_in_doubt(gen)) {
+        return false;
+    }
+    Value present = gen_op(gen, GROUP_BALLOT, constant(TYPE_BOOL, 1));
+    *result = gen_read(gen, &(Read){.request = request, .index = gen_op(gen, find, present)});
+    return true;
+}
+
+Value read_unguarded(Generator *gen, const OpRequest *request, Value *present) {
+    bool any_index = group_op_info(request->op)->index == INDEX_ANY;
+    bool avoids_absent = chance(gen, gen->context.spread == VARIES_BY_LANE ? 85 : 35);
+    Value result;
+    if (avoids_absent && !any_index && read_present_lane(gen, request, &result)) {
+        return result;
+    }
+    Read read = pick_read(gen, request);
+    if (avoids_absent && any_index) {
+        return read_redirected(gen, read);
+    }
+    *present = source_is(gen, &read, constant(TYPE_BOOL, 1));
+    return gen_read(gen, &read);
+}
+
 // Reads of one value from several lanes, folded or chosen between before any is guarded: the steps
 // of a reduction written by hand, which a compiler may merge.
-static Value read_several(Generator *gen, const Request *request) {
+static Value read_several(Generator *gen, const OpRequest *request) {
     uint32_t count = 1 + below(gen, request->op == GROUP_QUAD_BROADCAST ? 4 : 2);
     bool in_turn = chance(gen, 50);
     bool chooses = chance(gen, 35);
@@ -148,24 +177,20 @@ static Value read_several(Generator *gen, const Request *request) {
     return result;
 }
 
-Value read_lane(Generator *gen, const Request *request) {
+Value read_lane(Generator *gen, const OpRequest *request) {
     if (has_whole_quads(gen) && group_op_is_quad(request->op)) {
         Read read = pick_read(gen, request);
         return gen_read(gen, &read);
     }
-    if (trait_chance(gen, TRAIT_RELATED_OP, 20) && can_guard(gen) &&
+    if (trait_chance(gen, TRAIT_RELATED_OP, 20) && can_guard_reads(gen) &&
         !request->operand.facts.special) {
         return read_several(gen, request);
     }
-    GroupOp op = request->op;
-    IndexRule rule = group_op_info(op)->index;
-    GroupOp find = chance(gen, 50) ? GROUP_FIND_MSB : GROUP_FIND_LSB;
-    bool absolute = op == GROUP_BROADCAST || op == GROUP_SHUFFLE || op == GROUP_KHR_READ;
-    uint32_t guard = can_guard(gen) ? below(gen, 10) : 0;
-    if (guard >= (rule == INDEX_ANY ? 8 : 4) && absolute && index_may_be_computed(gen, rule) &&
-        can_use(gen, find, SCALAR_U32) && !helpers_in_doubt(gen)) {
-        Value present = gen_op(gen, GROUP_BALLOT, constant(TYPE_BOOL, 1));
-        return gen_read(gen, &(Read){.request = request, .index = gen_op(gen, find, present)});
+    IndexRule rule = group_op_info(request->op)->index;
+    uint32_t guard = can_guard_reads(gen) ? below(gen, 10) : 0;
+    Value result;
+    if (guard >= (rule == INDEX_ANY ? 8 : 4) && read_present_lane(gen, request, &result)) {
+        return result;
     }
     Read read = pick_read(gen, request);
     if (guard >= 3 && rule == INDEX_ANY) {
@@ -175,7 +200,7 @@ Value read_lane(Generator *gen, const Request *request) {
     if (guard >= (gen->context.spread == VARIES_BY_LANE ? 1 : 5)) {
         return read_selected(gen, &read, constant(TYPE_BOOL, 1), request->operand);
     }
-    Value result = gen_read(gen, &read);
+    result = gen_read(gen, &read);
     result.facts.poison = true;
     return result;
 }
@@ -184,8 +209,8 @@ void read_defined_lanes(Generator *gen, Value partial, Value defined) {
     uint64_t reads = ops_taking(gen, SHAPE_READ, partial.type);
     Value fallback = pick_constant(gen, partial.type);
     Value result;
-    if (reads && can_guard(gen)) {
-        Request request = {(GroupOp)tape_member(gen->tape, reads), FORM_PLAIN, partial};
+    if (reads && can_guard_reads(gen)) {
+        OpRequest request = {(GroupOp)tape_member(gen->tape, reads), FORM_PLAIN, partial};
         Read read = pick_read(gen, &request);
         result = read_selected(gen, &read, defined, fallback);
     } else {

@@ -1,15 +1,18 @@
 #include "generator/loops.h"
 
+#include "generator/chains.h"
 #include "generator/conditions.h"
 #include "generator/counter.h"
+#include "generator/flags.h"
 #include "generator/jumps.h"
+#include "generator/lvalues.h"
 #include "generator/outputs.h"
-#include "generator/slots.h"
 #include "generator/statements.h"
 #include "generator/subgroup.h"
 
 enum {
-    // A driver may count every loop in every arm. This is a quarter of what the oracle allows.
+    // lavapipe limits the sum of all loops' iterations, in all arms. This is a quarter of
+    // SIM_PROVED_ITERATIONS.
     MAX_ITERATIONS = 4096,
     MAX_REPEATS = 32,
     MOST_TRIPS = 4,
@@ -38,11 +41,11 @@ typedef struct {
     TestPlace test;
     Discipline discipline;
     Counter counter;
-    uint32_t carry;   // slots
+    uint32_t carry;   // lvalues
     uint32_t partner; // holds what `carry` held an iteration before
     Value postponed;  // until after the loop
     Block *header;
-    Inst *phis[MAX_SLOTS];
+    Inst *phis[MAX_LVALUES];
     Join latch; // the continue target
 } Loop;
 
@@ -122,22 +125,22 @@ static void enter_header(Generator *gen, Loop *loop) {
     join_add(gen, &header);
     EFFECT(gen, SpvOpBranch, ID(header.block->label->id));
 
-    // Each slot that the body may assign costs a phi.
-    uint32_t own = 1U << loop->counter.slot | 1U << loop->carry | 1U << loop->partner |
+    // Each lvalue that the body may assign costs a phi.
+    uint32_t own = 1U << loop->counter.lvalue | 1U << loop->carry | 1U << loop->partner |
                    gen->frame->has_checksum;
-    inner->writable &= below(gen, 1 << MAX_SLOTS) | own;
+    inner->writable &= below(gen, 1 << MAX_LVALUES) | own;
     inner->repeats *= MOST_TRIPS;
     construct_enter(gen, &loop->construct, &header);
-    for (uint32_t i = 0; i < gen->context.slot_count; i++) {
-        Slot *slot = &gen->frame->slots[i];
-        bool assigned = !slot->reserved || own >> i & 1;
-        if (!assigned || !slot_is_writable(gen, i)) {
+    for (uint32_t i = 0; i < gen->context.lvalue_count; i++) {
+        Lvalue *lvalue = &gen->frame->lvalues[i];
+        bool assigned = !lvalue->reserved || own >> i & 1;
+        if (!assigned || !lvalue_is_writable(gen, i)) {
             inner->writable &= ~(1U << i);
-        } else if (slot->kind == SLOT_PHI) {
-            Id type = type_id(gen, slot->value.type);
+        } else if (lvalue->kind == LVALUE_PHI) {
+            Id type = type_id(gen, lvalue->value.type);
             loop->phis[i] =
-                build(&gen->builder, SpvOpPhi, type, OPERANDS(ID(slot->value.id), ID(preheader)));
-            slot->value.id = loop->phis[i]->id;
+                build(&gen->builder, SpvOpPhi, type, OPERANDS(ID(lvalue->value.id), ID(preheader)));
+            lvalue->value.id = loop->phis[i]->id;
             gen->instructions++;
         }
     }
@@ -156,11 +159,11 @@ static void loop_begin(Generator *gen, Loop *loop) {
     loop->construct.inner.carry = loop->carry;
     apply_discipline(gen, loop);
     enter_header(gen, loop);
-    Value counter = slot_read(gen, loop->counter.slot);
+    Value counter = lvalue_read(gen, loop->counter.lvalue);
     gen->context.counter = loop->construct.inner.counter = counter;
     remember(gen, counter);
-    if (loop->carry != NO_SLOT) {
-        remember(gen, slot_read(gen, loop->carry));
+    if (loop->carry != NO_LVALUE) {
+        remember(gen, lvalue_read(gen, loop->carry));
     }
 }
 
@@ -236,9 +239,9 @@ static void close_back_edge(Generator *gen, Loop *loop) {
         flush(gen);
         EFFECT(gen, SpvOpBranch, ID(loop->header->label->id));
     }
-    for (uint32_t i = 0; i < MAX_SLOTS; i++) {
+    for (uint32_t i = 0; i < MAX_LVALUES; i++) {
         if (loop->phis[i]) {
-            inst_add_operand(module, loop->phis[i], ID(gen->frame->slots[i].value.id));
+            inst_add_operand(module, loop->phis[i], ID(gen->frame->lvalues[i].value.id));
             inst_add_operand(module, loop->phis[i], ID(gen->builder.block->label->id));
         }
     }
@@ -246,6 +249,7 @@ static void close_back_edge(Generator *gen, Loop *loop) {
 
 static void end_body(Generator *gen, Loop *loop) {
     carry_advance(gen, loop->carry, loop->partner);
+    maybe_set_flag(gen);
     Jump other = trait_chance(gen, TRAIT_BREAK, 60) ? JUMP_BREAK : JUMP_CONTINUE;
     bool forks = trait_chance(gen, TRAIT_JUMP_FORM, 30) && has_trait(gen, TRAIT_CONTINUE);
     if (!forks || !gen_fork(gen, JUMP_CONTINUE, other)) {
@@ -271,15 +275,19 @@ static void loop_end(Generator *gen, Loop *loop) {
     construct_end(gen, &loop->construct);
     if (merge->common_count > 0 && chance(gen, 50)) {
         size_t survivor = merge->first_entry + below(gen, (uint32_t)merge->common_count);
-        produce(gen, gen->frame->entries.items[survivor].value, NULL);
+        produce(gen, maybe_chain(gen, gen->frame->entries.items[survivor].value), NULL);
     }
     resume_result(gen, loop->postponed);
-    Value counter = slot_release(gen);
+    Value counter = lvalue_release(gen);
     carry_end(gen, loop->partner);
     carry_end(gen, loop->carry);
     if (keeps_values) {
         counter.facts.uniformity = VARIES_BY_LANE;
+        Value chained = maybe_chain(gen, counter);
         remember(gen, counter);
+        if (chained.id != counter.id) {
+            produce(gen, chained, NULL);
+        }
     }
 }
 
@@ -295,6 +303,7 @@ bool statement_loop(Generator *gen) {
     if (loop.test == TEST_IN_ONLY_BLOCK) {
         straight_statements(gen, 1 + below(gen, 3));
         carry_advance(gen, loop.carry, loop.partner);
+        maybe_set_flag(gen);
         close_back_edge(gen, &loop);
     } else {
         enter_body(gen, &loop);
@@ -308,7 +317,7 @@ bool statement_loop(Generator *gen) {
 bool statement_waterfall(Generator *gen) {
     const Context *context = &gen->context;
     GroupOp read = chance(gen, 20) ? GROUP_KHR_READ_FIRST : GROUP_BROADCAST_FIRST;
-    // Where the first lane is open, so is the exit.
+    // If the choice of the first lane is open, so is the loop's exit.
     bool open = ops_are_open(gen);
     if (!has_trait(gen, TRAIT_WATERFALL) || !has_trait(gen, TRAIT_DIVERGENT_EXIT) ||
         !can_use(gen, read, SCALAR_U32) || context->keep_together ||
@@ -327,7 +336,7 @@ bool statement_waterfall(Generator *gen) {
     branch_within(gen, &loop, false, true);
     Value first = gen_op(gen, read, key);
     produce(gen, first, NULL);
-    // No jump comes between: the first lane must get to leave.
+    // No other jump may come before the exit, or the first lane might never leave.
     loop.construct.sealed = true;
     statements(gen, below(gen, 3));
     uint32_t served = 1 + below(gen, gen->plan.mode == MODE_MAXIMAL ? 3 : 1);

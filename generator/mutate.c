@@ -1,17 +1,18 @@
 // Compiling a program costs the same however little it differs from its parent, so these changes
-// are bold by a fuzzer's standards. Each keeps something that may have made the parent rare.
+// are large by a fuzzer's standards. Each keeps something that may have made the parent rare.
 #include "generator/mutate.h"
 
 enum {
     LONGEST_RUN = 8, // records
     MOST_CHANGES = 2,
+    MOST_KEPT_CHOICES = 4,
 };
 
 // Statements that follow one another.
 typedef struct {
     size_t first; // a record's index
     size_t count;
-} Run;
+} StatementRange;
 
 static size_t count_records(const Bytes *tape) {
     return tape->count / TAPE_RECORD_BYTES;
@@ -42,14 +43,15 @@ static void fill_up(Bytes *tape, size_t records, Random *random) {
 }
 
 // The tape has a statement.
-static Run choose_run(const Bytes *tape, Random *random) {
+static StatementRange choose_run(const Bytes *tape, Random *random) {
     size_t first = TAPE_PLAN_RECORDS + draw_below(random, count_records(tape) - TAPE_PLAN_RECORDS);
     size_t longest = MIN(count_records(tape) - first, (size_t)LONGEST_RUN);
-    return (Run){first, 1 + draw_below(random, longest)};
+    return (StatementRange){first, 1 + draw_below(random, longest)};
 }
 
 // Puts `source`'s run in the place of the tape's. They may be the same tape.
-static void replace_run(Bytes *tape, Run old, const Bytes *source, Run taken) {
+static void replace_run(Bytes *tape, StatementRange old, const Bytes *source,
+                        StatementRange taken) {
     size_t rest = old.first + old.count;
     Bytes result = {0};
     VEC_APPEND(&result, tape->items, old.first * TAPE_RECORD_BYTES);
@@ -60,7 +62,7 @@ static void replace_run(Bytes *tape, Run old, const Bytes *source, Run taken) {
 }
 
 static void insert_run(Bytes *tape, const Bytes *source, Random *random) {
-    Run place = {choose_run(tape, random).first, 0};
+    StatementRange place = {choose_run(tape, random).first, 0};
     replace_run(tape, place, source, choose_run(source, random));
 }
 
@@ -79,16 +81,36 @@ static void redraw_ops(Bytes *tape, Random *random) {
     draw_bytes(record_at(tape, TAPE_OPS_RECORD), TAPE_RECORD_BYTES, random);
 }
 
+// A few of the traits, ops and types, so that a good mix of them can be found step by step.
+static void nudge_plan(Bytes *tape, Random *random) {
+    for (size_t left = 4 + draw_below(random, 24); left > 0; left--) {
+        draw_bytes(tape->items + draw_below(random, TAPE_PLAN_BYTES), 1, random);
+    }
+}
+
+// The same statements beside other neighbours, and on other values.
+static void swap_statements(Bytes *tape, Random *random) {
+    for (size_t left = count_records(tape) / 4; left > 0; left--) {
+        uint8_t *first = record_at(tape, choose_run(tape, random).first);
+        uint8_t *second = record_at(tape, choose_run(tape, random).first);
+        uint8_t kept[TAPE_RECORD_BYTES];
+        memcpy(kept, first, sizeof kept);
+        memmove(first, second, sizeof kept);
+        memcpy(second, kept, sizeof kept);
+    }
+}
+
 static void redraw_plan_record(Bytes *tape, Random *random) {
     draw_bytes(record_at(tape, draw_below(random, TAPE_PLAN_RECORDS)), TAPE_RECORD_BYTES, random);
 }
 
-// Half of the statements keep only their kind.
+// Most statements keep only their first few choices: their kind, and perhaps their op and
+// type.
 static void redraw_operands(Bytes *tape, Random *random) {
     for (size_t index = TAPE_PLAN_RECORDS; index < count_records(tape); index++) {
-        if (draw_below(random, 2)) {
-            draw_bytes(record_at(tape, index) + TAPE_CHOICE_BYTES,
-                       TAPE_RECORD_BYTES - TAPE_CHOICE_BYTES, random);
+        if (draw_below(random, 4) > 0) {
+            size_t kept = (1 + draw_below(random, MOST_KEPT_CHOICES)) * TAPE_CHOICE_BYTES;
+            draw_bytes(record_at(tape, index) + kept, TAPE_RECORD_BYTES - kept, random);
         }
     }
 }
@@ -112,20 +134,22 @@ static void repeat_statements(Bytes *tape, Random *random) {
 }
 
 static void drop_statements(Bytes *tape, Random *random) {
-    replace_run(tape, choose_run(tape, random), tape, (Run){0});
+    replace_run(tape, choose_run(tape, random), tape, (StatementRange){0});
 }
 
 typedef void Change(Bytes *tape, Random *random);
 
-// Those that keep the control flow reach the most new situations. The others make new shapes.
+// The odds were tuned on the features of machine code. Those changes gain most that put the same
+// statements among other ops, types and neighbours.
 static Change *choose_change(Random *random) {
     static const struct {
         Change *change;
         size_t percent;
     } CHANGES[] = {
-        {redraw_ops, 35},       {redraw_operands, 30}, {redraw_plan_record, 8},
-        {drop_tail, 6},         {redraw_choice, 5},    {insert_statements, 4},
-        {repeat_statements, 4}, {drop_statements, 4},  {start_afresh, 4},
+        {redraw_ops, 18},        {redraw_operands, 22},  {nudge_plan, 20},
+        {swap_statements, 16},   {drop_tail, 8},         {insert_statements, 6},
+        {redraw_plan_record, 3}, {repeat_statements, 2}, {drop_statements, 2},
+        {redraw_choice, 2},      {start_afresh, 1},
     };
     size_t index = 0;
     for (size_t left = draw_below(random, 100); left >= CHANGES[index].percent; index++) {
@@ -141,11 +165,11 @@ static void mutate(Bytes *tape, Random *random) {
     }
 }
 
-// Each record of the plan is one parent's. The other gives a run of statements, or the ending.
+// Each choice of the plan is one parent's. The other gives a run of statements, or the ending.
 static void cross(Bytes *tape, const Bytes *other, Random *random) {
-    for (size_t index = 0; index < TAPE_PLAN_RECORDS; index++) {
+    for (size_t at = 0; at < TAPE_PLAN_BYTES; at += TAPE_CHOICE_BYTES) {
         if (draw_below(random, 2)) {
-            memcpy(record_at(tape, index), record_at(other, index), TAPE_RECORD_BYTES);
+            memcpy(tape->items + at, other->items + at, TAPE_CHOICE_BYTES);
         }
     }
     if (draw_below(random, 2)) {
@@ -154,8 +178,8 @@ static void cross(Bytes *tape, const Bytes *other, Random *random) {
     }
     size_t own = choose_run(tape, random).first;
     size_t taken = choose_run(other, random).first;
-    replace_run(tape, (Run){own, count_records(tape) - own}, other,
-                (Run){taken, count_records(other) - taken});
+    replace_run(tape, (StatementRange){own, count_records(tape) - own}, other,
+                (StatementRange){taken, count_records(other) - taken});
 }
 
 void tape_vary(Bytes *tape, const Bytes *other, Mutator *mutator) {

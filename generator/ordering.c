@@ -121,14 +121,14 @@ typedef struct {
     SpvScope reach; // Subgroup or Workgroup: where its reader may be
     bool has_flush; // the semantics make it available and visible, not its store and load
     Facts facts;
-} Message;
+} PassedMessage;
 
-static uint32_t flag_class(const Message *message) {
+static uint32_t flag_class(const PassedMessage *message) {
     return message->class ^ (SHARED | BUFFERS);
 }
 
 // An invocation's word of that class.
-static Id word_of(Generator *gen, const Message *message, uint32_t class, Value invocation) {
+static Id word_of(Generator *gen, const PassedMessage *message, uint32_t class, Value invocation) {
     if (class == SHARED) {
         return gen_element(gen, message->array, SpvStorageClassWorkgroup, TYPE_U32, invocation);
     }
@@ -144,19 +144,19 @@ static Id word_of(Generator *gen, const Message *message, uint32_t class, Value 
     return gen_word_pointer(gen, gen->messages, gen_binary(gen, SpvOpIAdd, slice, invocation));
 }
 
-static uint32_t releasing(const Message *message) {
+static uint32_t releasing(const PassedMessage *message) {
     return message->class | RELEASE | (message->has_flush ? AVAILABLE : 0);
 }
 
-static uint32_t acquiring(const Message *message) {
+static uint32_t acquiring(const PassedMessage *message) {
     return message->class | ACQUIRE | (message->has_flush ? VISIBLE : 0);
 }
 
-static SpvScope access_scope(Generator *gen, const Message *message) {
+static SpvScope access_scope(Generator *gen, const PassedMessage *message) {
     return message->has_flush ? SpvScopeInvocation : pick_scope(gen, message->reach);
 }
 
-static void send(Generator *gen, Message *message) {
+static void send(Generator *gen, PassedMessage *message) {
     Value value = pick(gen, TYPE_U32, needs_safe(gen));
     Id pointer = word_of(gen, message, message->class, frame_value(gen, FRAME_LOCAL_INDEX));
     store_within(gen, pointer, value, access_scope(gen, message));
@@ -165,7 +165,7 @@ static void send(Generator *gen, Message *message) {
     message->facts.tainted = true;
 }
 
-static Value pick_sender(Generator *gen, const Message *message) {
+static Value pick_sender(Generator *gen, const PassedMessage *message) {
     if (message->reach == SpvScopeSubgroup) {
         Value first = gen_op(gen, GROUP_BROADCAST_FIRST, frame_value(gen, FRAME_LOCAL_INDEX));
         return gen_immediate(gen, SpvOpUMod, first, gen->plan.invocations);
@@ -175,12 +175,12 @@ static Value pick_sender(Generator *gen, const Message *message) {
     return gen_immediate(gen, SpvOpUMod, pick(gen, TYPE_U32, needs), gen->plan.invocations);
 }
 
-static void take(Generator *gen, const Message *message, Value sender) {
+static void take(Generator *gen, const PassedMessage *message, Value sender) {
     Id pointer = word_of(gen, message, message->class, sender);
     produce(gen, load_within(gen, pointer, message->facts, access_scope(gen, message)), NULL);
 }
 
-static void pass_by_fences(Generator *gen, Message *message) {
+static void pass_by_fences(Generator *gen, PassedMessage *message) {
     send(gen, message);
     gen_fence(gen, pick_scope(gen, message->reach), releasing(message));
     gen_barrier(gen, message->reach, chance(gen, 50) ? BOTH | flag_class(message) : 0);
@@ -207,7 +207,7 @@ static void gen_flag_atomic(Generator *gen, SpvOp op, Id pointer, uint32_t seman
 
 // Each sender has a flag, or all update the first: then a load of it ends all their release
 // sequences.
-static void pass_by_atomics(Generator *gen, Message *message) {
+static void pass_by_atomics(Generator *gen, PassedMessage *message) {
     static const SpvOp UPDATES[] = {SpvOpAtomicIAdd, SpvOpAtomicXor, SpvOpAtomicUMax};
     uint32_t class = flag_class(message);
     bool has_counter = chance(gen, 50);
@@ -239,7 +239,7 @@ bool statement_message(Generator *gen) {
         !has_shared_room(gen, TYPE_U32)) {
         return false;
     }
-    Message message = {declare_shared_array(gen, TYPE_U32), .reach = SpvScopeWorkgroup};
+    PassedMessage message = {declare_shared_array(gen, TYPE_U32), .reach = SpvScopeWorkgroup};
     message.class = chance(gen, 65) ? BUFFERS : SHARED;
     message.has_flush = chance(gen, 50) && has_vulkan_model(gen);
     if (has_atomics && (!has_fences || chance(gen, 50))) {

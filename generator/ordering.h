@@ -9,7 +9,7 @@ void declare_memory_model(Generator *gen);
 void gen_shared_store(Generator *gen, Id pointer, Value value);
 Value gen_shared_load(Generator *gen, Id pointer, Facts facts);
 
-// A memory barrier that orders nothing which matters, but is in a compiler's way.
+// A memory barrier that orders nothing which matters, but limits how a compiler may move code.
 bool statement_fence(Generator *gen);
 // Each invocation stores a word, releases it, and acquires and loads another's.
 bool statement_message(Generator *gen);

@@ -4,11 +4,11 @@
 #include "generator/drawing.h"
 #include "generator/floats.h"
 #include "generator/inputs.h"
-#include "generator/slots.h"
+#include "generator/lvalues.h"
 
 enum {
     OUTPUT_BINDING = 0,
-    CHECKSUM_SLOT = 0,
+    CHECKSUM_LVALUE = 0,
     MIXER = 33, // odd, so that multiplying by it loses no bit
 };
 
@@ -35,7 +35,8 @@ void outputs_end(Generator *gen) {
 void checksum_begin(Generator *gen) {
     gen->frame->has_checksum = chance(gen, 65);
     if (gen->frame->has_checksum) {
-        slot_declare(gen, pick_slot_kind(gen), word(0), (Facts){.tainted = true, .from_op = true});
+        lvalue_declare(gen, pick_lvalue_kind(gen), word(0),
+                       (Facts){.tainted = true, .from_op = true});
     }
 }
 
@@ -115,10 +116,11 @@ void sink(Generator *gen, Value value) {
     store_word(gen, class_of(value.facts), digest(gen, value));
 }
 
-// Exact values share a word. Each doubtful one gets its own, since the simulator may find it exact.
+// Exact values share a word. Each that may be open gets its own, since the simulator may find it
+// exact.
 static void sink_entries(Generator *gen, size_t first, bool only_from_ops, Value sum) {
     for (size_t i = first; i < gen->frame->entries.count; i++) {
-        Entry entry = gen->frame->entries.items[i];
+        LiveValue entry = gen->frame->entries.items[i];
         if (!entry.pending || (only_from_ops && !entry.value.facts.from_op)) {
             continue;
         }
@@ -132,8 +134,8 @@ static void sink_entries(Generator *gen, size_t first, bool only_from_ops, Value
     if (sum.type.components == 0) {
         return;
     }
-    if (gen->frame->has_checksum && slot_is_writable(gen, CHECKSUM_SLOT) && chance(gen, 75)) {
-        slot_write(gen, CHECKSUM_SLOT, mix(gen, slot_read(gen, CHECKSUM_SLOT), sum));
+    if (gen->frame->has_checksum && lvalue_is_writable(gen, CHECKSUM_LVALUE) && chance(gen, 75)) {
+        lvalue_write(gen, CHECKSUM_LVALUE, mix(gen, lvalue_read(gen, CHECKSUM_LVALUE), sum));
     } else {
         store_word(gen, WORD_EXACT, sum);
     }
@@ -154,7 +156,7 @@ void flush_for_jump(Generator *gen, size_t first) {
 
 void flush_for_return(Generator *gen) {
     flush(gen);
-    Value checksum = gen->frame->has_checksum ? slot_read(gen, CHECKSUM_SLOT) : (Value){0};
+    Value checksum = gen->frame->has_checksum ? lvalue_read(gen, CHECKSUM_LVALUE) : (Value){0};
     gen->context.writable = 0;
     sink_entries(gen, 0, true, checksum);
 }

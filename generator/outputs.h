@@ -10,7 +10,7 @@ void outputs_end(Generator *gen);
 // lets a compiler flatten it.
 void checksum_begin(Generator *gen);
 
-// Stores the value now. It may be open or poison.
+// Stores the value to the output now. It may be open or poison.
 void sink(Generator *gen, Value value);
 // Sinks what is pending in this scope.
 void flush(Generator *gen);

@@ -1,10 +1,13 @@
 #include "generator/plan.h"
 
-static const struct {
-    const char *name;
-    uint32_t percent;
-} TRAIT_INFO[] = {
-#define X(suffix, name, percent) {name, percent},
+static const char *const TRAIT_NAMES[] = {
+#define X(suffix, name, percent) name,
+    TRAITS(X)
+#undef X
+};
+
+static const uint32_t TRAIT_PERCENTS[] = {
+#define X(suffix, name, percent) percent,
     TRAITS(X)
 #undef X
 };
@@ -21,6 +24,12 @@ static const struct {
     {TRAIT_MEMORY_MODEL, FEATURE_MEMORY_MODEL},
     {TRAIT_DEMOTE, FEATURE_DEMOTE},
     {TRAIT_TERMINATE, FEATURE_TERMINATE},
+};
+
+// A program that draws the first has the second too, unless that is avoided.
+static const Trait TRAIT_BRINGS[][2] = {
+    {TRAIT_REGISTER_PRESSURE, TRAIT_VECTOR},
+    {TRAIT_UNIFORM_ATOMIC, TRAIT_ATOMIC},
 };
 
 static const TraitSet TRAITS_NOT_IN[SHADER_STAGE_COUNT] = {
@@ -45,7 +54,7 @@ static uint32_t op_weight(GroupOp op) {
 }
 
 const char *trait_name(Trait trait) {
-    return TRAIT_INFO[trait].name;
+    return TRAIT_NAMES[trait];
 }
 
 uint32_t generator_modes(const Target *target) {
@@ -68,17 +77,25 @@ OpSupport generator_op_support(const Target *target, GroupOp op) {
     return support;
 }
 
-static TraitSet choose_traits(Tape *tape, const Target *target, TraitSet avoided) {
-    TraitSet traits = 0;
+// A byte for each member, so that one record holds them all, and a mutator can change just one.
+static uint64_t choose_members(Tape *tape, const uint32_t *percents, size_t count) {
+    uint64_t members = 0;
     uint32_t choice = 0;
-    for (Trait trait = 0; trait < TRAIT_COUNT; trait++) {
-        // A byte each, so that one record holds them all.
-        choice = trait % 2 ? choice >> 8 : tape_below(tape, 1 << 16);
-        bool drawn = (choice & 0xFF) * 100 / 256 + TRAIT_INFO[trait].percent >= 100;
-        traits |= drawn ? TRAIT_BIT(trait) : 0;
+    for (size_t i = 0; i < count; i++) {
+        choice = i % 2 ? choice >> 8 : tape_below(tape, 1 << 16);
+        members |= (uint64_t)((choice & 0xFF) * 100 / 256 + percents[i] >= 100) << i;
     }
+    return members;
+}
+
+static TraitSet choose_traits(Tape *tape, const Target *target, TraitSet avoided) {
+    TraitSet traits = choose_members(tape, TRAIT_PERCENTS, TRAIT_COUNT);
     for (size_t i = 0; i < COUNT_OF(TRAIT_NEEDS); i++) {
         avoided |= target_has(target, TRAIT_NEEDS[i].feature) ? 0 : TRAIT_BIT(TRAIT_NEEDS[i].trait);
+    }
+    for (size_t i = 0; i < COUNT_OF(TRAIT_BRINGS); i++) {
+        bool brings = traits & ~avoided & TRAIT_BIT(TRAIT_BRINGS[i][0]);
+        traits |= brings ? TRAIT_BIT(TRAIT_BRINGS[i][1]) : 0;
     }
     return traits & ~avoided;
 }
@@ -173,16 +190,18 @@ Target plan_target(const Target *target, ShaderStage stage) {
 }
 
 // Each member stays with the same odds. An empty outcome is no use, and gives the whole set.
-static uint64_t random_subset(Random *random, uint64_t set, uint32_t percent) {
-    uint64_t subset = 0;
-    for (uint64_t rest = set; rest; rest &= rest - 1) {
-        subset |= random_below(random, 100) < percent ? rest & -rest : 0;
+static uint64_t choose_subset(Tape *tape, uint64_t set, size_t count) {
+    static const uint32_t SHARES[] = {100, 60, 35, 35, 15};
+    uint32_t percents[64];
+    uint32_t share = TAPE_ONE_OF(tape, SHARES);
+    for (size_t i = 0; i < count; i++) {
+        percents[i] = share;
     }
+    uint64_t subset = set & choose_members(tape, percents, count);
     return subset ? subset : set;
 }
 
 static void choose_ops(Tape *tape, const Target *target, Plan *plan) {
-    static const uint32_t SHARES[] = {100, 60, 35, 35, 15};
     static const FormSet PARTITIONED = (FormSet)(0xFFU << FORM_PARTITIONED);
     uint64_t ops = 0;
     ScalarSet scalars = 0;
@@ -191,9 +210,8 @@ static void choose_ops(Tape *tape, const Target *target, Plan *plan) {
         ops |= (uint64_t)(plan->ops[op].scalars != 0) << op;
         scalars |= plan->ops[op].scalars;
     }
-    Random random = tape_stream(tape);
-    ops = random_subset(&random, ops, TAPE_ONE_OF(tape, SHARES));
-    plan->scalars = (ScalarSet)random_subset(&random, scalars, TAPE_ONE_OF(tape, SHARES));
+    plan->scalars = (ScalarSet)choose_subset(tape, scalars, SCALAR_COUNT);
+    ops = choose_subset(tape, ops, GROUP_OP_COUNT);
     plan->scalars |= SCALAR_BIT(SCALAR_U32);
     bool partitions = tape_chance(tape, 35);
     for (GroupOp op = 0; op < GROUP_OP_COUNT; op++) {

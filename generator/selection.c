@@ -1,6 +1,7 @@
 #include "generator/selection.h"
 
-#include "generator/slots.h"
+#include "generator/flags.h"
+#include "generator/lvalues.h"
 #include "generator/statements.h"
 #include "generator/subgroup.h"
 
@@ -14,11 +15,12 @@ Uniformity pick_uniformity(Generator *gen) {
 void selection_begin(Generator *gen, Selection *selection, ConstructKind kind, Uniformity split,
                      bool region) {
     selection->carry = carry_begin(gen, region);
-    uint32_t twin = below(gen, 10);
-    selection->twin_first = twin == 9;
-    selection->twin_last = twin == 8;
-    selection->choice_only = trait_chance(gen, TRAIT_EMPTY_ARM, 25) && selection->carry != NO_SLOT;
-    selection->twin = gen->tape->record;
+    uint32_t common_op = below(gen, 10);
+    selection->common_op_first = common_op == 9;
+    selection->common_op_last = common_op == 8;
+    selection->choice_only =
+        trait_chance(gen, TRAIT_EMPTY_ARM, 25) && selection->carry != NO_LVALUE;
+    selection->common_op = gen->tape->record;
     construct_begin(gen, &selection->construct, kind, split);
     if (region) {
         construct_open_region(&selection->construct);
@@ -33,17 +35,18 @@ static void replay_op(Generator *gen, Record record) {
 }
 
 void fill_arm(Generator *gen, const Selection *selection, uint32_t most) {
-    if (selection->twin_first) {
-        replay_op(gen, selection->twin);
+    if (selection->common_op_first) {
+        replay_op(gen, selection->common_op);
     }
     bool empty = trait_chance(gen, TRAIT_EMPTY_ARM, 10) || selection->choice_only;
     statements(gen, empty ? 0 : 1 + below(gen, most));
-    if (selection->twin_last) {
-        replay_op(gen, selection->twin);
+    if (selection->common_op_last) {
+        replay_op(gen, selection->common_op);
     }
     if (chance(gen, 85)) {
-        slot_assign(gen, selection->carry);
+        lvalue_assign(gen, selection->carry);
     }
+    maybe_set_flag(gen);
 }
 
 void selection_end(Generator *gen, const Selection *selection) {

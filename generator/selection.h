@@ -7,9 +7,9 @@ typedef struct {
     Construct construct;
     uint32_t carry;
     // Replayed in each arm: the same op in all of them tempts a compiler to hoist or sink it.
-    Record twin;
-    bool twin_first;
-    bool twin_last;
+    Record common_op;
+    bool common_op_first;
+    bool common_op_last;
     bool choice_only; // its arms do nothing but set the carried value
 } Selection;
 

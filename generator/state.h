@@ -37,35 +37,36 @@ typedef struct {
     GroupOp op;
     GroupForm form;
     Value operand;
-} Request;
+} OpRequest;
 
 // A value that dominates the cursor.
 typedef struct {
     Value value;
-    bool pending;          // nothing that reaches an output has used it yet
-    const Request *origin; // of a subgroup op's result
-} Entry;
+    bool pending;            // nothing that reaches an output has used it yet
+    const OpRequest *origin; // of a subgroup op's result
+} LiveValue;
 
 typedef enum {
-    SLOT_PHI,
-    SLOT_VARIABLE,
-    SLOT_ARRAY,  // or a vector, with a computed index
-    SLOT_MEMBER, // of a struct
-    SLOT_SHARED, // the invocation's own element of an array in shared memory
-} SlotKind;
+    LVALUE_PHI,
+    LVALUE_VARIABLE,
+    LVALUE_ARRAY,  // or a vector, with a computed index
+    LVALUE_MEMBER, // of a struct
+    LVALUE_SHARED, // the invocation's own element of an array in shared memory
+} LvalueKind;
 
 // A place that is assigned more than once.
 typedef struct {
-    SlotKind kind;
+    LvalueKind kind;
     SpvStorageClass storage;
     Value value;   // the current value or the pointer, with facts true of all that it ever holds
     Id container;  // the type of the variable
     bool reserved; // only its declarer assigns it
-} Slot;
+    bool is_flag;  // see flags.h
+} Lvalue;
 
 enum {
-    MAX_SLOTS = 12,
-    NO_SLOT = MAX_SLOTS,
+    MAX_LVALUES = 12,
+    NO_LVALUE = MAX_LVALUES,
 };
 
 // Weakest first.
@@ -73,12 +74,12 @@ typedef enum {
     TANGLE_OPEN,      // the mode permits other lanes here
     TANGLE_EXACT,     // exact until the next divergent merge
     TANGLE_CONVERGED, // exact, and exact again after any construct that starts here
-} Tangle;
+} TangleKind;
 
 // What holds at the cursor. A construct restores it when it ends.
 typedef struct {
     struct Construct *construct;
-    Tangle tangle;
+    TangleKind tangle;
     Uniformity spread;  // of the least uniform branch that leads here
     bool keep_together; // a loop around here counts on its lanes not to split and merge again
     bool in_region;     // a branch on an open value leads here
@@ -89,9 +90,9 @@ typedef struct {
     uint32_t depth;
     uint32_t repeats; // how often a lane may get here
     size_t unflushed; // the entries from here on may be pending in this scope
-    uint32_t slot_count;
-    uint32_t writable; // a bit for each slot
-    uint32_t carry;    // the slot that takes a value out of the innermost loop, or NO_SLOT
+    uint32_t lvalue_count;
+    uint32_t writable; // a bit for each lvalue
+    uint32_t carry;    // the lvalue that takes a value out of the innermost loop, or NO_LVALUE
     Value condition;   // of the latest branch that dominates the cursor; it may have no id
     Value counter;     // of the innermost loop, likewise
 } Context;
@@ -110,12 +111,26 @@ typedef enum {
     FRAME_VALUE_COUNT,
 } FrameValue;
 
+// Values of one type that are kept live, to press on the registers.
+typedef struct {
+    Value *values;
+    uint32_t count;
+} Held;
+
+// Words of shared memory that one kind of atomic updates, until a barrier.
+typedef struct {
+    Id array; // or 0
+    SpvOp op;
+} Tallies;
+
 // The function being written.
 typedef struct {
-    VEC(Entry) entries;
-    Slot slots[MAX_SLOTS];
+    VEC(LiveValue) entries;
+    Lvalue lvalues[MAX_LVALUES];
     Value values[FRAME_VALUE_COUNT];
-    bool has_checksum; // in slot 0
+    Held held[2]; // many, and a few of another type
+    Tallies tallies;
+    bool has_checksum; // in lvalue 0
     bool is_main;
     Value result; // its type, with 0 components for void, and the facts of what it has returned
 } Frame;
@@ -130,8 +145,8 @@ typedef struct {
     ValueType parameters[MAX_PARAMETERS];
     uint32_t parameter_count;
     Value result;
-    Tangle entry;
-    Tangle exit;
+    TangleKind entry;
+    TangleKind exit;
     uint32_t iterations;
 } Callee;
 
@@ -176,7 +191,7 @@ typedef enum {
     LOCATION_DATA,
     LOCATION_RAMP, // interpolated: at a pixel's centre, whole numbers and a half
     LOCATION_COUNT,
-} Location;
+} InputLocation;
 
 typedef struct {
     Id inputs[LOCATION_COUNT]; // each is declared at its first use

@@ -1,21 +1,26 @@
 #include "generator/statements.h"
 
 #include "generator/alu.h"
+#include "generator/atomics.h"
 #include "generator/ballots.h"
 #include "generator/branches.h"
 #include "generator/calls.h"
+#include "generator/chains.h"
 #include "generator/composites.h"
 #include "generator/derivatives.h"
 #include "generator/descriptors.h"
 #include "generator/dot_products.h"
+#include "generator/flags.h"
 #include "generator/helpers.h"
 #include "generator/inputs.h"
 #include "generator/jumps.h"
 #include "generator/loops.h"
+#include "generator/lvalues.h"
 #include "generator/memory.h"
 #include "generator/ordering.h"
 #include "generator/outputs.h"
-#include "generator/slots.h"
+#include "generator/packed.h"
+#include "generator/pressure.h"
 #include "generator/subgroup.h"
 #include "generator/switches.h"
 
@@ -27,11 +32,11 @@ enum {
 
 // Subgroup ops belong where some lanes are inactive, and the result can still be exact.
 typedef enum {
-    SETTING_UNIFORM,
-    SETTING_DIVERGENT,
-    SETTING_OPEN,
-    SETTING_COUNT,
-} Setting;
+    IN_UNIFORM,
+    IN_DIVERGENT,
+    IN_OPEN,
+    SURROUNDINGS_COUNT,
+} Surroundings;
 
 static bool statement_flush(Generator *gen) {
     flush(gen);
@@ -41,7 +46,7 @@ static bool statement_flush(Generator *gen) {
 // Each gives false, having emitted nothing, where it does not fit.
 static const struct {
     bool (*write)(Generator *gen);
-    uint32_t weights[SETTING_COUNT];
+    uint32_t weights[SURROUNDINGS_COUNT];
 } KINDS[] = {
     {statement_op, {8, 92, 17}},
     {statement_alu, {5, 10, 20}},
@@ -69,6 +74,13 @@ static const struct {
     {statement_indexed_buffer, {5, 16, 12}},
     {statement_fence, {3, 8, 8}},
     {statement_message, {14, 0, 0}},
+    {statement_pressure, {300, 20, 0}},
+    {statement_use_held, {2, 14, 12}},
+    {statement_chain, {3, 30, 0}},
+    {statement_flags, {40, 8, 4}},
+    {statement_uniform_atomic, {5, 30, 20}},
+    {statement_shared_tallies, {80, 0, 0}},
+    {statement_packed_move, {8, 45, 0}},
     {statement_without_helpers, {30, 14, 0}},
     {statement_demote, {12, 12, 8}},
     {statement_terminate, {8, 8, 5}},
@@ -83,13 +95,13 @@ enum {
 
 static void statement(Generator *gen) {
     const Context *context = &gen->context;
-    Setting setting = context->tangle == TANGLE_OPEN      ? SETTING_OPEN
-                      : context->spread == VARIES_BY_LANE ? SETTING_DIVERGENT
-                                                          : SETTING_UNIFORM;
+    Surroundings surroundings = context->tangle == TANGLE_OPEN      ? IN_OPEN
+                                : context->spread == VARIES_BY_LANE ? IN_DIVERGENT
+                                                                    : IN_UNIFORM;
     uint32_t weights[COUNT_OF(KINDS)];
     size_t count = COUNT_OF(KINDS) - (is_fragment(gen) ? 0 : FRAGMENT_KINDS);
     for (size_t i = 0; i < count; i++) {
-        weights[i] = KINDS[i].weights[setting];
+        weights[i] = KINDS[i].weights[surroundings];
     }
     // Arithmetic always fits, so this ends.
     size_t kind = tape_weighted(gen->tape, weights, count);

@@ -28,7 +28,7 @@ uint64_t ops_taking(const Generator *gen, OpShape shape, ValueType type) {
     return ops;
 }
 
-static Uniformity result_uniformity(const Request *request, Facts operands) {
+static Uniformity result_uniformity(const OpRequest *request, Facts operands) {
     const GroupOpInfo *info = group_op_info(request->op);
     if (request->form != FORM_PLAIN || group_op_is_quad(request->op)) {
         return VARIES_BY_LANE;
@@ -49,7 +49,7 @@ static Uniformity result_uniformity(const Request *request, Facts operands) {
     }
 }
 
-static Value emit_request(Generator *gen, const Request *request, const Value *index,
+static Value emit_request(Generator *gen, const OpRequest *request, const Value *index,
                           const Value *grouping) {
     OpShape shape = group_op_info(request->op)->shape;
     GroupCall call = {.op = request->op, .form = request->form, .type = request->operand.type};
@@ -75,13 +75,13 @@ static Value emit_request(Generator *gen, const Request *request, const Value *i
 }
 
 // A helper that may stay out of an op may get any result from it.
-Value gen_request(Generator *gen, const Request *request, const Value *index,
+Value gen_request(Generator *gen, const OpRequest *request, const Value *index,
                   const Value *grouping) {
     gen->drawing.votes_in_quads |= group_op_info(request->op)->feature == FEATURE_QUAD_CONTROL;
     if (!helpers_in_doubt(gen) || group_op_is_quad(request->op) || request->op == GROUP_BARRIER) {
         return emit_request(gen, request, index, grouping);
     }
-    Request changed = *request;
+    OpRequest changed = *request;
     bool exact = neutralize_helpers(gen, &changed);
     Value result = emit_request(gen, &changed, index, grouping);
     result.facts.uniformity = VARIES_BY_LANE;
@@ -90,7 +90,7 @@ Value gen_request(Generator *gen, const Request *request, const Value *index,
 }
 
 Value gen_op(Generator *gen, GroupOp op, Value operand) {
-    return gen_request(gen, &(Request){op, FORM_PLAIN, operand}, NULL, NULL);
+    return gen_request(gen, &(OpRequest){op, FORM_PLAIN, operand}, NULL, NULL);
 }
 
 // Mostly small, so that the program can run on routes with smaller subgroups.
@@ -107,7 +107,7 @@ Needs needs_uniform(const Generator *gen) {
     return needs;
 }
 
-static Value arithmetic(Generator *gen, const Request *request) {
+Value gen_arithmetic(Generator *gen, const OpRequest *request) {
     Value grouping = {0};
     if (request->form == FORM_CLUSTERED) {
         grouping = pick_cluster_size(gen);
@@ -195,32 +195,36 @@ static Value pick_operand(Generator *gen, GroupOp op, ValueType type) {
 }
 
 // Partition masks must be exact, in an exact tangle.
-static FormSet usable_forms(const Generator *gen, GroupOp op) {
+FormSet usable_forms(const Generator *gen, GroupOp op) {
     bool partitions = !ops_are_open(gen) && can_partition(gen);
     return gen->plan.ops[op].forms & (partitions ? 0xFF : FORM_BIT(FORM_PARTITIONED) - 1);
+}
+
+bool op_takes_value(const Generator *gen, GroupOp op, Value value) {
+    const OpSupport *support = &gen->plan.ops[op];
+    return support->scalars & SCALAR_BIT(value.type.scalar) &&
+           (value.type.components == 1 || support->vectors) && op != GROUP_FMUL &&
+           (op != GROUP_FADD || value.facts.magnitude <= SUMMED_MAGNITUDE);
 }
 
 // The operand or the result of an earlier op, where this one can take it. Compilers merge ops that
 // share an operand, and drop an op on another's result.
 static bool pick_related_operand(Generator *gen, GroupOp op, Value *operand) {
-    const Entry *earlier = pick_earlier_result(gen);
+    const LiveValue *earlier = pick_earlier_result(gen);
     OpShape shape = group_op_info(op)->shape;
     if (!earlier || shape_is_query(shape) || shape == SHAPE_ELECT || shape == SHAPE_BARRIER) {
         return false;
     }
     *operand = chance(gen, 50) ? earlier->value : earlier->origin->operand;
     operand->facts.uniformity = VARIES_BY_LANE;
-    const OpSupport *support = &gen->plan.ops[op];
-    return support->scalars & SCALAR_BIT(operand->type.scalar) &&
-           (operand->type.components == 1 || support->vectors) && op != GROUP_FMUL &&
-           (op != GROUP_FADD || operand->facts.magnitude <= SUMMED_MAGNITUDE) &&
+    return op_takes_value(gen, op, *operand) &&
            needs_met((Needs){.exact = !gen->context.in_region}, operand->facts);
 }
 
-static bool pick_request(Generator *gen, const uint32_t *weights, Request *request) {
+static bool pick_request(Generator *gen, const uint32_t *weights, OpRequest *request) {
     // The same op on the same operand, in another tangle, is not the same value. A compiler that
     // merges common subexpressions has to know that.
-    const Entry *earlier = chance(gen, 8) ? pick_earlier_result(gen) : NULL;
+    const LiveValue *earlier = chance(gen, 8) ? pick_earlier_result(gen) : NULL;
     if (earlier && usable_forms(gen, earlier->origin->op) & FORM_BIT(earlier->origin->form)) {
         *request = *earlier->origin;
         request->operand.facts.uniformity = VARIES_BY_LANE;
@@ -249,7 +253,7 @@ static bool pick_request(Generator *gen, const uint32_t *weights, Request *reque
 
 // Compilers know identities between an op's result and its operand, such as that an exclusive scan
 // and one more step make an inclusive scan.
-static Value relate_to_operand(Generator *gen, const Request *request, Value result) {
+static Value relate_to_operand(Generator *gen, const OpRequest *request, Value result) {
     Value operand = request->operand;
     if (!types_equal(result.type, operand.type) || result.facts.poison || result.facts.special) {
         return result;
@@ -276,12 +280,12 @@ Value pass_through_op(Generator *gen, Value value) {
     }
     GroupOp op = (GroupOp)tape_member(gen->tape, ops);
     FormSet forms = gen->plan.ops[op].forms & (FORM_BIT(FORM_CLUSTERED) - 1);
-    Request request = {op, (GroupForm)tape_member(gen->tape, forms), value};
+    OpRequest request = {op, (GroupForm)tape_member(gen->tape, forms), value};
     return gen_request(gen, &request, NULL, NULL);
 }
 
-// What is no use as an operand is sunk at once.
-static void keep_result(Generator *gen, Value value, const Request *origin) {
+// A result that cannot serve as an operand is stored to the output at once.
+static void keep_result(Generator *gen, Value value, const OpRequest *origin) {
     if (value.facts.poison || value.facts.special) {
         sink(gen, value);
     } else {
@@ -294,14 +298,14 @@ bool statement_op(Generator *gen) {
 }
 
 bool statement_op_among(Generator *gen, const uint32_t *weights) {
-    Request *request = POOL_NEW(&gen->pool, Request, 1);
+    OpRequest *request = POOL_NEW(&gen->pool, OpRequest, 1);
     if (!pick_request(gen, weights, request)) {
         return false;
     }
     OpShape shape = group_op_info(request->op)->shape;
     Value result = shape_is_query(shape)       ? query_ballot(gen, request->op, request->form)
                    : shape == SHAPE_READ       ? read_lane(gen, request)
-                   : shape == SHAPE_ARITHMETIC ? arithmetic(gen, request)
+                   : shape == SHAPE_ARITHMETIC ? gen_arithmetic(gen, request)
                                                : gen_request(gen, request, NULL, NULL);
     if (shape == SHAPE_BARRIER) {
         return true;

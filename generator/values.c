@@ -3,7 +3,7 @@
 #include "generator/conditions.h"
 #include "generator/convert.h"
 #include "generator/inputs.h"
-#include "generator/slots.h"
+#include "generator/lvalues.h"
 
 enum {
     // A search looks at no more entries, so that its cost does not grow with the program.
@@ -32,17 +32,17 @@ bool needs_met(Needs needs, Facts facts) {
 }
 
 void remember(Generator *gen, Value value) {
-    VEC_PUSH(&gen->frame->entries, (Entry){.value = value});
+    VEC_PUSH(&gen->frame->entries, (LiveValue){.value = value});
 }
 
-void produce(Generator *gen, Value value, const Request *origin) {
-    VEC_PUSH(&gen->frame->entries, (Entry){value, true, origin});
+void produce(Generator *gen, Value value, const OpRequest *origin) {
+    VEC_PUSH(&gen->frame->entries, (LiveValue){value, true, origin});
 }
 
 Value postpone_result(Generator *gen) {
     size_t index = trait_chance(gen, TRAIT_SINGLE_USE, 20) ? gen->frame->entries.count : 0;
     while (index > gen->context.unflushed) {
-        Entry *entry = &gen->frame->entries.items[--index];
+        LiveValue *entry = &gen->frame->entries.items[--index];
         if (entry->pending && entry->origin) {
             entry->pending = false;
             return entry->value;
@@ -58,17 +58,17 @@ void resume_result(Generator *gen, Value postponed) {
     }
 }
 
-typedef bool EntryFilter(const Entry *entry, const void *wanted);
+typedef bool EntryFilter(const LiveValue *entry, const void *wanted);
 
 // Mostly a recent entry, so that values form chains; sometimes one made long ago.
-static Entry *search(Generator *gen, EntryFilter *filter, const void *wanted) {
-    Entry *entries = gen->frame->entries.items;
+static LiveValue *search(Generator *gen, EntryFilter *filter, const void *wanted) {
+    LiveValue *entries = gen->frame->entries.items;
     size_t end = gen->frame->entries.count;
     uint32_t choice = below(gen, 1 << 16);
     if (end > SEARCH_WINDOW && choice % 8 == 7) {
         end = SEARCH_WINDOW + choice / 8 % (end - SEARCH_WINDOW);
     }
-    Entry *found[SEARCH_WINDOW];
+    LiveValue *found[SEARCH_WINDOW];
     size_t count = 0;
     for (size_t back = 1; back <= MIN(end, SEARCH_WINDOW); back++) {
         if (filter(&entries[end - back], wanted)) {
@@ -78,12 +78,12 @@ static Entry *search(Generator *gen, EntryFilter *filter, const void *wanted) {
     return count ? found[choice / 8 % (choice % 2 ? count : MIN(count, 3))] : NULL;
 }
 
-static bool has_origin(const Entry *entry, const void *wanted) {
+static bool has_origin(const LiveValue *entry, const void *wanted) {
     (void)wanted;
     return entry->origin != NULL;
 }
 
-const Entry *pick_earlier_result(Generator *gen) {
+const LiveValue *pick_earlier_result(Generator *gen) {
     return search(gen, has_origin, NULL);
 }
 
@@ -92,7 +92,7 @@ typedef struct {
     const ValueType *type; // NULL: any
 } Wanted;
 
-static bool is_wanted(const Entry *entry, const void *data) {
+static bool is_wanted(const LiveValue *entry, const void *data) {
     const Wanted *wanted = data;
     return needs_met(wanted->needs, entry->value.facts) &&
            (!wanted->type || types_equal(*wanted->type, entry->value.type));
@@ -100,7 +100,7 @@ static bool is_wanted(const Entry *entry, const void *data) {
 
 // A use may hide a wrong value, so an op's result mostly goes to an output as well. But compilers
 // treat a value with a single use differently: they move it, or fold it into its user.
-static Value use(Generator *gen, Entry *entry, Needs needs) {
+static Value use(Generator *gen, LiveValue *entry, Needs needs) {
     bool same_scope = (size_t)(entry - gen->frame->entries.items) >= gen->context.unflushed;
     if (!entry->value.facts.from_op) {
         entry->pending = false;
@@ -177,7 +177,7 @@ ValueType pick_type(Generator *gen) {
 // A value of any type that meets the needs, of the preferred one if it can.
 static Value pick_source(Generator *gen, ValueType preferred, Needs needs) {
     uint32_t choice = below(gen, 100);
-    Entry *entry = choice < 55 ? search(gen, is_wanted, &(Wanted){needs, &preferred}) : NULL;
+    LiveValue *entry = choice < 55 ? search(gen, is_wanted, &(Wanted){needs, &preferred}) : NULL;
     if (!entry && choice < 78) {
         entry = search(gen, is_wanted, &(Wanted){needs, NULL});
     }
@@ -185,7 +185,7 @@ static Value pick_source(Generator *gen, ValueType preferred, Needs needs) {
         return use(gen, entry, needs);
     }
     Value value;
-    return choice >= 90 && slot_read_any(gen, needs, &value) ? value : fresh_input(gen, needs);
+    return choice >= 90 && lvalue_read_any(gen, needs, &value) ? value : fresh_input(gen, needs);
 }
 
 Value pick(Generator *gen, ValueType type, Needs needs) {

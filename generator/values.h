@@ -9,20 +9,21 @@ typedef struct {
     bool fixed;
     bool exact;
     bool untainted;
-    bool varying;       // a wish, not a rule: it should differ between lanes
+    bool varying;       // a preference, not a rule: it should differ between lanes
     uint32_t magnitude; // of a float, at most; 0: any
 } Needs;
 
 // For a branch, an address or a divisor: nothing that could be undefined under another tangle.
 Needs needs_safe(const Generator *gen);
-// For data. It is nearly always exact where that can be had, since only exact words convict.
+// For data. It is nearly always exact where that can be had, since only exact words can show a
+// wrong result.
 Needs needs_data(Generator *gen);
 bool needs_met(Needs needs, Facts facts);
 
 // Offers the value to later statements.
 void remember(Generator *gen, Value value);
 // The same, and sees that it reaches an output.
-void produce(Generator *gen, Value value, const Request *origin);
+void produce(Generator *gen, Value value, const OpRequest *origin);
 // Sometimes takes the latest op result of this scope that is still pending, for the caller to
 // produce in another block. Its one use is then in a smaller or a larger tangle than its own, where
 // a compiler must not move it. Otherwise the value has no id.
@@ -30,7 +31,7 @@ Value postpone_result(Generator *gen);
 // Does nothing with a value that has no id.
 void resume_result(Generator *gen, Value postponed);
 // Some op's result that dominates the cursor, or NULL. It is valid until the next entry is added.
-const Entry *pick_earlier_result(Generator *gen);
+const LiveValue *pick_earlier_result(Generator *gen);
 
 ValueType pick_type(Generator *gen);
 Value pick_constant(Generator *gen, ValueType type);

@@ -39,7 +39,7 @@ static bool finishes(const Case *test, const SimOptions *options, Simulation *ru
 }
 
 static Soundness check_run(const Case *test, const Simulation *oracle, const Simulation *run,
-                           SoundnessTrial *trial, Error *why) {
+                           SoundnessCheck *check, Error *why) {
     if (run->race) {
         char *race = note_describe(run->race, &test->spirv);
         error_set(why, ERROR_INPUT, "%s", race);
@@ -47,7 +47,7 @@ static Soundness check_run(const Case *test, const Simulation *oracle, const Sim
         return UNSOUND_RACED;
     }
     Comparison comparison = compare_outputs(oracle, &run->buffers);
-    trial->differing += comparison.verdict == VERDICT_PORTABILITY;
+    check->differing += comparison.verdict == VERDICT_PORTABILITY;
     if (comparison.verdict != VERDICT_WRONG_RESULT) {
         return SOUND;
     }
@@ -58,11 +58,11 @@ static Soundness check_run(const Case *test, const Simulation *oracle, const Sim
 }
 
 static Soundness check_schedule(const Case *test, const Simulation *oracle, uint64_t schedule,
-                                SoundnessTrial *trial, Error *why) {
+                                SoundnessCheck *check, Error *why) {
     Simulation run;
     Soundness soundness = UNSOUND_STOPPED;
     if (finishes(test, &(SimOptions){.schedule = schedule}, &run, why)) {
-        soundness = check_run(test, oracle, &run, trial, why);
+        soundness = check_run(test, oracle, &run, check, why);
         simulation_free(&run);
     }
     if (soundness != SOUND) {
@@ -71,13 +71,13 @@ static Soundness check_schedule(const Case *test, const Simulation *oracle, uint
     return soundness;
 }
 
-Soundness soundness_check(Case *test, SoundnessTrial *trial, Error *why) {
-    Random random = {trial->seed};
+Soundness soundness_check(Case *test, SoundnessCheck *check, Error *why) {
+    Random random = {check->seed};
     if (!spirv_validate(&test->spirv, why) || !choose_layout(test, &random, why)) {
         return UNSOUND_INVALID;
     }
     Simulation oracle;
-    if (!finishes(test, &(SimOptions){.coverage = trial->coverage}, &oracle, why)) {
+    if (!finishes(test, &(SimOptions){.coverage = check->coverage}, &oracle, why)) {
         return UNSOUND_UNFINISHED;
     }
     Soundness soundness = SOUND;
@@ -87,8 +87,8 @@ Soundness soundness_check(Case *test, SoundnessTrial *trial, Error *why) {
         free(doubt);
         soundness = UNSOUND_UNPROVED;
     }
-    for (uint32_t i = 0; i < trial->schedules && soundness == SOUND; i++) {
-        soundness = check_schedule(test, &oracle, random_next(&random) >> 32 | 1, trial, why);
+    for (uint32_t i = 0; i < check->schedules && soundness == SOUND; i++) {
+        soundness = check_schedule(test, &oracle, random_next(&random) >> 32 | 1, check, why);
     }
     simulation_free(&oracle);
     return soundness;

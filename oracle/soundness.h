@@ -19,9 +19,9 @@ typedef struct {
     uint32_t schedules;
     Coverage *coverage; // may be NULL
     uint64_t differing; // counts the schedules that changed an open word
-} SoundnessTrial;
+} SoundnessCheck;
 
 const char *soundness_name(Soundness soundness);
 // For a case that is meant to be proved, and names its subgroup size. Sets the case's layout, so
 // that a failure can be replayed. `why` is set unless the case is SOUND.
-Soundness soundness_check(Case *test, SoundnessTrial *trial, Error *why);
+Soundness soundness_check(Case *test, SoundnessCheck *check, Error *why);

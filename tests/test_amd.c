@@ -35,7 +35,8 @@ static uint32_t edited_word(uint32_t before, uint32_t word) {
 }
 
 // The layout probe, which is short, is left as it is.
-static void edit_code(uint32_t *code, size_t count) {
+static void edit_code(uint32_t *code, size_t count, const struct ShaderCode *decoded) {
+    (void)decoded;
     enum {
         PROBE_WORDS = 100
     };
@@ -106,7 +107,7 @@ static const Configuration CONFIGURATIONS[] = {
     {"amd:gfx1100", 64}, {"amd:gfx1201", 32}, {"amd:gfx1201", 64},
 };
 
-// Mesa moves, and miscompiles about one program in 200. So two of these may be its fault,
+// Mesa keeps changing, and miscompiles about one program in 200. So two of these may be its fault,
 // but none ours.
 static void a_slice_agrees_on_every_chip_and_wave_size(void **state) {
     (void)state;

@@ -80,7 +80,7 @@ static void is_valid_and_gives_the_expected_words(void **state) {
         assert_false(layout_from_record(record, (uint32_t)record->count / 4, &layout, &error));
         return;
     }
-    // OpenGL's driver is judged on the twin of its text; any other step on repro.spv itself.
+    // OpenGL's driver is judged on the Vulkan twin of its text; any other step on repro.spv itself.
     if (!repro.blame.executor || repro.route.stages.count == 0) {
         repro.input = repro.test;
     }
@@ -243,7 +243,7 @@ static void shows_on_each_affected_version(void **state) {
         // The linked libraries first; then the programs that the finding names, from the PATH.
         Route linked = repro->route;
         memset(linked.settings.stages.executables, 0, sizeof linked.settings.stages.executables);
-        linked.settings.stages.executables[TRANSLATOR_DXC] = // no library stands for it
+        linked.settings.stages.executables[TRANSLATOR_DXC] = // DXC is never linked
             repro->route.settings.stages.executables[TRANSLATOR_DXC];
         shown = shows_on_translator(bug, &linked, versions) ||
                 shows_on_translator(bug, &repro->route, versions);

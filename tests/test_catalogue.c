@@ -1,8 +1,8 @@
 // What a folder says of its bug, and what `triage catalogue`, `list` and `replay` make of that.
 #include "tests/support/campaigns.h"
 #include "tests/support/drivers.h"
+#include "triage/export/labels.h"
 #include "triage/export/record.h"
-#include "triage/export/traits.h"
 #include "triage/identity/catalogue.h"
 
 static const char COMPONENTS[] = "{\"nvidia\": {\"name\": \"NV\", \"current\": [\"580\"]},"
@@ -112,11 +112,11 @@ static Finding read_bug(const char *name) {
     return finding;
 }
 
-static void traits_follow_the_repro(void **state) {
+static void labels_follow_the_repro(void **state) {
     (void)state;
     static const struct {
         const char *name;
-        Traits traits;
+        BugLabels labels;
     } ROWS[] = {
         {"nvidia-unrolled-reduction", {true, true}},
         {"nvidia-min-max-nan", {true, false}},
@@ -128,10 +128,10 @@ static void traits_follow_the_repro(void **state) {
     };
     for (size_t i = 0; i < COUNT_OF(ROWS); i++) {
         Finding finding = read_bug(ROWS[i].name);
-        Traits traits;
-        REQUIRE(traits_derive(&finding, &finding.original.test, &traits));
-        assert_int_equal(traits.subgroup_op, ROWS[i].traits.subgroup_op);
-        assert_int_equal(traits.divergence, ROWS[i].traits.divergence);
+        BugLabels labels;
+        REQUIRE(labels_derive(&finding, &finding.original.test, &labels));
+        assert_int_equal(labels.subgroup_op, ROWS[i].labels.subgroup_op);
+        assert_int_equal(labels.divergence, ROWS[i].labels.divergence);
         finding_free(&finding);
     }
 }
@@ -143,12 +143,12 @@ static void a_crash_diverges_by_its_code_and_a_wrong_result_by_its_run(void **st
     Case *test = &finding.original.test;
     layout_free(&test->layout);
     test->subgroup.size = 1;
-    Traits traits;
-    REQUIRE(traits_derive(&finding, test, &traits));
-    assert_false(traits.divergence);
+    BugLabels labels;
+    REQUIRE(labels_derive(&finding, test, &labels));
+    assert_false(labels.divergence);
     finding.verdict = VERDICT_CRASH;
-    REQUIRE(traits_derive(&finding, test, &traits));
-    assert_true(traits.divergence);
+    REQUIRE(labels_derive(&finding, test, &labels));
+    assert_true(labels.divergence);
     finding_free(&finding);
 }
 
@@ -217,7 +217,7 @@ int main(void) {
         cmocka_unit_test(a_page_is_filled_between_its_markers),
         cmocka_unit_test(bad_input_is_named),
         cmocka_unit_test(a_report_warns_whoever_would_file_it),
-        cmocka_unit_test(traits_follow_the_repro),
+        cmocka_unit_test(labels_follow_the_repro),
         cmocka_unit_test(a_crash_diverges_by_its_code_and_a_wrong_result_by_its_run),
         cmocka_unit_test(a_sharer_matches_and_a_duplicate_leads_to_its_original),
         cmocka_unit_test(a_pass_on_an_affected_driver_is_no_fix),

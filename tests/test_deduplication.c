@@ -51,33 +51,33 @@ static void ids_ignore_versions_and_incidental_ops(void **state) {
     Finding finding = {
         .verdict = VERDICT_WRONG_RESULT,
         .original.blame = {.component = {.name = "lavapipe", .version = "22.3"}, .executor = true}};
-    Suspect suspect = {
+    Trigger trigger = {
         BREADTH_OP, {.op = GROUP_IADD, .type = TYPE_U32}, .enclosure = ENCLOSURE_AFTER_LOOP};
-    signature_sign(&finding, &(Examination){suspect, suspect, suspect, {0}}, NULL);
+    signature_sign(&finding, &(Examination){trigger, trigger, trigger, {0}}, NULL);
     assert_string_equal(finding.signature, "wrong-result | lavapipe | after-loop");
     FindingId first = finding.id;
 
     finding.original.blame.component = component_named("lavapipe", "26.2");
-    suspect.breadth = BREADTH_NO_OP;
-    signature_sign(&finding, &(Examination){suspect, suspect, suspect, {0}}, NULL);
+    trigger.breadth = BREADTH_NO_OP;
+    signature_sign(&finding, &(Examination){trigger, trigger, trigger, {0}}, NULL);
     assert_string_equal(finding.id.text, first.text);
 
-    suspect = (Suspect){BREADTH_FAMILY,
+    trigger = (Trigger){BREADTH_FAMILY,
                         {.op = GROUP_XOR, .form = FORM_EXCLUSIVE, .type = {SCALAR_I64, 3}},
                         .enclosure = ENCLOSURE_BRANCH};
-    signature_sign(&finding, &(Examination){suspect, suspect, suspect, {0}}, NULL);
+    signature_sign(&finding, &(Examination){trigger, trigger, trigger, {0}}, NULL);
     assert_string_equal(finding.signature,
                         "wrong-result | lavapipe | arithmetic exclusive 64-bit vector | branch");
-    Suspect stored;
-    assert_true(suspect_from_json(finding.hints, &stored));
-    assert_true(suspect_covers(
+    Trigger stored;
+    assert_true(trigger_from_json(finding.hints, &stored));
+    assert_true(trigger_matches(
         &stored, &(GroupCall){.op = GROUP_FADD, .form = FORM_EXCLUSIVE, .type = {SCALAR_F64, 2}}));
-    assert_false(suspect_covers(
+    assert_false(trigger_matches(
         &stored, &(GroupCall){.op = GROUP_XOR, .form = FORM_EXCLUSIVE, .type = {SCALAR_U32, 3}}));
     finding_free(&finding);
 }
 
-static void a_barrier_is_the_suspect_whatever_encloses_it(void **state) {
+static void a_barrier_is_the_trigger_whatever_encloses_it(void **state) {
     (void)state;
     Case test = case_from_body(
         "for (;;) { if (i == subgroupBroadcastFirst(i)) { subgroupBarrier(); break; } }"
@@ -85,10 +85,10 @@ static void a_barrier_is_the_suspect_whatever_encloses_it(void **state) {
     Error error;
     Module *module = module_read(&test.spirv, &error);
     REQUIRE_OK(module, error);
-    Suspect suspect = suspect_read(module);
-    assert_int_equal(suspect.call.op, GROUP_BARRIER);
-    assert_int_equal(suspect.enclosure, ENCLOSURE_BRANCH);
-    assert_true(suspect_blames_op(&suspect));
+    Trigger trigger = trigger_read(module);
+    assert_int_equal(trigger.call.op, GROUP_BARRIER);
+    assert_int_equal(trigger.enclosure, ENCLOSURE_BRANCH);
+    assert_true(trigger_blames_op(&trigger));
     module_free(module);
     case_free(&test);
 }
@@ -98,15 +98,15 @@ static void steering_rules_out_only_the_bug(void **state) {
     Target target = target_everything();
     GeneratorOptions options = generator_defaults();
     GroupCall call = {.op = GROUP_SHUFFLE, .type = {SCALAR_U64, 1}};
-    steer_away(&(Suspect){BREADTH_FAMILY, call, .enclosure = ENCLOSURE_NONE}, 0, &target, &options);
+    steer_away(&(Trigger){BREADTH_FAMILY, call, .enclosure = ENCLOSURE_NONE}, 0, &target, &options);
     assert_false(
         target_has_call(&target, &(GroupCall){.op = GROUP_SHUFFLE_UP, .type = {SCALAR_F64, 1}}));
     assert_true(target_has_call(&target, &(GroupCall){.op = GROUP_SHUFFLE, .type = TYPE_U32}));
     assert_true(target_has_call(&target, &(GroupCall){.op = GROUP_IADD, .type = {SCALAR_U64, 1}}));
     assert_int_equal(options.avoided, 0);
-    steer_away(&(Suspect){BREADTH_ANY, call, .enclosure = ENCLOSURE_SWITCH}, 0, &target, &options);
+    steer_away(&(Trigger){BREADTH_ANY, call, .enclosure = ENCLOSURE_SWITCH}, 0, &target, &options);
     assert_int_equal(options.avoided, 0);
-    steer_away(&(Suspect){BREADTH_ANY, call, .enclosure = ENCLOSURE_SWITCH}, 1, &target, &options);
+    steer_away(&(Trigger){BREADTH_ANY, call, .enclosure = ENCLOSURE_SWITCH}, 1, &target, &options);
     assert_int_equal(options.avoided, TRAIT_BIT(TRAIT_SWITCH));
 }
 
@@ -267,7 +267,7 @@ static void check_signature(const char *glsl, SpvOp first, SpvOp second, const c
     case_free(&test);
 }
 
-static void a_narrow_op_is_the_suspect_whatever_shows_it(void **state) {
+static void a_narrow_op_is_the_trigger_whatever_shows_it(void **state) {
     (void)state;
     check_signature("#version 450\n"
                     "#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
@@ -280,7 +280,7 @@ static void a_narrow_op_is_the_suspect_whatever_shows_it(void **state) {
                     SpvOpSNegate, SpvOpSDiv, "wrong-result | lavapipe | OpSNegate | straight");
 }
 
-static void legacy_ops_are_the_suspect_whatever_encloses_them(void **state) {
+static void legacy_ops_are_the_trigger_whatever_encloses_them(void **state) {
     (void)state;
     static const char SHADER[] = "#version 450\n"
                                  "#extension GL_ARB_shader_ballot : require\n"
@@ -295,16 +295,16 @@ static void legacy_ops_are_the_suspect_whatever_encloses_them(void **state) {
     static const char SIGNATURE[] = "wrong-result | lavapipe | legacy ops | branch";
     check_signature(SHADER, SpvOpSubgroupFirstInvocationKHR, SpvOpLoopMerge, SIGNATURE);
     check_signature(SHADER, SpvOpSubgroupFirstInvocationKHR, SpvOpSwitch, SIGNATURE);
-    Suspect legacy = {.breadth = BREADTH_LEGACY};
-    assert_true(suspect_covers(&legacy, &(GroupCall){.op = GROUP_KHR_BALLOT}));
-    assert_false(suspect_covers(&legacy, &(GroupCall){.op = GROUP_BALLOT}));
+    Trigger legacy = {.breadth = BREADTH_LEGACY};
+    assert_true(trigger_matches(&legacy, &(GroupCall){.op = GROUP_KHR_BALLOT}));
+    assert_false(trigger_matches(&legacy, &(GroupCall){.op = GROUP_BALLOT}));
 }
 
 static void a_title_names_the_repros_own_op(void **state) {
     (void)state;
     GroupCall call = {.op = GROUP_FMAX, .form = FORM_CLUSTERED, .type = {SCALAR_F16, 1}};
-    Suspect clustered = {BREADTH_OP, call, .enclosure = ENCLOSURE_NONE};
-    Suspect inclusive = clustered;
+    Trigger clustered = {BREADTH_OP, call, .enclosure = ENCLOSURE_NONE};
+    Trigger inclusive = clustered;
     inclusive.call.form = FORM_INCLUSIVE;
     Finding finding = signed_finding((Examination){clustered, inclusive, inclusive, {0}});
     const char *shader = "#version 450\n"
@@ -385,14 +385,14 @@ int main(void) {
         cmocka_unit_test(keys_leave_out_what_varies),
         cmocka_unit_test(titles_have_whole_words_and_no_addresses),
         cmocka_unit_test(ids_ignore_versions_and_incidental_ops),
-        cmocka_unit_test(a_barrier_is_the_suspect_whatever_encloses_it),
+        cmocka_unit_test(a_barrier_is_the_trigger_whatever_encloses_it),
         cmocka_unit_test(steering_rules_out_only_the_bug),
         cmocka_unit_test(a_drivers_bug_is_one_finding),
         cmocka_unit_test(reducing_later_merges_findings),
         cmocka_unit_test(a_signed_variant_joins_its_bug),
         cmocka_unit_test(a_clustered_variant_joins_its_bug),
-        cmocka_unit_test(a_narrow_op_is_the_suspect_whatever_shows_it),
-        cmocka_unit_test(legacy_ops_are_the_suspect_whatever_encloses_them),
+        cmocka_unit_test(a_narrow_op_is_the_trigger_whatever_shows_it),
+        cmocka_unit_test(legacy_ops_are_the_trigger_whatever_encloses_them),
         cmocka_unit_test(a_title_names_the_repros_own_op),
         cmocka_unit_test(a_stages_bug_sheds_the_rest_of_its_route),
         cmocka_unit_test(a_lost_gpu_ends_the_reduction),

@@ -118,11 +118,11 @@ static void libfuzzer_breeds_from_the_tapes_that_reach_something(void **state) {
     GeneratorOptions options = generator_defaults();
     Bytes mutant;
     REQUIRE(engine_mutate(engine, &target, &options, &mutant));
-    engine_learn(engine, &(Words){(uint32_t[]){FEATURE_LIMIT - 1}, 1, 0});
+    engine_learn(engine, &(Words){(uint32_t[]){COVERAGE_FEATURE_LIMIT - 1}, 1, 0});
     assert_true(count_children(engine, &mutant) >= 5);
 
     Bytes adopted = generator_tape(1, 0, &options);
-    engine_adopt(engine, &adopted, &(Words){(uint32_t[]){FEATURE_LIMIT - 1}, 1, 0});
+    engine_adopt(engine, &adopted, &(Words){(uint32_t[]){COVERAGE_FEATURE_LIMIT - 1}, 1, 0});
     assert_true(count_children(engine, &adopted) <= 1); // a chain of mutations may go on from it
     engine_adopt(engine, &adopted, &(Words){(uint32_t[]){0}, 1, 0});
     assert_true(count_children(engine, &adopted) >= 3);
@@ -210,16 +210,16 @@ static void the_counters_of_a_closed_library_stay_readable(void **state) {
     assert_true(feedback.edges.instrumented > 0);
 }
 
-static const Holder *offer(Cover *cover, uint64_t id, uint32_t feature_bits, TapeIds *displaced) {
+static const KeptTape *offer(Cover *cover, uint64_t id, uint32_t feature_bits, TapeIds *displaced) {
     Words features = {0};
     for (uint32_t feature = 0; feature < 32; feature++) {
         if (feature_bits >> feature & 1) {
             VEC_PUSH(&features, feature);
         }
     }
-    const Holder *holder = cover_offer(cover, id, &(Bytes){0}, &features, displaced);
+    const KeptTape *kept = cover_offer(cover, id, &(Bytes){0}, &features, displaced);
     VEC_FREE(&features);
-    return holder;
+    return kept;
 }
 
 static void a_cover_keeps_only_tapes_that_add_something(void **state) {
@@ -244,7 +244,7 @@ static size_t count_engine_turns(Yields *yields, size_t seed_gain, size_t engine
     size_t turns = 0;
     for (size_t i = 0; i < 4000; i++) {
         TapeSource source = yields_choose(yields);
-        yields_note(yields, source, source == SOURCE_ENGINE ? engine_gain : seed_gain);
+        yields_note(yields, source, source == SOURCE_ENGINE ? engine_gain : seed_gain, 1);
         turns += source == SOURCE_ENGINE;
     }
     return turns;

@@ -119,8 +119,8 @@ static void generated_draws_are_sound_and_full_of_helpers(void **state) {
         target.subgroup_size = 4U << index % 6;
         Case test = generate(1, index, &target, &options);
         Error why;
-        SoundnessTrial trial = {.seed = index, .schedules = 2, .coverage = &coverage};
-        REQUIRE_OK(soundness_check(&test, &trial, &why) == SOUND, why);
+        SoundnessCheck check = {.seed = index, .schedules = 2, .coverage = &coverage};
+        REQUIRE_OK(soundness_check(&test, &check, &why) == SOUND, why);
         case_free(&test);
     }
     assert_true(tally_helper_share(coverage_total(&coverage, CONTEXT_ANYWHERE)) >= 0.5);

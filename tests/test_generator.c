@@ -12,8 +12,8 @@ static GeneratorOptions small_dispatch(void) {
 
 static void require_sound(Case *test, uint64_t index, Coverage *coverage) {
     Error why;
-    SoundnessTrial trial = {.seed = index, .schedules = 2, .coverage = coverage};
-    Soundness soundness = soundness_check(test, &trial, &why);
+    SoundnessCheck check = {.seed = index, .schedules = 2, .coverage = coverage};
+    Soundness soundness = soundness_check(test, &check, &why);
     if (soundness != SOUND) {
         fail_because(__FILE__, __LINE__, "program %u is %s: %s", (unsigned)index,
                      soundness_name(soundness), why.message);

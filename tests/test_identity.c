@@ -88,7 +88,7 @@ static bool is_explained(const char *route, const char *body, GroupOp op) {
     assert_verdict(&judgement, VERDICT_WRONG_RESULT);
     RouteTrial trial = route_trial_new(backend, &judgement);
     ReduceTest runner = route_trial_test(&trial);
-    FoundBug known = {.suspect = {BREADTH_OP, {.op = op, .type = TYPE_U32}}};
+    FoundBug known = {.trigger = {BREADTH_OP, {.op = op, .type = TYPE_U32}}};
     Reduction reduction = reduce_recognise(&judgement.test, &judgement.compared.comparison.first,
                                            &known, 1, &runner, NULL, &error);
     case_free(&reduction.best);
@@ -255,8 +255,8 @@ static void a_crash_in_generated_code_goes_by_its_repro(void **state) {
                        .original = {.blame = {.component.name = "lavapipe", .executor = true},
                                     .signal = 11,
                                     .frames = text_copy("(generated) code\n")}};
-    Suspect suspect = {.enclosure = ENCLOSURE_LOOP};
-    signature_sign(&finding, &(Examination){suspect, suspect, suspect, {0}}, NULL);
+    Trigger trigger = {.enclosure = ENCLOSURE_LOOP};
+    signature_sign(&finding, &(Examination){trigger, trigger, trigger, {0}}, NULL);
     assert_string_equal(finding.signature,
                         "crash | lavapipe | signal 11 in (generated) code | no subgroup op | loop");
     assert_true(finding_ids_have(&finding.coarse_ids,

@@ -161,11 +161,11 @@ static void strips_all_but_the_faulty_op(void **state) {
     FOR_EACH (buffer, &reduction.best.buffers) {
         assert_in_range(buffer_words(buffer), 1, 3);
     }
-    const Suspect *suspect = &reduction.examination.own;
+    const Trigger *trigger = &reduction.examination.own;
     assert_true(reduction.examined);
-    assert_int_equal(suspect->breadth, BREADTH_OP);
-    assert_int_equal(suspect->enclosure, ENCLOSURE_NONE);
-    char *kind = suspect_kind(suspect);
+    assert_int_equal(trigger->breadth, BREADTH_OP);
+    assert_int_equal(trigger->enclosure, ENCLOSURE_NONE);
+    char *kind = trigger_kind(trigger);
     assert_string_equal(kind, "smin/smax");
     free(kind);
     case_free(&reduction.best);
@@ -398,8 +398,8 @@ static void says_why_it_stopped(void **state) {
 static void recognises_a_bug_by_its_right_results(void **state) {
     (void)state;
     const FoundBug known[] = {
-        {.suspect = {BREADTH_OP, {.op = GROUP_IADD, .type = TYPE_U32}}},
-        {.suspect = {BREADTH_OP, {.op = GROUP_SMIN, .type = TYPE_U32}}},
+        {.trigger = {BREADTH_OP, {.op = GROUP_IADD, .type = TYPE_U32}}},
+        {.trigger = {BREADTH_OP, {.op = GROUP_SMIN, .type = TYPE_U32}}},
     };
     Error error;
     FaultyDevice device = unsigned_maximum();

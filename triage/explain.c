@@ -14,13 +14,13 @@ static char *unless_empty(char *text) {
 }
 
 static char *explain_group_op(const FaultSite *site, const char *name) {
-    const Suspect *suspect = &site->suspect;
-    if (suspect->breadth == BREADTH_ANY) {
+    const Trigger *trigger = &site->trigger;
+    if (trigger->breadth == BREADTH_ANY) {
         return text_format("It shows at %s, but other subgroup ops fail in that place too.", name);
     }
     return text_format(
-        "%s %s.%s", suspect_blames_op(suspect) ? "The failure needs" : "It shows at", name,
-        suspect->breadth == BREADTH_FAMILY ? " Other ops of its kind fail too." : "");
+        "%s %s.%s", trigger_blames_op(trigger) ? "The failure needs" : "It shows at", name,
+        trigger->breadth == BREADTH_FAMILY ? " Other ops of its kind fail too." : "");
 }
 
 char *explain_site(const FaultSite *site) {
@@ -77,11 +77,11 @@ char *explain_cure_list(const Finding *finding) {
         [CURE_NO_TERMINATION] = "returning instead of terminating",
         [CURE_FULL_COVERAGE] = "one triangle that covers the target and so needs no helpers",
     };
-    Suspect suspect = {0};
-    suspect_from_json(finding->hints, &suspect);
+    Trigger trigger = {0};
+    trigger_from_json(finding->hints, &trigger);
     // These two cures are stored as a breadth.
-    suspect.cures |= suspect.breadth == BREADTH_LEGACY  ? CURE_BIT(CURE_STANDARD_OPS)
-                     : suspect.breadth == BREADTH_INDEX ? CURE_BIT(CURE_WORD_INDEX)
+    trigger.cures |= trigger.breadth == BREADTH_LEGACY  ? CURE_BIT(CURE_STANDARD_OPS)
+                     : trigger.breadth == BREADTH_INDEX ? CURE_BIT(CURE_WORD_INDEX)
                                                         : 0;
     TextStream text;
     text_open(&text);
@@ -92,7 +92,7 @@ char *explain_cure_list(const Finding *finding) {
         separator = ", or by ";
     }
     for (Cure cure = 0; cure < CURE_COUNT; cure++) {
-        if (suspect.cures & CURE_BIT(cure)) {
+        if (trigger.cures & CURE_BIT(cure)) {
             fprintf(text.file, "%s%s", separator, WORDS[cure]);
             separator = ", or by ";
         }

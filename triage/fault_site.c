@@ -27,16 +27,16 @@ static bool find_store(FaultSite *site, const Repro *repro, const Case *test) {
 }
 
 static const Inst *find_group_op(const FaultSite *site) {
-    const Suspect *suspect = &site->suspect;
+    const Trigger *trigger = &site->trigger;
     FOR_EACH_MODULE_INST (inst, site->module) {
         GroupCall call;
         if (group_call_read(site->module, inst, &call) &&
-            ((suspect->breadth == BREADTH_INDEX && call_has_odd_index(site->module, &call)) ||
-             (suspect->breadth == BREADTH_LEGACY && suspect_covers(suspect, &call)))) {
+            ((trigger->breadth == BREADTH_INDEX && call_has_odd_index(site->module, &call)) ||
+             (trigger->breadth == BREADTH_LEGACY && trigger_matches(trigger, &call)))) {
             return inst;
         }
     }
-    return suspect_inst(site->module);
+    return trigger_inst(site->module);
 }
 
 static const Inst *find_plain(const Module *module, PlainOp wanted) {
@@ -65,7 +65,7 @@ static const Inst *computed_operand(const Module *module, const Inst *user) {
 static void find_needed(FaultSite *site) {
     const Module *module = site->module;
     FOR_EACH_MODULE_INST (inst, module) {
-        site->inst = suspect_covers_plain(&site->suspect, module, inst) ? inst : site->inst;
+        site->inst = trigger_matches_plain(&site->trigger, module, inst) ? inst : site->inst;
     }
     const Inst *user = site->inst;
     if (!user || (!site->store && plain_op_is_unusual(module, user))) {
@@ -123,21 +123,21 @@ static bool settle(FaultSite *site, SiteKind kind, const Inst *inst) {
 
 static void find_instruction(FaultSite *site, const json_t *hints, bool is_stray) {
     const Module *module = site->module;
-    const Suspect *suspect = &site->suspect;
+    const Trigger *trigger = &site->trigger;
     const json_t *fed = json_object_get(hints, "culprit");
     PlainOp faulty_op = {(SpvOp)json_count_at(fed, "opcode"),
                          (uint32_t)json_count_at(fed, "detail")};
     if ((fed && settle(site, SITE_FED, find_plain(module, faulty_op))) ||
-        (suspect_blames_op(suspect) && settle(site, SITE_GROUP_OP, find_group_op(site)))) {
+        (trigger_blames_op(trigger) && settle(site, SITE_GROUP_OP, find_group_op(site)))) {
         return;
     }
-    if (suspect->plain.op != SpvOpNop) {
+    if (trigger->plain.op != SpvOpNop) {
         find_needed(site);
     }
     if (settle(site, SITE_NEEDED, site->inst) ||
-        (suspect->enclosure == ENCLOSURE_AFTER_LOOP &&
+        (trigger->enclosure == ENCLOSURE_AFTER_LOOP &&
          settle(site, SITE_AFTER_LOOP, find_after_loop(module))) ||
-        settle(site, SITE_GROUP_OP, suspect_inst(module))) {
+        settle(site, SITE_GROUP_OP, trigger_inst(module))) {
         return;
     }
     const Inst *store = site->store;
@@ -157,8 +157,8 @@ FaultSite fault_site_find(const Finding *finding, const Repro *repro, const Case
     bool is_stray = find_store(&site, repro, test);
     bool is_as_found = repro == &finding->original && finding->smallest.test.spirv.count > 0;
     if (finding_is_signed(finding) && !is_as_found) {
-        if (!suspect_from_json(finding->hints, &site.suspect)) {
-            site.suspect = suspect_read(site.module);
+        if (!trigger_from_json(finding->hints, &site.trigger)) {
+            site.trigger = trigger_read(site.module);
         }
         find_instruction(&site, finding->hints, is_stray);
     }

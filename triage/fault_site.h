@@ -2,7 +2,7 @@
 #pragma once
 
 #include "store/finding.h"
-#include "triage/identity/suspect.h"
+#include "triage/identity/trigger.h"
 
 enum {
     SITE_MOST_EARLIER = 3
@@ -21,7 +21,7 @@ typedef enum {
 
 typedef struct {
     SiteKind kind;
-    Suspect suspect;
+    Trigger trigger;
     Module *module;     // NULL if it cannot be read
     const Words *spirv; // of that module
     const Inst *inst;   // or NULL

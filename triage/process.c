@@ -79,7 +79,7 @@ static FindingId choose_by_route_cure(Failure *failure, const LikelyBugs *likely
     FindingId uncured = {0};
     for (size_t i = first; i < likely->count; i++) {
         const char *cure = likely->route_cures[i];
-        if (!suspect_equals(&likely->bugs[first].suspect, &likely->bugs[i].suspect) ||
+        if (!trigger_equals(&likely->bugs[first].trigger, &likely->bugs[i].trigger) ||
             likely->bugs[i].has_key != likely->bugs[first].has_key) {
             continue;
         }

@@ -3,7 +3,7 @@
 #include "triage/process.h"
 
 enum {
-    // A failure in 1 run of 3 gets through these with a chance of 5 in a million.
+    // A failure in 1 run of 3 passes this many runs with a chance of 5 in a million.
     UNSTEADY_ATTEMPTS = 30,
     STEADY_ATTEMPTS = 12,
 };

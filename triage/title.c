@@ -26,7 +26,7 @@ const char *telling_line(const char *message) {
 
 // " for OpSDiv of i64x2 with a loop"
 static void title_of_site(FILE *title, const FaultSite *site) {
-    const Suspect *suspect = &site->suspect;
+    const Trigger *trigger = &site->trigger;
     bool is_store = site->kind == SITE_LOST_STORE || site->kind == SITE_STRAY_STORE;
     char *name = fault_site_name(site);
     if (is_store) {
@@ -34,19 +34,19 @@ static void title_of_site(FILE *title, const FaultSite *site) {
     } else if (name) {
         fprintf(title, " %s %s", site->kind == SITE_STORED ? "that first shows at" : "for", name);
     }
-    if (site->kind == SITE_GROUP_OP && suspect->breadth == BREADTH_INDEX) {
+    if (site->kind == SITE_GROUP_OP && trigger->breadth == BREADTH_INDEX) {
         fputs(" with a lane index of other than 32 bits", title);
-    } else if (site->kind == SITE_GROUP_OP && suspect->breadth == BREADTH_ANY) {
+    } else if (site->kind == SITE_GROUP_OP && trigger->breadth == BREADTH_ANY) {
         fputs(" (or any subgroup op)", title);
     }
-    if (suspect->enclosure != ENCLOSURE_NONE) {
+    if (trigger->enclosure != ENCLOSURE_NONE) {
         fprintf(title, "%s %s",
                 name && !is_store && site->kind != SITE_STORED ? ""
-                : suspect->enclosure == ENCLOSURE_AFTER_LOOP   ? " for a value"
+                : trigger->enclosure == ENCLOSURE_AFTER_LOOP   ? " for a value"
                                                                : ", in a shader",
-                enclosure_words(suspect->enclosure));
+                enclosure_words(trigger->enclosure));
     }
-    if (suspect->call.op == GROUP_BARRIER && suspect->enclosure == ENCLOSURE_BRANCH) {
+    if (trigger->call.op == GROUP_BARRIER && trigger->enclosure == ENCLOSURE_BRANCH) {
         fputs(" or a loop", title);
     }
     free(name);

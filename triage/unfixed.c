@@ -59,7 +59,7 @@ static char *find_difference(const Repro *repro, const Route *route, const Devic
                    : text_format("it failed with %s%s%s", blamed->name, blamed->argument ? ":" : "",
                                  blamed->argument ? blamed->argument : "");
     }
-    bool compiles_for_cpu = !device->hardware && !route_executor(route)->stand_in;
+    bool compiles_for_cpu = !device->hardware && !route_executor(route)->shell_prefix;
     if (compiles_for_cpu) {
         return repro->processor && !is_same_text(repro->processor, host_processor())
                    ? text_format("it failed on another CPU (%s)", repro->processor)

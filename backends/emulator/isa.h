@@ -118,6 +118,7 @@ typedef enum {
     ACCESS_STRIDE64 = 1 << 7,   // and count them in 64s
     ACCESS_NO_ADDRESS = 1 << 8, // LDS: the offset is the address
     ACCESS_BUFFER = 1 << 9,     // SMEM: through a descriptor
+    ACCESS_BY_LANE = 1 << 10,   // LDS: the lane's own word, counted from M0's low half
 } AccessFlag;
 
 typedef struct {
@@ -217,6 +218,7 @@ typedef struct {
     uint32_t from[64];
     uint64_t enabled;  // by the row and bank masks
     uint64_t in_range; // has a lane to read
+    uint16_t kind;     // DPP16's control; but 1 for every DPP8, and 2 for every quad_perm
     bool fetch_inactive;
     bool zero_if_invalid; // else the lane is not written
 } Dpp;

@@ -33,7 +33,7 @@ enum {
 // A word for each lane.
 typedef uint32_t LaneRow[MAX_LANES] __attribute__((aligned(64)));
 
-typedef struct {
+typedef struct ShaderCode {
     const Instruction *instructions;
     size_t count;
     uint32_t *code;
@@ -55,6 +55,7 @@ typedef struct {
     uint32_t signals; // at the barrier, in this round
     uint64_t barrier_round;
     struct ExecRecord *record; // NULL unless the link asks for one
+    uint8_t *masks_seen;       // likewise: by instruction, a bit for each shape of EXEC
     // Room for operands on their way into and out of a kernel, each two rows.
     LaneRow staged[3][2];
     LaneRow result[2];
@@ -66,14 +67,14 @@ typedef enum {
     COUNTER_LDS,
     COUNTER_SMEM,
     COUNTER_COUNT
-} Counter;
+} WaitCounter;
 
 // A load that no wait has covered yet.
 typedef struct {
     const Instruction *load;
     uint64_t lanes;
     uint64_t sequence; // among its counter's instructions
-    Counter counter;
+    WaitCounter counter;
 } PendingLoad;
 
 struct Wave {

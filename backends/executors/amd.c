@@ -32,7 +32,7 @@ static bool set_up(const Route *route, DriverSetup *setup, Error *error) {
            mesa_set_up(route, &MESA_RADV, setup, error);
 }
 
-static char *stand_in(const char *argument) {
+static char *shell_prefix(const char *argument) {
     return text_format("wavefuzz emulate %s", argument);
 }
 
@@ -84,6 +84,7 @@ static RunOutcome run_amd(void *state, Case *test, RunContext *context, Error *w
     };
     emulator.fault.kind = FAULT_NONE;
     emulator.step_limit = step_limit(test, context->lane_steps);
+    emulator.features = context->features;
     emulator.records_exec = context->attachments != NULL;
     RunOutcome outcome = VULKAN_EXECUTOR.run(state, test, context, why);
     if (context->attachments && emulator.exec_masks) {
@@ -112,10 +113,11 @@ const Executor AMD_EXECUTOR = {
     .takes = LANGUAGE_SPIRV,
     .gives = LANGUAGE_BUFFERS,
     .attaches = true,
+    .gives_features = true,
     .check = check,
     .set_up = set_up,
     .listed = CHIPS,
-    .stand_in = stand_in,
+    .shell_prefix = shell_prefix,
     .open = open_amd,
     .run = run_amd,
     .close = close_amd,

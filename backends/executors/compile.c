@@ -15,16 +15,16 @@ enum {
 typedef struct {
     const char *name;
     const char *id; // as the shim takes it
-} Chip;
+} ShimChip;
 
 typedef struct {
     const MesaDriver *driver;
-    const char *chip_variable; // or NULL, where the shim has just one
-    Chip chips[MOST_CHIPS];    // the first is the default
-} Compiler;
+    const char *chip_variable;  // or NULL, where the shim has just one
+    ShimChip chips[MOST_CHIPS]; // the first is the default
+} MesaCompiler;
 
 // clang-format off
-static const Compiler COMPILERS[] = {
+static const MesaCompiler COMPILERS[] = {
     {&MESA_RADV, "AMDGPU_GPU_ID",
      {{"gfx1100", "navi31"}, {"gfx600", "pitcairn"}, {"gfx700", "bonaire"}, {"gfx803", "polaris10"},
       {"gfx900", "vega10"}, {"gfx1010", "navi10"}, {"gfx1030", "navi21"}, {"gfx1150", "strix1"},
@@ -46,7 +46,7 @@ static const char ACO_VALIDATORS[] = "validateir,validatera,validate-livevars";
 
 static const char *const LISTED[] = {"radv", "anv", "nvk", "turnip", "asahi", NULL};
 
-static const Compiler *find_compiler(const char *argument, Error *error) {
+static const MesaCompiler *find_compiler(const char *argument, Error *error) {
     size_t length = strcspn(argument, ":");
     for (size_t i = 0; i < COUNT_OF(COMPILERS); i++) {
         const char *name = COMPILERS[i].driver->name;
@@ -60,16 +60,16 @@ static const Compiler *find_compiler(const char *argument, Error *error) {
     return NULL;
 }
 
-static const Chip *find_chip(const Compiler *compiler, const char *argument, Error *error) {
+static const ShimChip *find_chip(const MesaCompiler *compiler, const char *argument, Error *error) {
     const char *colon = strchr(argument, ':');
-    for (const Chip *chip = compiler->chips; chip->name; chip++) {
+    for (const ShimChip *chip = compiler->chips; chip->name; chip++) {
         if (!colon || strcasecmp(chip->name, colon + 1) == 0) {
             return chip;
         }
     }
     TextStream names;
     text_open(&names);
-    for (const Chip *chip = compiler->chips; chip->name; chip++) {
+    for (const ShimChip *chip = compiler->chips; chip->name; chip++) {
         fprintf(names.file, "%s%s", chip == compiler->chips ? "" : ", ", chip->name);
     }
     char *list = text_close(&names);
@@ -82,13 +82,13 @@ static const Chip *find_chip(const Compiler *compiler, const char *argument, Err
 const char *radv_shim_id(const char *chip) {
     Error unknown;
     char *argument = text_format("%s:%s", MESA_RADV.name, chip);
-    const Chip *found = find_chip(find_compiler(argument, &unknown), argument, &unknown);
+    const ShimChip *found = find_chip(find_compiler(argument, &unknown), argument, &unknown);
     free(argument);
     return found ? found->id : NULL;
 }
 
 static bool check(const char *argument, Error *error) {
-    const Compiler *compiler = find_compiler(argument, error);
+    const MesaCompiler *compiler = find_compiler(argument, error);
     return compiler && find_chip(compiler, argument, error);
 }
 
@@ -103,8 +103,8 @@ static void turn_on_validation(const MesaDriver *driver, DriverSetup *setup) {
 
 static bool set_up(const Route *route, DriverSetup *setup, Error *error) {
     const char *argument = route->executor.argument;
-    const Compiler *compiler = find_compiler(argument, error);
-    const Chip *chip = compiler ? find_chip(compiler, argument, error) : NULL;
+    const MesaCompiler *compiler = find_compiler(argument, error);
+    const ShimChip *chip = compiler ? find_chip(compiler, argument, error) : NULL;
     if (!chip) {
         return false;
     }
@@ -123,10 +123,10 @@ static bool set_up(const Route *route, DriverSetup *setup, Error *error) {
 }
 
 // With Mesa's own tools, which a developer of the driver has at hand.
-static char *stand_in(const char *argument) {
+static char *shell_prefix(const char *argument) {
     Error checked_before;
-    const Compiler *compiler = find_compiler(argument, &checked_before);
-    const Chip *chip = compiler ? find_chip(compiler, argument, &checked_before) : NULL;
+    const MesaCompiler *compiler = find_compiler(argument, &checked_before);
+    const ShimChip *chip = compiler ? find_chip(compiler, argument, &checked_before) : NULL;
     if (!chip || !compiler->driver->shim) {
         return text_format("intel_stub_gpu -p %s", chip ? chip->name : "");
     }
@@ -144,8 +144,8 @@ static char *stand_in(const char *argument) {
 
 static void *open_compiler(const char *argument, Device *device, Target *target,
                            uint32_t *device_count, Error *error) {
-    const Compiler *compiler = find_compiler(argument, error);
-    const Chip *chip = compiler ? find_chip(compiler, argument, error) : NULL;
+    const MesaCompiler *compiler = find_compiler(argument, error);
+    const ShimChip *chip = compiler ? find_chip(compiler, argument, error) : NULL;
     Vulkan *vulkan = chip ? VULKAN_EXECUTOR.open(NULL, device, target, device_count, error) : NULL;
     if (!vulkan) {
         return NULL;
@@ -194,7 +194,7 @@ const Executor COMPILE_EXECUTOR = {
     .check = check,
     .set_up = set_up,
     .listed = LISTED,
-    .stand_in = stand_in,
+    .shell_prefix = shell_prefix,
     .open = open_compiler,
     .run = compile,
     .close = close_compiler,

@@ -21,9 +21,10 @@ typedef struct {
     const char *source; // for an executor that takes source text; else NULL
     // Instructions that the simulator executed for the case, summed over lanes; 0 if not known.
     uint64_t lane_steps;
-    // NULL unless the run is repeated for a finding's sake. Then an executor that `attaches` adds
-    // what a report should carry, however the run ends.
+    // NULL unless the run is repeated to collect artefacts for a finding. Then an executor that
+    // `attaches` adds what a report should carry, however the run ends.
     Artefacts *attachments;
+    CodeFeatures *features; // NULL, or for an executor that `gives_features` to add to
     // The kind of fault in a few fixed words, which identify the finding: nothing in them may vary
     // by case. The run's Error tells the rest.
     char fault[FAULT_SIZE];
@@ -32,11 +33,12 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *summary;
-    const char *remedy; // how to get a device, for a machine that has none
-    Language takes;     // SPIR-V, or source text that the route's last stage must give
-    Language gives;     // buffers; or machine code, for one that only compiles
-    bool attaches;      // see RunContext.attachments
-    bool simulated;     // it takes any subgroup size, and lays out its lanes as Case.layout says
+    const char *remedy;  // how to get a device, for a machine that has none
+    Language takes;      // SPIR-V, or source text that the route's last stage must give
+    Language gives;      // buffers; or machine code, for one that only compiles
+    bool attaches;       // see RunContext.attachments
+    bool gives_features; // see RunContext.features
+    bool simulated;      // it takes any subgroup size, and lays out its lanes as Case.layout says
     // If not NULL, checks the route's argument, where there is one.
     bool (*check)(const char *argument, Error *error);
     // For an executor with an OpenGL context, else NULL: its extensions, separated by spaces.
@@ -52,7 +54,7 @@ typedef struct {
     const char *const *listed; // with set_up: the arguments to list as devices, and then NULL
     // With set_up, or NULL: for a report, what to put before a program's name in a shell, so that
     // it gets this device on a machine that lacks the GPU.
-    char *(*stand_in)(const char *argument);
+    char *(*shell_prefix)(const char *argument);
     // Opens the device with Device.ordinal and fills in the rest of both structs; `target` comes
     // as target_everything. `argument` is the route's, or NULL. Unless the driver fails to load,
     // it sets `device_count`, even where it then gives NULL for failure.

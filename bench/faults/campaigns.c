@@ -15,7 +15,7 @@ typedef struct {
     uint32_t reductions;
     size_t tests;
     Findings findings;
-} Outcome;
+} FaultOutcome;
 
 static Backend *open_faulty(const char *names, Error *error) {
     Route route;
@@ -27,8 +27,8 @@ static Backend *open_faulty(const char *names, Error *error) {
     return backend;
 }
 
-static bool run_program(const Plan *plan, Backend *backend, Triager *triager, Outcome *outcome,
-                        Error *error) {
+static bool run_program(const MeasurePlan *plan, Backend *backend, Triager *triager,
+                        FaultOutcome *outcome, Error *error) {
     Target target = *backend_target(backend);
     GeneratorOptions options = generator_defaults();
     options.workgroups = plan->workgroups != 0 ? plan->workgroups : options.workgroups;
@@ -56,9 +56,9 @@ static bool run_program(const Plan *plan, Backend *backend, Triager *triager, Ou
     return stored;
 }
 
-static bool run_campaign(const Plan *plan, const char *names, uint32_t programs, Outcome *outcome,
-                         Error *error) {
-    *outcome = (Outcome){0};
+static bool run_campaign(const MeasurePlan *plan, const char *names, uint32_t programs,
+                         FaultOutcome *outcome, Error *error) {
+    *outcome = (FaultOutcome){0};
     char *folder = scratch_make(error);
     Store *store = folder ? store_open(folder, STORE_CREATE, error) : NULL;
     Backend *backend = store ? open_faulty(names, error) : NULL;
@@ -76,7 +76,7 @@ static bool run_campaign(const Plan *plan, const char *names, uint32_t programs,
     return ok;
 }
 
-static void print_findings(const Plan *plan, const Findings *findings) {
+static void print_findings(const MeasurePlan *plan, const Findings *findings) {
     FOR_EACH (finding, findings) {
         if (plan->verbose || plan->show_repros) {
             printf("    %s %4zu hits %3zu instructions  %s\n", finding->id.text,
@@ -107,7 +107,7 @@ static void print_spread(const char *what, Words *values, const char *target) {
     VEC_FREE(values);
 }
 
-bool measure_alone(const Plan *plan, Error *error) {
+bool measure_alone(const MeasurePlan *plan, Error *error) {
     Words firsts = {0};
     Words sizes = {0};
     Words counts = {0};
@@ -116,7 +116,7 @@ bool measure_alone(const Plan *plan, Error *error) {
            "tests each", "findings", "largest");
     for (size_t i = 0; ok && i < plan->faults.count; i++) {
         const char *name = plan->faults.items[i]->name;
-        Outcome outcome;
+        FaultOutcome outcome;
         ok = run_campaign(plan, name, plan->programs, &outcome, error);
         size_t largest = 0;
         FOR_EACH (finding, &outcome.findings) {
@@ -160,10 +160,11 @@ static bool attribute(const Findings *findings, const Fault *const *group, size_
 }
 
 // Counts the faults that have a finding which fails with them alone, and with no other.
-static bool run_group(const Plan *plan, const Fault *const *group, size_t *kept, Error *error) {
+static bool run_group(const MeasurePlan *plan, const Fault *const *group, size_t *kept,
+                      Error *error) {
     char *names = text_format("%s,%s,%s,%s,%s", group[0]->name, group[1]->name, group[2]->name,
                               group[3]->name, group[4]->name);
-    Outcome outcome;
+    FaultOutcome outcome;
     bool ok = run_campaign(plan, names, plan->programs, &outcome, error);
     uint32_t *causes = mem_zeroed(outcome.findings.count + 1, sizeof *causes);
     for (size_t fault = 0; ok && fault < TOGETHER; fault++) {
@@ -187,7 +188,7 @@ static bool run_group(const Plan *plan, const Fault *const *group, size_t *kept,
     return ok;
 }
 
-bool measure_together(const Plan *plan, Error *error) {
+bool measure_together(const MeasurePlan *plan, Error *error) {
     size_t count = plan->faults.count;
     if (count < TOGETHER) {
         return FAIL(error, ERROR_INPUT, "`together` needs %d faults or more", TOGETHER);

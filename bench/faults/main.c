@@ -5,22 +5,27 @@
 #include "cli/generator_flags.h"
 
 static const Flag FLAGS[] = {
-    {"seed", 0, "N", "of the programs (default 1)", flag_u64, offsetof(Plan, seed)},
-    {"programs", 0, "N", "in each campaign (default 2000)", flag_count, offsetof(Plan, programs)},
+    {"seed", 0, "N", "of the programs (default 1)", flag_u64, offsetof(MeasurePlan, seed)},
+    {"programs", 0, "N", "in each campaign (default 2000)", flag_count,
+     offsetof(MeasurePlan, programs)},
     {"workgroups", 0, "N", "input sets for each program (default: the generator's)", flag_count,
-     offsetof(Plan, workgroups)},
+     offsetof(MeasurePlan, workgroups)},
     {"shader", 0, "STAGE", "take the faults of this stage (default: compute)", flag_shader_stage,
-     offsetof(Plan, stage)},
+     offsetof(MeasurePlan, stage)},
     {"reduce-all", 0, NULL, "reduce every failure, recognising none", flag_true,
-     offsetof(Plan, reduce_all)},
-    {"verbose", 'v', NULL, "list the findings", flag_true, offsetof(Plan, verbose)},
-    {"repros", 0, NULL, "print their repros too", flag_true, offsetof(Plan, show_repros)},
+     offsetof(MeasurePlan, reduce_all)},
+    {"verbose", 'v', NULL, "list the findings", flag_true, offsetof(MeasurePlan, verbose)},
+    {"repros", 0, NULL, "print their repros too", flag_true, offsetof(MeasurePlan, show_repros)},
     {"spirv-reduce", 0, "PATH", "for `peer` (default: from the PATH)", flag_text,
-     offsetof(Plan, spirv_reduce)},
+     offsetof(MeasurePlan, spirv_reduce)},
     {"cap", 0, "SECONDS", "for one run of spirv-reduce (default 300)", flag_duration,
-     offsetof(Plan, cap)},
+     offsetof(MeasurePlan, cap)},
     {"time", 0, "TIME", "of the processor, for each campaign of `reach` (default 30)",
-     flag_duration, offsetof(Plan, seconds)},
+     flag_duration, offsetof(MeasurePlan, seconds)},
+    {"seeds", 0, "N", "for `reach` and `race`, from --seed up (default 3)", flag_count,
+     offsetof(MeasurePlan, seeds)},
+    {"keep", 0, "DIR", "keep the campaigns of `reach` in this folder", flag_text,
+     offsetof(MeasurePlan, keep)},
     {0},
 };
 
@@ -32,13 +37,14 @@ static const Usage USAGE = {
     SIZE_MAX,
 };
 
-static int measure(int argc, char **argv, bool (*run)(const Plan *plan, Error *error)) {
-    Plan plan = {.seed = 1,
-                 .programs = 2000,
-                 .max_programs = 2000,
-                 .spirv_reduce = "spirv-reduce",
-                 .cap = 300,
-                 .seconds = 30};
+static int measure(int argc, char **argv, bool (*run)(const MeasurePlan *plan, Error *error)) {
+    MeasurePlan plan = {.seed = 1,
+                        .programs = 2000,
+                        .max_programs = 2000,
+                        .spirv_reduce = "spirv-reduce",
+                        .cap = 300,
+                        .seconds = 30,
+                        .seeds = 3};
     Operands names = cli_parse(argc, argv, &USAGE,
                                FLAG_GROUPS({"Options", FLAGS, &plan}, route_flags(&plan.routes)));
     Error error;
@@ -60,7 +66,7 @@ static int measure(int argc, char **argv, bool (*run)(const Plan *plan, Error *e
     return ok ? 0 : cli_fail(&error);
 }
 
-static bool list_faults(const Plan *plan, Error *error) {
+static bool list_faults(const MeasurePlan *plan, Error *error) {
     (void)error;
     FOR_EACH (fault, &plan->faults) {
         printf("%-26s %s\n", (*fault)->name, (*fault)->summary);

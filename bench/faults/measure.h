@@ -19,17 +19,19 @@ typedef struct {
     const char *spirv_reduce;
     double cap; // seconds for one run of spirv-reduce
     RouteFlags routes;
-    double seconds; // of the processor, for each campaign on those routes
-} Plan;
+    double seconds;   // of the processor, for each campaign on those routes
+    uint32_t seeds;   // that guided and unguided campaigns each run with
+    const char *keep; // a folder for those campaigns, or NULL
+} MeasurePlan;
 
 // Of this process and of its children, living or not.
 double processor_seconds(void);
 
-bool measure_alone(const Plan *plan, Error *error);
-bool measure_together(const Plan *plan, Error *error);
-bool measure_beside_spirv_reduce(const Plan *plan, Error *error);
-bool measure_guided_reach(const Plan *plan, Error *error);
-bool measure_guided_race(const Plan *plan, Error *error);
+bool measure_alone(const MeasurePlan *plan, Error *error);
+bool measure_together(const MeasurePlan *plan, Error *error);
+bool measure_beside_spirv_reduce(const MeasurePlan *plan, Error *error);
+bool measure_guided_reach(const MeasurePlan *plan, Error *error);
+bool measure_guided_race(const MeasurePlan *plan, Error *error);
 // The executing test that both reducers call: FAULT SEED PROGRAM LAST_FAILING.spv CANDIDATE.spv.
 // Gives 0 where the candidate is proved defined and gives a wrong result with the fault.
 int executing_test(char **arguments);

@@ -66,7 +66,7 @@ typedef struct {
     size_t instructions;
     double seconds;
     bool capped;
-} Result;
+} ReducerResult;
 
 static size_t count_instructions(const Words *spirv) {
     Error ignored;
@@ -76,7 +76,8 @@ static size_t count_instructions(const Words *spirv) {
     return count;
 }
 
-static bool run_ours(const Case *test, const Arguments *command, Result *result, Error *error) {
+static bool run_ours(const Case *test, const Arguments *command, ReducerResult *result,
+                     Error *error) {
     char *text = arguments_join(command);
     CommandTrial trial;
     bool ok = command_trial_open(text, 0, &trial, error);
@@ -89,7 +90,8 @@ static bool run_ours(const Case *test, const Arguments *command, Result *result,
     double started = processor_seconds();
     ok = reduce(test, &reduce_test, NULL, &reduction, error);
     if (ok) {
-        *result = (Result){reduction.progress.instructions, processor_seconds() - started, false};
+        *result =
+            (ReducerResult){reduction.progress.instructions, processor_seconds() - started, false};
         case_free(&reduction.best);
     }
     command_trial_free(&trial);
@@ -97,8 +99,8 @@ static bool run_ours(const Case *test, const Arguments *command, Result *result,
 }
 
 // Its result is the last module that failed the test, which is there even if the cap ends it.
-static bool run_peer(const Plan *plan, const char *scratch, const Arguments *command,
-                     Result *result, Error *error) {
+static bool run_peer(const MeasurePlan *plan, const char *scratch, const Arguments *command,
+                     ReducerResult *result, Error *error) {
     Arguments arguments = {0};
     arguments_add(&arguments, "%s", plan->spirv_reduce);
     arguments_add(&arguments, "--step-limit=1000000");
@@ -118,8 +120,8 @@ static bool run_peer(const Plan *plan, const char *scratch, const Arguments *com
                FAIL(error, ERROR_MACHINE, "spirv-reduce failed: %s", ran.output)) &&
               read_module(command->items[command->count - 1], &last, error);
     if (ok) {
-        *result = (Result){count_instructions(&last), processor_seconds() - started,
-                           ran.end == PROCESS_TIMED_OUT};
+        *result = (ReducerResult){count_instructions(&last), processor_seconds() - started,
+                                  ran.end == PROCESS_TIMED_OUT};
     }
     free(ran.output);
     VEC_FREE(&last);
@@ -127,7 +129,7 @@ static bool run_peer(const Plan *plan, const char *scratch, const Arguments *com
     return ok;
 }
 
-static bool compare_on(const Plan *plan, const char *fault, uint32_t index, const Case *test,
+static bool compare_on(const MeasurePlan *plan, const char *fault, uint32_t index, const Case *test,
                        Error *error) {
     char *scratch = scratch_make(error);
     if (!scratch) {
@@ -141,8 +143,8 @@ static bool compare_on(const Plan *plan, const char *fault, uint32_t index, cons
     arguments_add(&command, "%u", index);
     arguments_add(&command, "%s/last.spv", scratch);
     char *input = text_format("%s/input.spv", scratch);
-    Result ours;
-    Result peer;
+    ReducerResult ours;
+    ReducerResult peer;
     bool ok = write_module(input, &test->spirv, error) && run_ours(test, &command, &ours, error) &&
               run_peer(plan, scratch, &command, &peer, error);
     if (ok) {
@@ -157,7 +159,7 @@ static bool compare_on(const Plan *plan, const char *fault, uint32_t index, cons
     return ok;
 }
 
-bool measure_beside_spirv_reduce(const Plan *plan, Error *error) {
+bool measure_beside_spirv_reduce(const MeasurePlan *plan, Error *error) {
     printf("%-26s %8s %8s %8s %12s %8s  %6s\n", "fault", "original", "ours", "CPU s",
            "spirv-reduce", "CPU s", "ratio");
     bool ok = true;

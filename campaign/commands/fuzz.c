@@ -192,6 +192,7 @@ static bool prepare(FuzzFlags *flags, Outcome *outcome, Error *error) {
         return false;
     }
     flags->campaign.engine = flags->engine;
+    flags->campaign.guides_all = true;
     flags->campaign.count_features = flags->coverage;
     flags->campaign.backend = flags->routes.options;
     flags->campaign.routes_named = flags->routes.routes.count > 0;
@@ -207,7 +208,7 @@ typedef struct {
     bool told;
 } LockWait;
 
-// A night's run outlasts a stopped process that has the index locked. Once it is to end, it waits
+// A run waits for as long as another process has the index locked. Once the run is ending, it waits
 // only briefly.
 static bool keep_waiting(void *context, double seconds) {
     LockWait *wait = context;
@@ -244,7 +245,7 @@ static bool write_junit(const char *path, const Outcome *outcome, const char *pr
     return ok;
 }
 
-// Should the run be killed, an earlier one's file must not pass for its own.
+// Should the run be killed, an earlier run's JUnit file must not be mistaken for this one's.
 static bool begin_junit(const FuzzFlags *flags, Error *error) {
     if (flags->baseline && file_is_same(flags->junit, flags->baseline)) {
         return FAIL(error, ERROR_INPUT, "--junit would overwrite the baseline %s", flags->baseline);
@@ -286,7 +287,7 @@ static int report(const FuzzFlags *flags, const Outcome *outcome, const Error *f
     return status;
 }
 
-// A run that the store fails still has its summary, as long as the index can be read.
+// A run that ends on an error of the store still prints its summary, if the index can be read.
 static int run_campaign(const FuzzFlags *flags, Store *store, Outcome *outcome) {
     Error error;
     Catalogue *catalogue = catalogue_open(&error);

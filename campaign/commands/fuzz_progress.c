@@ -59,7 +59,7 @@ static char *status_line(const CampaignOptions *options, const CampaignStatus *s
             plural(options->programs ? options->programs : status->programs),
             (double)status->programs / status->seconds, status->findings, plural(status->findings));
     if (options->engine) {
-        fprintf(line.file, ", %" PRIu64 " features", status->reached.features);
+        fprintf(line.file, ", %" PRIu64 " features", status->reached.features + status->reached.code_features);
     }
     if (status->reached.edges > 0) {
         fprintf(line.file, ", %" PRIu64 " edges", status->reached.edges);

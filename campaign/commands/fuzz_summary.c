@@ -46,6 +46,9 @@ static void print_reached(const RouteTallies *tallies) {
         }
         cli_print(stdout, "%s%s has reached %" PRIu64 " feature%s", gap, tally->route,
                   reached->features, plural(reached->features));
+        if (reached->code_features > 0) {
+            printf(" in the simulator and %" PRIu64 " in machine code", reached->code_features);
+        }
         if (reached->instrumented_edges > 0) {
             printf(" and %" PRIu64 " of %" PRIu64 " edges", reached->edges,
                    reached->instrumented_edges);

@@ -87,7 +87,7 @@ static json_t *result_to_json(const Case *test, const RouteRun *run, const Route
     return result;
 }
 
-static json_t *remark_to_json(const Case *test, const Remark *remark) {
+static json_t *remark_to_json(const Case *test, const DiagnosisRemark *remark) {
     static const char *const effects[] = {"stop", "output", "unproved"};
     const Note *note = &remark->note;
     char *location = reflect_location(&test->spirv, note->position);

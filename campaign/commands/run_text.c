@@ -228,12 +228,12 @@ static void print_runs(const Question *question, const Diagnosis *diagnosis) {
     }
 }
 
-static void print_remarks(const Remarks *remarks) {
+static void print_remarks(const DiagnosisRemarks *remarks) {
     if (remarks->count > 0) {
         cli_print_heading("In the shader", true);
     }
     for (size_t i = 0; i < MIN(remarks->count, SHOWN_REMARKS); i++) {
-        const Remark *remark = &remarks->items[i];
+        const DiagnosisRemark *remark = &remarks->items[i];
         printf("  at size %u, ", layout_subgroup_size(&remark->source->layout));
         if (remark->kind == REMARK_OUTPUT) {
             printf("for %zu word%s: ", remark->words, plural(remark->words));

@@ -1,63 +1,66 @@
 #include "campaign/guidance/cover.h"
 
-// Adds to `fresh` the features that have no holder, and gives the holders that have no others.
+// Adds to `fresh` the features that no kept tape holds, and gives the kept tapes that hold none but
+// `features`.
 static Words find_redundant(const Cover *cover, const Words *features, Words *fresh) {
     Words redundant = {0};
-    uint32_t *shared = mem_zeroed(cover->holders.count + 1, sizeof *shared);
+    uint32_t *shared = mem_zeroed(cover->kept.count + 1, sizeof *shared);
     FOR_EACH (feature, features) {
-        if (*feature >= FEATURE_LIMIT) { // only in a damaged index
+        if (*feature >= COVERAGE_FEATURE_LIMIT) { // only in a damaged index
             continue;
         }
-        uint32_t holder = cover->holder_of[*feature];
-        if (holder == 0) {
+        uint32_t kept = cover->kept_for[*feature];
+        if (kept == 0) {
             VEC_PUSH(fresh, *feature);
-        } else if (++shared[holder] == cover->holders.items[holder - 1].held.count) {
-            VEC_PUSH(&redundant, holder - 1);
+        } else if (++shared[kept] == cover->kept.items[kept - 1].held.count) {
+            VEC_PUSH(&redundant, kept - 1);
         }
     }
     free(shared);
     return redundant;
 }
 
-static void holder_free(Holder *holder) {
-    VEC_FREE(&holder->tape);
-    VEC_FREE(&holder->held);
+static void kept_tape_free(KeptTape *kept) {
+    VEC_FREE(&kept->tape);
+    VEC_FREE(&kept->held);
 }
 
-const Holder *cover_offer(Cover *cover, uint64_t id, const Bytes *tape, const Words *features,
-                          TapeIds *displaced) {
-    if (!cover->holder_of) {
-        cover->holder_of = mem_zeroed(FEATURE_LIMIT, sizeof *cover->holder_of);
+const KeptTape *cover_offer(Cover *cover, uint64_t id, const Bytes *tape, const Words *features,
+                            TapeIds *displaced) {
+    if (!cover->kept_for) {
+        cover->kept_for = mem_zeroed(COVERAGE_FEATURE_LIMIT, sizeof *cover->kept_for);
     }
-    Holder holder = {.id = id};
-    Words redundant = find_redundant(cover, features, &holder.held);
-    if (holder.held.count == 0 && redundant.count < 2) {
+    KeptTape kept = {.id = id};
+    Words redundant = find_redundant(cover, features, &kept.held);
+    if (kept.held.count == 0 && redundant.count < 2) {
         VEC_FREE(&redundant);
         return NULL;
     }
-    FOR_EACH (feature, &holder.held) {
-        ++*(*feature < FIRST_EDGE_FEATURE ? &cover->situations : &cover->edges);
+    FOR_EACH (feature, &kept.held) {
+        ++*(*feature < FIRST_EDGE_FEATURE   ? &cover->situations
+            : *feature < FIRST_CODE_FEATURE ? &cover->edges
+                                            : &cover->code_features);
     }
     FOR_EACH (index, &redundant) {
-        Holder *former = &cover->holders.items[*index];
-        VEC_APPEND(&holder.held, former->held.items, former->held.count);
+        KeptTape *former = &cover->kept.items[*index];
+        VEC_APPEND(&kept.held, former->held.items, former->held.count);
         VEC_PUSH(displaced, former->id);
-        holder_free(former);
+        kept_tape_free(former);
     }
     cover->tapes = cover->tapes + 1 - redundant.count;
     VEC_FREE(&redundant);
-    VEC_APPEND(&holder.tape, tape->items, tape->count);
-    VEC_PUSH(&cover->holders, holder);
-    FOR_EACH (feature, &holder.held) {
-        cover->holder_of[*feature] = (uint32_t)cover->holders.count;
+    VEC_APPEND(&kept.tape, tape->items, tape->count);
+    VEC_PUSH(&cover->kept, kept);
+    FOR_EACH (feature, &kept.held) {
+        cover->kept_for[*feature] = (uint32_t)cover->kept.count;
     }
-    return &cover->holders.items[cover->holders.count - 1];
+    return &cover->kept.items[cover->kept.count - 1];
 }
 
 void cover_free(Cover *cover) {
-    FOR_EACH (holder, &cover->holders) {
-        holder_free(holder);
+    FOR_EACH (kept, &cover->kept) {
+        kept_tape_free(kept);
     }
-    VEC_FREE(&cover->holders);
-    free(cover->holder_of);
+    VEC_FREE(&cover->kept);
+    free(cover->kept_for);
 }

@@ -1,27 +1,34 @@
 #include "campaign/guidance/guidance.h"
 
+#include "backends/executors/executor.h"
 #include "campaign/guidance/engine.h"
+#include "campaign/guidance/parents.h"
 #include "campaign/guidance/route_corpus.h"
 #include "campaign/guidance/source.h"
 
 #include <pthread.h>
 #include <xxhash.h>
 
-// One job's place on one route.
+enum {
+    ENGINE_MUTANTS = 64 // and then another takes its place
+};
+
+// The state of one job on one route.
 typedef struct {
     Engine *engine;    // started when first needed
-    size_t adopted;    // how many of the cover's holders it has been told of
+    uint32_t mutants;  // that it has given
     TapeSource source; // of the tape in hand
-} Seat;
+} JobRoute;
 
 struct Guidance {
     Store *store;
     const CampaignOptions *options;
     const volatile sig_atomic_t *interrupted;
-    Seat *seats;           // by job and route
+    JobRoute *job_routes;  // by job and route
     pthread_mutex_t mutex; // guards the rest
     RouteCorpus *corpora;  // by route
     Yields *yields;        // by route
+    Parents *parents;      // by route
 };
 
 Guidance *guidance_new(Store *store, const CampaignOptions *options,
@@ -31,16 +38,17 @@ Guidance *guidance_new(Store *store, const CampaignOptions *options,
         .store = store,
         .options = options,
         .interrupted = interrupted,
-        .seats = mem_zeroed(options->jobs * options->routes.count, sizeof(Seat)),
+        .job_routes = mem_zeroed(options->jobs * options->routes.count, sizeof(JobRoute)),
         .corpora = mem_zeroed(options->routes.count, sizeof(RouteCorpus)),
         .yields = mem_zeroed(options->routes.count, sizeof(Yields)),
+        .parents = mem_zeroed(options->routes.count, sizeof(Parents)),
     };
     pthread_mutex_init(&guidance->mutex, NULL);
     return guidance;
 }
 
-static Seat *seat_of(const Guidance *guidance, size_t job, size_t route) {
-    return &guidance->seats[job * guidance->options->routes.count + route];
+static JobRoute *job_route_of(const Guidance *guidance, size_t job, size_t route) {
+    return &guidance->job_routes[job * guidance->options->routes.count + route];
 }
 
 void guidance_free(Guidance *guidance) {
@@ -49,97 +57,133 @@ void guidance_free(Guidance *guidance) {
     }
     for (size_t route = 0; route < guidance->options->routes.count; route++) {
         for (size_t job = 0; job < guidance->options->jobs; job++) {
-            engine_stop(seat_of(guidance, job, route)->engine);
+            engine_stop(job_route_of(guidance, job, route)->engine);
         }
         route_corpus_free(&guidance->corpora[route]);
+        parents_free(&guidance->parents[route]);
     }
     pthread_mutex_destroy(&guidance->mutex);
-    free(guidance->seats);
+    free(guidance->job_routes);
     free(guidance->corpora);
     free(guidance->yields);
+    free(guidance->parents);
     free(guidance);
+}
+
+bool guidance_guides(const CampaignOptions *options, const Route *route) {
+    return options->engine && (options->guides_all || route_executor(route)->gives_features);
+}
+
+// The features that a stored tape is kept for are the best guess at those that are rare.
+static void take_up_corpus(Parents *parents, const Cover *cover) {
+    FOR_EACH (kept, &cover->kept) {
+        Words rare = parents_count(parents, &kept->held);
+        parents_offer(parents, &kept->tape, &rare, 1);
+        VEC_FREE(&rare);
+    }
 }
 
 bool guidance_open_route(Guidance *guidance, size_t route, const Backend *backend,
                          uint64_t instrumented, Error *error) {
     const CampaignOptions *options = guidance->options;
-    guidance->corpora[route].instrumented = instrumented;
-    return route_corpus_open(&guidance->corpora[route], guidance->store, options,
-                             &options->routes.items[route], backend, error);
-}
-
-// The engine gets what the seed, other jobs and earlier runs have found; no program is run for it.
-static void share_tapes(Guidance *guidance, Seat *seat, size_t route) {
-    const Cover *cover = &guidance->corpora[route].cover;
-    pthread_mutex_lock(&guidance->mutex);
-    for (; seat->adopted < cover->holders.count; seat->adopted++) {
-        const Holder *holder = &cover->holders.items[seat->adopted];
-        if (yields_stands_out(&guidance->yields[route], holder->held.count)) {
-            engine_adopt(seat->engine, &holder->tape, &holder->held);
-        }
-    }
-    pthread_mutex_unlock(&guidance->mutex);
-}
-
-static bool ask_engine(Guidance *guidance, Seat *seat, size_t route, Recipe *recipe, Error *error) {
-    const char *program = guidance->options->engine;
-    if (!seat->engine) {
-        uint64_t seed =
-            XXH3_64bits_withSeed(&recipe->program, sizeof recipe->program, recipe->seed);
-        seat->engine = engine_start(program, (uint32_t)seed, guidance->interrupted, error);
-        seat->adopted = 0;
-    }
-    if (!seat->engine) {
-        return false;
-    }
-    share_tapes(guidance, seat, route);
-    if (engine_mutate(seat->engine, &recipe->target, &recipe->options, &recipe->tape)) {
+    RouteCorpus *corpus = &guidance->corpora[route];
+    corpus->instrumented = instrumented;
+    corpus->is_stored = guidance_guides(options, &options->routes.items[route]);
+    if (!corpus->is_stored && !options->count_features) {
         return true;
     }
-    engine_stop(seat->engine);
-    seat->engine = NULL;
+    bool opened = route_corpus_open(corpus, guidance->store, options, &options->routes.items[route],
+                                    backend, error);
+    take_up_corpus(&guidance->parents[route], &corpus->cover);
+    return opened;
+}
+
+// libFuzzer never forgets a parent, and favours the later ones. So an engine serves only for a
+// while, and the next gets the parents of its own time, with the best of them last.
+static bool renew_engine(Guidance *guidance, JobRoute *job_route, size_t route,
+                         const Recipe *recipe, Error *error) {
+    uint64_t seed = XXH3_64bits_withSeed(&recipe->program, sizeof recipe->program, recipe->seed);
+    engine_stop(job_route->engine);
+    job_route->engine =
+        engine_start(guidance->options->engine, (uint32_t)seed, guidance->interrupted, error);
+    job_route->mutants = 0;
+    if (!job_route->engine) {
+        return false;
+    }
+    Parents *parents = &guidance->parents[route];
+    pthread_mutex_lock(&guidance->mutex);
+    parents_sort(parents);
+    FOR_EACH (parent, &parents->kept) {
+        engine_adopt(job_route->engine, &parent->tape, &parent->rare);
+    }
+    pthread_mutex_unlock(&guidance->mutex);
+    return true;
+}
+
+static bool ask_engine(Guidance *guidance, JobRoute *job_route, size_t route, Recipe *recipe,
+                       Error *error) {
+    const char *program = guidance->options->engine;
+    if ((!job_route->engine || job_route->mutants == ENGINE_MUTANTS) &&
+        !renew_engine(guidance, job_route, route, recipe, error)) {
+        return false;
+    }
+    job_route->mutants++;
+    if (engine_mutate(job_route->engine, &recipe->target, &recipe->options, &recipe->tape)) {
+        return true;
+    }
+    engine_stop(job_route->engine);
+    job_route->engine = NULL;
     return FAIL(error, ERROR_MACHINE, "%s keeps dying; --no-guided does without it", program);
 }
 
 bool guidance_choose(Guidance *guidance, size_t job, size_t route, Recipe *recipe, Error *error) {
-    if (!guidance->options->engine) {
+    if (!guidance->corpora[route].is_stored) {
         return true;
     }
-    Seat *seat = seat_of(guidance, job, route);
+    JobRoute *job_route = job_route_of(guidance, job, route);
     pthread_mutex_lock(&guidance->mutex);
-    seat->source = route_corpus_take_stale(&guidance->corpora[route], &recipe->tape)
-                       ? SOURCE_STORE
-                       : yields_choose(&guidance->yields[route]);
+    job_route->source = route_corpus_take_stale(&guidance->corpora[route], &recipe->tape)
+                            ? SOURCE_STORE
+                            : yields_choose(&guidance->yields[route]);
     pthread_mutex_unlock(&guidance->mutex);
-    bool ok = seat->source != SOURCE_ENGINE;
+    bool ok = job_route->source != SOURCE_ENGINE;
     // An engine that was killed, as for want of memory, loses nothing: another takes its place.
     for (int attempt = 0; !ok && attempt < 2; attempt++) {
-        ok = ask_engine(guidance, seat, route, recipe, error);
+        ok = ask_engine(guidance, job_route, route, recipe, error);
     }
     return ok;
 }
 
 void guidance_learn(Guidance *guidance, size_t job, size_t route, const Recipe *recipe,
-                    const Feedback *feedback) {
+                    const Feedback *feedback, bool failed) {
     RouteCorpus *corpus = &guidance->corpora[route];
-    Yields *yields = &guidance->yields[route];
-    Seat *seat = seat_of(guidance, job, route);
+    if (!corpus->scope) {
+        return;
+    }
+    Parents *parents = &guidance->parents[route];
+    double cost = feedback_cost(feedback);
+    JobRoute *job_route = job_route_of(guidance, job, route);
     Words features = feedback_features(feedback);
     Bytes drawn = {0};
-    if (corpus->is_stored && seat->source == SOURCE_SEED) {
+    if (corpus->is_stored && job_route->source == SOURCE_SEED) {
         drawn = generator_tape(recipe->seed, recipe->program, &recipe->options);
         generator_trim(&drawn, &recipe->target, &recipe->options);
     }
-    const Bytes *tape = seat->source == SOURCE_SEED ? &drawn : &recipe->tape;
+    const Bytes *tape = job_route->source == SOURCE_SEED ? &drawn : &recipe->tape;
     const Cover *cover = &corpus->cover;
     pthread_mutex_lock(&guidance->mutex);
-    size_t before = cover->situations + cover->edges;
-    const Holder *holder =
-        route_corpus_offer(corpus, tape, &features, seat->source == SOURCE_STORE);
-    if (seat->source == SOURCE_ENGINE && holder && yields_stands_out(yields, holder->held.count)) {
-        engine_learn(seat->engine, &features);
+    size_t before = cover_features(cover);
+    route_corpus_offer(corpus, tape, &features, job_route->source == SOURCE_STORE);
+    Words rare = corpus->is_stored ? parents_count(parents, &features) : (Words){0};
+    if (!failed && parents_offer(parents, tape, &rare, cost) && job_route->engine) {
+        if (job_route->source == SOURCE_ENGINE) {
+            engine_learn(job_route->engine, &rare);
+        } else {
+            engine_adopt(job_route->engine, tape, &rare);
+        }
     }
-    yields_note(yields, seat->source, cover->situations + cover->edges - before);
+    yields_note(&guidance->yields[route], job_route->source, cover_features(cover) - before, cost);
+    VEC_FREE(&rare);
     pthread_mutex_unlock(&guidance->mutex);
     VEC_FREE(&features);
     VEC_FREE(&drawn);

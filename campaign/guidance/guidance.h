@@ -9,7 +9,9 @@
 // Threads may share it, each with a `job` of its own.
 typedef struct Guidance Guidance;
 
-// Without CampaignOptions.engine it only counts what programs reach, and stores nothing.
+// Whether it chooses that route's programs. On any other it at most counts what they reach.
+bool guidance_guides(const CampaignOptions *options, const Route *route);
+
 Guidance *guidance_new(Store *store, const CampaignOptions *options,
                        const volatile sig_atomic_t *interrupted);
 // NULL is fine.
@@ -21,9 +23,10 @@ bool guidance_open_route(Guidance *guidance, size_t route, const Backend *backen
 // Leaves the recipe as the seed has it, or gives it a tape: a stored one whose features are out of
 // date, or libFuzzer's next.
 bool guidance_choose(Guidance *guidance, size_t job, size_t route, Recipe *recipe, Error *error);
-// Tells what the recipe's program reached, if it ran.
+// Tells what the recipe's program reached, if it ran. One that `failed` becomes no parent, since its
+// mutants would mostly meet the same bug.
 void guidance_learn(Guidance *guidance, size_t job, size_t route, const Recipe *recipe,
-                    const Feedback *feedback);
+                    const Feedback *feedback, bool failed);
 
 // Brings the stored corpus up to date. One thread at a time may call it.
 bool guidance_save(Guidance *guidance, Error *error);

@@ -34,12 +34,14 @@ static char *describe_scope(const Route *route, const GeneratorSettings *setting
     return text_close(&scope);
 }
 
-// A sample program changes with the generator and with the target, and so do all features.
+// Stored features are stale once the generator or the target changes. Hashing a sample program
+// detects both.
 static uint64_t make_stamp(const Backend *backend, uint64_t instrumented) {
     GeneratorOptions options = generator_defaults();
     Case sample = generate(0, 0, backend_target(backend), &options);
-    char *builds = text_format("%s %s %" PRIu64 " %d", WAVEFUZZ_VERSION,
-                               backend_route(backend)->device.build, instrumented, FEATURE_LIMIT);
+    char *builds =
+        text_format("%s %s %" PRIu64 " %d", WAVEFUZZ_VERSION, backend_route(backend)->device.build,
+                    instrumented, COVERAGE_FEATURE_LIMIT);
     uint64_t stamp = XXH3_64bits_withSeed(sample.spirv.items, sample.spirv.count * sizeof(uint32_t),
                                           XXH3_64bits(builds, strlen(builds)));
     free(builds);
@@ -47,36 +49,35 @@ static uint64_t make_stamp(const Backend *backend, uint64_t instrumented) {
     return stamp;
 }
 
-// A NULL `holder` drops the tape.
-static void note_change(RouteCorpus *corpus, uint64_t id, const Holder *holder) {
+// With NULL for the kept tape, it is dropped.
+static void note_change(RouteCorpus *corpus, uint64_t id, const KeptTape *kept) {
     if (!corpus->is_stored) {
         return;
     }
     StoredTape change = {text_copy(corpus->scope), id, .stamp = corpus->stamp};
-    if (holder) {
-        VEC_APPEND(&change.bytes, holder->tape.items, holder->tape.count);
-        VEC_APPEND(&change.features, holder->held.items, holder->held.count);
+    if (kept) {
+        VEC_APPEND(&change.bytes, kept->tape.items, kept->tape.count);
+        VEC_APPEND(&change.features, kept->held.items, kept->held.count);
     }
     VEC_PUSH(&corpus->changes, change);
 }
 
 // As cover_offer, and the store is to drop what it displaces.
-static const Holder *offer(RouteCorpus *corpus, uint64_t id, const Bytes *tape,
-                           const Words *features) {
+static const KeptTape *offer(RouteCorpus *corpus, uint64_t id, const Bytes *tape,
+                             const Words *features) {
     TapeIds displaced = {0};
-    const Holder *holder = cover_offer(&corpus->cover, id, tape, features, &displaced);
+    const KeptTape *kept = cover_offer(&corpus->cover, id, tape, features, &displaced);
     FOR_EACH (former, &displaced) {
         note_change(corpus, *former, NULL);
     }
     VEC_FREE(&displaced);
-    return holder;
+    return kept;
 }
 
 bool route_corpus_open(RouteCorpus *corpus, Store *store, const CampaignOptions *options,
                        const Route *route, const Backend *backend, Error *error) {
     corpus->scope = describe_scope(route, &options->generator);
     corpus->stamp = make_stamp(backend, corpus->instrumented);
-    corpus->is_stored = options->engine != NULL;
     StoredTapes stored = {0};
     if (corpus->is_stored && !store_tapes(store, corpus->scope, &stored, error)) {
         return false;
@@ -112,14 +113,14 @@ bool route_corpus_take_stale(RouteCorpus *corpus, Bytes *tape) {
     return true;
 }
 
-const Holder *route_corpus_offer(RouteCorpus *corpus, const Bytes *tape, const Words *features,
-                                 bool was_stale) {
+const KeptTape *route_corpus_offer(RouteCorpus *corpus, const Bytes *tape, const Words *features,
+                                   bool was_stale) {
     uint64_t id = tape_id(tape);
-    const Holder *holder = offer(corpus, id, tape, features);
-    if (holder || was_stale) {
-        note_change(corpus, id, holder);
+    const KeptTape *kept = offer(corpus, id, tape, features);
+    if (kept || was_stale) {
+        note_change(corpus, id, kept);
     }
-    return holder;
+    return kept;
 }
 
 Reached route_corpus_reached(const RouteCorpus *corpus) {
@@ -127,6 +128,7 @@ Reached route_corpus_reached(const RouteCorpus *corpus) {
     return (Reached){
         .counted = corpus->scope != NULL,
         .features = corpus->cover.situations,
+        .code_features = corpus->cover.code_features,
         .edges = corpus->cover.edges,
         .instrumented_edges = corpus->instrumented,
         .corpus = corpus->is_stored ? corpus->cover.tapes + waiting : 0,

@@ -17,13 +17,14 @@ typedef struct {
     StoredTapes changes; // for store_change_tapes; whoever saves them empties it
 } RouteCorpus;
 
-// Set `instrumented` first. `route` is as the user gave it. A guided run reads the stored tapes.
+// Set `instrumented` and `is_stored` first. `route` is as the user gave it. A guided run reads the
+// stored tapes.
 bool route_corpus_open(RouteCorpus *corpus, Store *store, const CampaignOptions *options,
                        const Route *route, const Backend *backend, Error *error);
 void route_corpus_free(RouteCorpus *corpus);
 // False where there are no more.
 bool route_corpus_take_stale(RouteCorpus *corpus, Bytes *tape);
 // As cover_offer. A stale tape that is not kept is dropped from the store.
-const Holder *route_corpus_offer(RouteCorpus *corpus, const Bytes *tape, const Words *features,
-                                 bool was_stale);
+const KeptTape *route_corpus_offer(RouteCorpus *corpus, const Bytes *tape, const Words *features,
+                                   bool was_stale);
 Reached route_corpus_reached(const RouteCorpus *corpus);

@@ -15,13 +15,10 @@ typedef enum {
 typedef struct {
     // Sums in which older turns weigh less.
     double gains[SOURCE_COUNT]; // new features
-    double tapes[SOURCE_COUNT];
+    double costs[SOURCE_COUNT]; // as feedback_cost gives them
     uint64_t turns;
 } Yields;
 
 // The seed or the engine: mostly the one that has lately gained more.
 TapeSource yields_choose(Yields *yields);
-// Whether a tape that holds so many features should be a parent. While nearly every tape has one
-// that is new, having one says nothing; but the mutants of one that has many have many too.
-bool yields_stands_out(const Yields *yields, size_t features);
-void yields_note(Yields *yields, TapeSource source, size_t new_features);
+void yields_note(Yields *yields, TapeSource source, size_t new_features, double cost);

@@ -99,7 +99,7 @@ static bool rule_no_fault(Inquiry *inquiry) {
         return inquiry_conclude(inquiry, CULPRIT_NOBODY); // answer.c reports that dependence
     }
     if (diagnosis->remarks.count > 0) {
-        const Remark *remark = &diagnosis->remarks.items[0];
+        const DiagnosisRemark *remark = &diagnosis->remarks.items[0];
         fprintf(inquiry->out, ", but %s: %s",
                 remark->kind == REMARK_OUTPUT ? "part of the output cannot be checked"
                                               : "the shader is not proved defined",

@@ -34,8 +34,8 @@ static bool choose_oracle(const Question *question, Diagnosis *diagnosis, Error 
     return true;
 }
 
-static Remark *add_remark(Remarks *remarks, RemarkKind kind, const Note *note,
-                          const Simulation *simulation, const Words *spirv) {
+static DiagnosisRemark *add_remark(DiagnosisRemarks *remarks, RemarkKind kind, const Note *note,
+                                   const Simulation *simulation, const Words *spirv) {
     FOR_EACH (remark, remarks) {
         if (remark->note.kind == note->kind && remark->note.position == note->position) {
             remark->words +=
@@ -43,14 +43,14 @@ static Remark *add_remark(Remarks *remarks, RemarkKind kind, const Note *note,
             return remark;
         }
     }
-    Remark remark = {kind, *note, simulation, kind == REMARK_OUTPUT, note_describe(note, spirv),
-                     false};
+    DiagnosisRemark remark = {
+        kind, *note, simulation, kind == REMARK_OUTPUT, note_describe(note, spirv), false};
     remark.note.cause = NULL;
     VEC_PUSH(remarks, remark);
     return &remarks->items[remarks->count - 1];
 }
 
-static void add_remarks(Remarks *remarks, RemarkKind kind, const Simulation *simulation,
+static void add_remarks(DiagnosisRemarks *remarks, RemarkKind kind, const Simulation *simulation,
                         const Words *spirv) {
     if (kind == REMARK_STOP && is_stopped(simulation)) {
         add_remark(remarks, kind, simulation->stop, simulation, spirv);

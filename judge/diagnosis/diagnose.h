@@ -35,9 +35,9 @@ typedef struct {
     size_t words; // of the output, for REMARK_OUTPUT
     char *text;
     bool is_race; // a data race that happened, not one that is only possible
-} Remark;
+} DiagnosisRemark;
 
-typedef VEC(Remark) Remarks;
+typedef VEC(DiagnosisRemark) DiagnosisRemarks;
 
 typedef struct {
     Verdict verdict; // the judge's; `agree` too for an unjudged run that all its peers match
@@ -62,7 +62,7 @@ typedef struct {
     const Simulation *oracle; // at the first route's layout
     const Case *test;         // that it simulated
     RouteAnswer *answers;     // one for each run
-    Remarks remarks;
+    DiagnosisRemarks remarks;
     Sweep sweep;
     char *draw_dependence; // "on helper invocations, from a.frag:7" and the like, or NULL
     Verdict verdict;       // the worst of the answers that are not aside

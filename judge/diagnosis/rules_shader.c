@@ -160,7 +160,7 @@ static bool is_mistake(NoteKind kind) {
            kind == NOTE_STALE_HELPER || kind == NOTE_HELPER_ATOMIC;
 }
 
-static bool blame_remark(Inquiry *inquiry, const Remark *remark) {
+static bool blame_remark(Inquiry *inquiry, const DiagnosisRemark *remark) {
     fprintf(inquiry->out, "at subgroup size %u, %s", layout_subgroup_size(&remark->source->layout),
             remark->text);
     inquiry_locate(inquiry, remark->note.position);

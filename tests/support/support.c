@@ -40,7 +40,8 @@ void check_contains(const char *text, const char *part, const char *file, int li
     }
 }
 
-// Sid moves, and many tests need a bug of the SPIRV-Cross that they were written for.
+// Debian sid keeps changing, and many tests need a bug of the SPIRV-Cross that they were written
+// for.
 __attribute__((constructor)) static void pin_spirv_cross(void) {
     setenv("WAVEFUZZ_SPIRV_CROSS", "linked", 1);
 }

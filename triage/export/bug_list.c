@@ -3,9 +3,9 @@
 #include "backends/executors/executor.h"
 #include "base/json.h"
 #include "cli/case_files.h"
+#include "triage/export/labels.h"
 #include "triage/export/markdown.h"
 #include "triage/export/record.h"
-#include "triage/export/traits.h"
 
 #include <ctype.h>
 
@@ -62,12 +62,12 @@ static bool corrected(const Bug *bug, Remark remark, bool derived) {
     return said ? strcmp(said, "yes") == 0 : derived;
 }
 
-static BugGroup group_of(const Bug *bug, Traits traits) {
+static BugGroup group_of(const Bug *bug, BugLabels labels) {
     return bug->remarks.texts[REMARK_DUPLICATE_OF]                   ? GROUP_DUPLICATE
            : bug->remarks.texts[REMARK_ARGUABLE]                     ? GROUP_ARGUABLE
            : !is_current(bug)                                        ? GROUP_OLD
-           : !corrected(bug, REMARK_SUBGROUP_OP, traits.subgroup_op) ? GROUP_CURRENT
-           : corrected(bug, REMARK_DIVERGENCE, traits.divergence)    ? GROUP_DIVERGENT
+           : !corrected(bug, REMARK_SUBGROUP_OP, labels.subgroup_op) ? GROUP_CURRENT
+           : corrected(bug, REMARK_DIVERGENCE, labels.divergence)    ? GROUP_DIVERGENT
                                                                      : GROUP_SUBGROUP;
 }
 
@@ -90,10 +90,10 @@ static bool classify(const BugList *list, Bug *bug, Error *error) {
         bug->component = strcmp(name, blamed) == 0 ? component : bug->component;
         bug->rank += !bug->component;
     }
-    Traits traits;
-    ok = ok && (traits_from_record(bug->record, &traits) ||
-                FAIL(error, ERROR_INPUT, "it stores no traits: `triage rewrite` adds them"));
-    bug->group = ok ? group_of(bug, traits) : GROUP_DUPLICATE;
+    BugLabels labels;
+    ok = ok && (labels_from_record(bug->record, &labels) ||
+                FAIL(error, ERROR_INPUT, "it stores no labels: `triage rewrite` adds them"));
+    bug->group = ok ? group_of(bug, labels) : GROUP_DUPLICATE;
     return ok;
 }
 
@@ -218,7 +218,7 @@ static void print_components(FILE *out, const BugList *list, const Bug *bug) {
     const Executor *executor =
         repro_has_route(repro) && repro->blame.executor ? route_executor(&repro->route) : NULL;
     print_prose(out, json_text_at(bug->component, "name"));
-    fputs(executor && executor->stand_in && repro->actual.count > 0 ? ", emulated" : "", out);
+    fputs(executor && executor->shell_prefix && repro->actual.count > 0 ? ", emulated" : "", out);
     Arguments sharers = remarks_sharers(&bug->remarks);
     FOR_EACH (sharer, &sharers) {
         fputs(sharer == sharers.items ? "; also " : ", ", out);

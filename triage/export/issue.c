@@ -104,7 +104,7 @@ static void print_summary(FILE *out, const Bundle *bundle, const FaultSite *site
     free(cause);
     print_remarks(out, &bundle->options->remarks);
     const Executor *executor = repro->blame.executor ? route_executor(&repro->route) : NULL;
-    if (executor && executor->stand_in) {
+    if (executor && executor->shell_prefix) {
         fputs(
             executor->gives == LANGUAGE_BUFFERS
                 ? "\n\nNo GPU was involved: the unmodified driver compiled the shader, and "

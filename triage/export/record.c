@@ -5,7 +5,7 @@
 #include "cli/case_files.h"
 #include "program/source.h"
 #include "triage/export/bundle.h"
-#include "triage/export/traits.h"
+#include "triage/export/labels.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -120,10 +120,10 @@ bool record_write(const Bundle *bundle, Error *error) {
                                            "cause", json_text(finding->cause), "observed",
                                            observed_to_json(bundle)));
     json_object_set_new(json, "remarks", remarks_to_json(&bundle->options->remarks));
-    Traits traits;
-    if (traits_derive(finding, &bundle->subject, &traits) ||
-        traits_from_record(bundle->former, &traits)) {
-        json_object_set_new(json, "traits", traits_to_json(traits));
+    BugLabels labels;
+    if (labels_derive(finding, &bundle->subject, &labels) ||
+        labels_from_record(bundle->former, &labels)) {
+        json_object_set_new(json, "labels", labels_to_json(labels));
     }
     if (finding->hints) {
         json_object_set(json, "hints", finding->hints);

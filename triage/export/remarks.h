@@ -15,7 +15,7 @@ typedef enum {
     REMARK_SEARCHED,     // its date
     REMARK_SHARED_WITH,  // components, with commas between
     REMARK_DUPLICATE_OF, // a folder's name
-    REMARK_SUBGROUP_OP,  // "yes" or "no", in place of the derived trait
+    REMARK_SUBGROUP_OP,  // "yes" or "no", in place of the derived label
     REMARK_DIVERGENCE,   // likewise
     REMARK_COUNT,
 } Remark;

@@ -303,7 +303,7 @@ static void print_spirv_rules(FILE *out, const Bundle *bundle, SpecialFloats flo
                                            SPEC_VULKAN "#spirvenv-precision-operation") ").\n",
               out);
     }
-    bool leaves_loop = suspect_read(module).enclosure == ENCLOSURE_AFTER_LOOP;
+    bool leaves_loop = trigger_read(module).enclosure == ENCLOSURE_AFTER_LOOP;
     if (leaves_loop) {
         fputs(
             "- After a loop, each invocation has the values of its own last iteration, even those "
@@ -325,7 +325,7 @@ static void print_spirv_rules(FILE *out, const Bundle *bundle, SpecialFloats flo
     }
     if (!bundle->repro->blame.executor) {
         fputs("- A translation must keep every result that its input defines.", out);
-        fputs(ops > 0 && (branches || suspect_read(module).enclosure == ENCLOSURE_SELECT)
+        fputs(ops > 0 && (branches || trigger_read(module).enclosure == ENCLOSURE_SELECT)
                   ? " So it may not move a subgroup operation to where other lanes execute it.\n"
                   : "\n",
               out);

@@ -37,11 +37,12 @@ static bool is_worth_running(const Bundle *bundle, const char *file) {
     return form && (form->shows == SHOWS_YES || form->shows == SHOWS_UNKNOWN);
 }
 
-// Executor.stand_in of the blamed device, or NULL.
-static char *stand_in_of(const Repro *repro) {
+// Executor.shell_prefix of the blamed device, or NULL.
+static char *shell_prefix_of(const Repro *repro) {
     const Executor *executor = repro->blame.executor ? route_executor(&repro->route) : NULL;
-    return executor && executor->stand_in ? executor->stand_in(repro->route.executor.argument)
-                                          : NULL;
+    return executor && executor->shell_prefix
+               ? executor->shell_prefix(repro->route.executor.argument)
+               : NULL;
 }
 
 static void print_c_commands(FILE *script, const Bundle *bundle) {
@@ -52,32 +53,32 @@ static void print_c_commands(FILE *script, const Bundle *bundle) {
               script);
         return;
     }
-    char *stand_in = stand_in_of(repro);
+    char *shell_prefix = shell_prefix_of(repro);
     const char *outcome =
         bundle->finding->verdict == VERDICT_REJECTED && repro->log && complaint_locate(repro->log)
             ? "prints the compiler's complaint where the bug shows"
             : "exits with 1 where the bug shows, and 0 where it does not";
     // A compile-only bug needs the prefix even on a real GPU, since it turns the compiler's checks
     // on.
-    if (!stand_in || route_executor(&repro->route)->gives == LANGUAGE_BUFFERS) {
+    if (!shell_prefix || route_executor(&repro->route)->gives == LANGUAGE_BUFFERS) {
         fprintf(script, "./repro  # %s\n", outcome);
         outcome = "the same";
     }
-    if (stand_in) {
-        fprintf(script, "%s ./repro  # with no GPU: %s\n", stand_in, outcome);
+    if (shell_prefix) {
+        fprintf(script, "%s ./repro  # with no GPU: %s\n", shell_prefix, outcome);
     }
-    free(stand_in);
+    free(shell_prefix);
 }
 
 static void print_amber_command(FILE *script, const Bundle *bundle) {
-    char *stand_in = stand_in_of(bundle->repro);
+    char *shell_prefix = shell_prefix_of(bundle->repro);
     const char *excuse = export_amber_excuse(bundle);
     if (excuse) {
         fprintf(script, "# %s\n", excuse);
     }
     fprintf(script, "%s%samber %s repro.amber  # fails where the bug shows\n",
-            stand_in ? stand_in : "", stand_in ? " " : "", export_amber_flags(bundle));
-    free(stand_in);
+            shell_prefix ? shell_prefix : "", shell_prefix ? " " : "", export_amber_flags(bundle));
+    free(shell_prefix);
 }
 
 static void print_environment(FILE *script, const Bundle *bundle) {

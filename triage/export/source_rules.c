@@ -2,7 +2,7 @@
 #include "triage/blamed.h"
 #include "triage/export/bundle.h"
 #include "triage/export/specs.h"
-#include "triage/identity/suspect.h"
+#include "triage/identity/trigger.h"
 #include "triage/quote/quote.h"
 #include "triage/reduce/inspect.h"
 
@@ -119,10 +119,10 @@ void print_source_rules(FILE *out, const Bundle *bundle, SpecialFloats floats) {
     char *text = source_shorten(artefact_text(source), blamed_path(bundle->repro));
     size_t named = print_named_rules(out, text, floats);
     free(text);
-    Suspect suspect = suspect_read(bundle->module);
+    Trigger trigger = trigger_read(bundle->module);
     bool branches = inspect_has_op(bundle->module, SpvOpLoopMerge) ||
                     inspect_has_op(bundle->module, SpvOpSelectionMerge);
-    if (suspect.breadth != BREADTH_NO_OP && branches) {
+    if (trigger.breadth != BREADTH_NO_OP && branches) {
         fputs(
             hlsl ? "- The active lanes are those that the source's own control flow brings to the "
                    "call together; a compiler may not change them (" LINK(
@@ -132,7 +132,7 @@ void print_source_rules(FILE *out, const Bundle *bundle, SpecialFloats floats) {
                        "Uniform and Non-Uniform Control Flow") ").\n",
             out);
     }
-    if (suspect.enclosure == ENCLOSURE_AFTER_LOOP) {
+    if (trigger.enclosure == ENCLOSURE_AFTER_LOOP) {
         fputs("- After a loop, each invocation's variables hold what its own last iteration gave "
               "them.\n",
               out);

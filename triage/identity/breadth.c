@@ -20,7 +20,7 @@ static const GroupOp READS[] = {GROUP_SHUFFLE_XOR, GROUP_SHUFFLE_DOWN, GROUP_SHU
 
 static bool fails_with(Reducer *reducer, GroupCall call, OperandSource source, bool as_output) {
     Candidate candidate = candidate_open(reducer);
-    Inst *inst = candidate_inst(&candidate, suspect_inst(reducer->module)->position);
+    Inst *inst = candidate_inst(&candidate, trigger_inst(reducer->module)->position);
     if (!substitute(&candidate, inst, call, source, as_output)) {
         candidate_drop(&candidate);
         return false;
@@ -32,7 +32,7 @@ static bool fails_with(Reducer *reducer, GroupCall call, OperandSource source, b
 // `like` fails on it too: else `call` has a bug of its own.
 static bool fails_like(Reducer *reducer, GroupCall call, const GroupCall *like) {
     // In straight code, nothing can be moved towards the op's uses.
-    bool is_straight = suspect_read(reducer->module).enclosure == ENCLOSURE_NONE;
+    bool is_straight = trigger_read(reducer->module).enclosure == ENCLOSURE_NONE;
     uint32_t ways = is_straight && reducer_has_lanes(reducer) ? SOURCE_COUNT : 2 * SOURCE_COUNT;
     for (uint32_t way = 0; way < ways; way++) {
         OperandSource source = way % SOURCE_COUNT;
@@ -86,27 +86,27 @@ static bool ops_of_its_type_fail(Reducer *reducer, const GroupCall *own) {
            arithmetic_fails(reducer, &(GroupCall){.op = own->op, .type = own->type});
 }
 
-Suspect breadth_examine(Reducer *reducer) {
-    Suspect suspect = suspect_read(reducer->module);
-    const GroupCall *own = &suspect.call;
-    if (!suspect_blames_op(&suspect) || !reducer->simulated) {
-        return suspect;
+Trigger breadth_examine(Reducer *reducer) {
+    Trigger trigger = trigger_read(reducer->module);
+    const GroupCall *own = &trigger.call;
+    if (!trigger_blames_op(&trigger) || !reducer->simulated) {
+        return trigger;
     }
     OpShape shape = group_op_info(own->op)->shape;
     if (other_shapes_fail(reducer, own) ||
-        (suspect.enclosure == ENCLOSURE_BRANCH && ops_of_its_type_fail(reducer, own))) {
-        suspect.breadth = BREADTH_ANY;
+        (trigger.enclosure == ENCLOSURE_BRANCH && ops_of_its_type_fail(reducer, own))) {
+        trigger.breadth = BREADTH_ANY;
     } else if ((shape == SHAPE_ARITHMETIC && arithmetic_fails(reducer, own)) ||
                (shape == SHAPE_READ && same_shape_fails(reducer, own, READS, COUNT_OF(READS)))) {
-        suspect.breadth = BREADTH_FAMILY;
+        trigger.breadth = BREADTH_FAMILY;
     }
-    return suspect;
+    return trigger;
 }
 
 static bool fails_on_component(Reducer *reducer, uint32_t component) {
     Candidate candidate = candidate_open(reducer);
     Module *module = candidate.module;
-    Inst *inst = candidate_inst(&candidate, suspect_inst(reducer->module)->position);
+    Inst *inst = candidate_inst(&candidate, trigger_inst(reducer->module)->position);
     GroupCall call;
     group_call_read(module, inst, &call);
     edit_erase_outputs(module, NULL);

@@ -4,7 +4,7 @@
 #include "triage/reduce/reducer.h"
 
 // Reads the best case, and runs other ops in the place of its last. The best case stays.
-Suspect breadth_examine(Reducer *reducer);
+Trigger breadth_examine(Reducer *reducer);
 // Simplifies the vector size, type and form in `call`, that of the best case's op, as far as the
 // case still fails.
 void breadth_simplify_call(Reducer *reducer, GroupCall *call);

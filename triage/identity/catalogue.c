@@ -99,8 +99,8 @@ typedef struct {
     const Finding *finding;
     const Repro *repro;
     char *shape;
-    bool has_suspect;
-    Suspect suspect;
+    bool has_trigger;
+    Trigger trigger;
 } Lookup;
 
 static bool is_in_component(const Entry *entry, const char *component) {
@@ -132,36 +132,36 @@ static bool is_same_version(const Repro *repro, const Repro *entry) {
 // Whether two failures with this signature are one bug, whatever else their repros have. An
 // enclosure alone says that only within one version, and only if it is a rare one.
 static bool signature_suffices(const Lookup *lookup, const Repro *entry) {
-    const Suspect *suspect = &lookup->suspect;
+    const Trigger *trigger = &lookup->trigger;
     if (signature_needs_no_repro(lookup->finding)) {
         return !lookup->repro->unconfirmed;
     }
-    return lookup->has_suspect &&
-           (suspect_blames_op(suspect) ||
-            (suspect->enclosure != ENCLOSURE_NONE && !enclosure_is_vague(suspect->enclosure) &&
+    return lookup->has_trigger &&
+           (trigger_blames_op(trigger) ||
+            (trigger->enclosure != ENCLOSURE_NONE && !enclosure_is_vague(trigger->enclosure) &&
              is_same_version(lookup->repro, entry)));
 }
 
-static bool has_same_op(const Suspect *suspect, Suspect entry) {
-    if (entry.breadth == BREADTH_NO_OP || entry.enclosure != suspect->enclosure) {
+static bool has_same_op(const Trigger *trigger, Trigger entry) {
+    if (entry.breadth == BREADTH_NO_OP || entry.enclosure != trigger->enclosure) {
         return false;
     }
-    entry.breadth = suspect->breadth;
-    return suspect_covers(suspect, &entry.call) && suspect_covers(&entry, &suspect->call);
+    entry.breadth = trigger->breadth;
+    return trigger_matches(trigger, &entry.call) && trigger_matches(&entry, &trigger->call);
 }
 
 // Whether the entry's repro has the instruction that the finding blames.
-static bool has_culprit(const Lookup *lookup, const Repro *entry) {
-    if (lookup->suspect.breadth == BREADTH_INDEX) {
+static bool has_faulty_op(const Lookup *lookup, const Repro *entry) {
+    if (lookup->trigger.breadth == BREADTH_INDEX) {
         return strstr(entry->shape, SHAPE_ODD_INDEX) != NULL;
     }
     Module *module = module_read(&entry->test.spirv, &(Error){0});
     bool found = false;
-    if (module && suspect_blames_op(&lookup->suspect)) {
-        found = has_same_op(&lookup->suspect, suspect_read(module));
-    } else if (module && lookup->suspect.plain.op != SpvOpNop) {
+    if (module && trigger_blames_op(&lookup->trigger)) {
+        found = has_same_op(&lookup->trigger, trigger_read(module));
+    } else if (module && lookup->trigger.plain.op != SpvOpNop) {
         FOR_EACH_MODULE_INST (inst, module) {
-            found |= suspect_covers_plain(&lookup->suspect, module, inst) &&
+            found |= trigger_matches_plain(&lookup->trigger, module, inst) &&
                      plain_op_is_unusual(module, inst);
         }
     }
@@ -201,7 +201,7 @@ static Fit fit_of(const Lookup *lookup, const Finding *entry) {
         return FIT_MODULE;
     }
     // A bug of helpers or of a discard is none that a compute shader shows.
-    if (lookup->has_suspect && lookup->suspect.cures & CURES_OF_DRAW &&
+    if (lookup->has_trigger && lookup->trigger.cures & CURES_OF_DRAW &&
         case_stage(&known->test) != SHADER_FRAGMENT) {
         return FIT_NONE;
     }
@@ -211,21 +211,23 @@ static Fit fit_of(const Lookup *lookup, const Finding *entry) {
     }
     if (!has_needs || !shape_has_route_of(lookup->shape, known->shape) ||
         lacks_its_loop(lookup, known) ||
-        (lookup->has_suspect && lookup->suspect.needs_more && !has_same_key(repro, known))) {
+        (lookup->has_trigger && lookup->trigger.needs_more && !has_same_key(repro, known))) {
         return FIT_NONE;
     }
     // A stack of offsets, or an export's signature, may be of another build or release.
-    bool is_named = lookup->has_suspect && suspect_names_instruction(&lookup->suspect);
-    if (is_named ? same_verdict && has_culprit(lookup, known)
+    bool is_named = lookup->has_trigger && trigger_names_instruction(&lookup->trigger);
+    if (is_named ? same_verdict && has_faulty_op(lookup, known)
                  : same_verdict && finding->verdict == VERDICT_CRASH && *known->shape == '+' &&
                        shape_has_needs_of(known->shape, lookup->shape) &&
                        repro->signal == known->signal && !is_same_version(repro, known)) {
         return FIT_SHAPE;
     }
-    // Text with an expression of the wrong type is now refused, and now means something else.
+    // Source text with a mistyped expression is sometimes refused, and sometimes gives a wrong
+    // result.
     bool by_text = artefacts_source_text(&repro->translation.artefacts) &&
                    finding->verdict <= VERDICT_REJECTED && entry->verdict <= VERDICT_REJECTED;
-    return is_named && by_text && lookup->suspect.plain.op != SpvOpNop && has_culprit(lookup, known)
+    return is_named && by_text && lookup->trigger.plain.op != SpvOpNop &&
+                   has_faulty_op(lookup, known)
                ? FIT_INSTRUCTION
                : FIT_NONE;
 }
@@ -244,7 +246,7 @@ static const Entry *original_of(const Catalogue *catalogue, const Entry *duplica
 static const Entry *find_entry(const Catalogue *catalogue, const Finding *finding,
                                const Repro *repro) {
     Lookup lookup = {finding, repro, .shape = shape_of(repro)};
-    lookup.has_suspect = suspect_from_json(finding->hints, &lookup.suspect);
+    lookup.has_trigger = trigger_from_json(finding->hints, &lookup.trigger);
     const Entry *found = NULL;
     double best = 0;
     FOR_EACH (entry, &catalogue->entries) {
@@ -313,7 +315,7 @@ static int rank_of_standing(const Finding *finding) {
                                                               : 1;
 }
 
-// What goes wrong in silence does most harm.
+// Wrong results first: a silent failure does most harm.
 static int rank_of_verdict(Verdict verdict) {
     static const Verdict ORDER[] = {VERDICT_WRONG_RESULT, VERDICT_FLAKY, VERDICT_HANG,
                                     VERDICT_CRASH, VERDICT_REJECTED};

@@ -5,71 +5,71 @@
 #include "triage/identity/breadth.h"
 #include "triage/identity/faulty_op.h"
 
-static bool try_cure(Reducer *reducer, Cure cure, Suspect *suspect) {
+static bool try_cure(Reducer *reducer, Cure cure, Trigger *trigger) {
     CandidateResult result = cure_test(reducer, cure);
-    suspect->cures |= result == CANDIDATE_PASSES ? CURE_BIT(cure) : 0;
-    suspect->failed_cures |= result == CANDIDATE_FAILS ? CURE_BIT(cure) : 0;
+    trigger->cures |= result == CANDIDATE_PASSES ? CURE_BIT(cure) : 0;
+    trigger->failed_cures |= result == CANDIDATE_FAILS ? CURE_BIT(cure) : 0;
     return result == CANDIDATE_PASSES;
 }
 
 // If an opaque operand cures it, the bug lies in what the compiler knows of the operand, such as
 // that it is uniform. The op's type is then incidental, and is left out.
-static void try_cure_of_op(Reducer *reducer, Suspect *suspect) {
-    if (!reducer->test->stops && suspect->breadth <= BREADTH_FAMILY &&
-        try_cure(reducer, CURE_OPAQUE_OPERANDS, suspect)) {
-        bool is_float = scalar_is_float(suspect->call.type.scalar);
-        suspect->call.type = (ValueType){is_float ? SCALAR_F32 : SCALAR_U32, 1};
+static void try_cure_of_op(Reducer *reducer, Trigger *trigger) {
+    if (!reducer->test->stops && trigger->breadth <= BREADTH_FAMILY &&
+        try_cure(reducer, CURE_OPAQUE_OPERANDS, trigger)) {
+        bool is_float = scalar_is_float(trigger->call.type.scalar);
+        trigger->call.type = (ValueType){is_float ? SCALAR_F32 : SCALAR_U32, 1};
     }
 }
 
 // An enclosure alone says little, so cures tell apart the bugs that need the same one. A refusal or
 // a crash has its key for that.
-static void try_cures_of_enclosure(Reducer *reducer, Suspect *suspect) {
+static void try_cures_of_enclosure(Reducer *reducer, Trigger *trigger) {
     if (reducer->test->stops) {
         return;
     }
     // If empty blocks cure it, the bug is in the loop's control flow, and the value after the loop
     // only shows it.
-    if (suspect->enclosure == ENCLOSURE_AFTER_LOOP && suspect->breadth == BREADTH_NO_OP &&
+    if (trigger->enclosure == ENCLOSURE_AFTER_LOOP && trigger->breadth == BREADTH_NO_OP &&
         cure_test(reducer, CURE_EMPTY_BLOCKS) == CANDIDATE_PASSES) {
-        *suspect = (Suspect){.enclosure = ENCLOSURE_LOOP, .cures = CURE_BIT(CURE_EMPTY_BLOCKS)};
+        *trigger = (Trigger){.enclosure = ENCLOSURE_LOOP, .cures = CURE_BIT(CURE_EMPTY_BLOCKS)};
         return;
     }
-    if (!enclosure_is_vague(suspect->enclosure)) {
+    if (!enclosure_is_vague(trigger->enclosure)) {
         return;
     }
     // The reducer may have kept an op only to decide a branch.
-    if (suspect->breadth != BREADTH_NO_OP && suspect->enclosure != ENCLOSURE_BRANCH &&
+    if (trigger->breadth != BREADTH_NO_OP && trigger->enclosure != ENCLOSURE_BRANCH &&
         fails_without_group_ops(reducer)) {
-        *suspect = (Suspect){.enclosure = suspect->enclosure};
+        *trigger = (Trigger){.enclosure = trigger->enclosure};
     }
-    if (suspect->breadth != BREADTH_NO_OP) {
+    if (trigger->breadth != BREADTH_NO_OP) {
         for (Cure cure = 0; cure < CURE_COUNT; cure++) {
             if (CURES_OF_MOTION & CURE_BIT(cure)) {
-                try_cure(reducer, cure, suspect);
+                try_cure(reducer, cure, trigger);
             }
         }
-    } else if (suspect->plain.op == SpvOpNop && !try_cure(reducer, CURE_NO_VARIABLES, suspect) &&
-               !try_cure(reducer, CURE_OPAQUE_OPERANDS, suspect)) {
-        try_cure(reducer, CURE_EMPTY_BLOCKS, suspect);
+    } else if (trigger->plain.op == SpvOpNop && !try_cure(reducer, CURE_NO_VARIABLES, trigger) &&
+               !try_cure(reducer, CURE_OPAQUE_OPERANDS, trigger)) {
+        try_cure(reducer, CURE_EMPTY_BLOCKS, trigger);
     }
 }
 
 // A discard makes helpers too, so full coverage is tried only where removing the discards does not
 // cure it.
-static void try_cures_of_draw(Reducer *reducer, Suspect *suspect) {
-    if (!try_cure(reducer, CURE_NO_DEMOTE, suspect) &&
-        !try_cure(reducer, CURE_NO_TERMINATION, suspect)) {
-        try_cure(reducer, CURE_FULL_COVERAGE, suspect);
+static void try_cures_of_draw(Reducer *reducer, Trigger *trigger) {
+    if (!try_cure(reducer, CURE_NO_DEMOTE, trigger) &&
+        !try_cure(reducer, CURE_NO_TERMINATION, trigger)) {
+        try_cure(reducer, CURE_FULL_COVERAGE, trigger);
     }
 }
 
 // Other ops may fail in the op's place because of a second bug. If a cure stops their failure but
 // not the op's own, the reducer applies it from here on, so that the repro shows only one bug.
-static Suspect examine_op(Reducer *reducer) {
-    Suspect suspect = breadth_examine(reducer);
-    for (Cure cure = 0; cure < CURE_COUNT && suspect.breadth == BREADTH_ANY &&
-                        suspect.enclosure == ENCLOSURE_BRANCH;
+static Trigger examine_op(Reducer *reducer) {
+    Trigger trigger = breadth_examine(reducer);
+    for (Cure cure = 0; cure < CURE_COUNT && trigger.breadth == BREADTH_ANY &&
+                        trigger.enclosure == ENCLOSURE_BRANCH;
          cure++) {
         CureSet held = reducer->held_cures;
         if (!(CURES_OF_MOTION & ~held & CURE_BIT(cure)) ||
@@ -77,43 +77,43 @@ static Suspect examine_op(Reducer *reducer) {
             continue;
         }
         reducer->held_cures |= CURE_BIT(cure);
-        Suspect alone = breadth_examine(reducer);
+        Trigger alone = breadth_examine(reducer);
         if (alone.breadth != BREADTH_ANY && reducer_confirm(reducer)) {
             return alone;
         }
         reducer->held_cures = held;
     }
-    return suspect;
+    return trigger;
 }
 
 Examination examine(Reducer *reducer) {
     Examination found = {.own = examine_op(reducer)};
-    Suspect suspect = found.own;
-    if (reducer->simulated && suspect.enclosure != ENCLOSURE_NONE &&
+    Trigger trigger = found.own;
+    if (reducer->simulated && trigger.enclosure != ENCLOSURE_NONE &&
         cure_test(reducer, CURE_STANDARD_OPS) == CANDIDATE_PASSES) {
-        suspect = (Suspect){BREADTH_LEGACY, {.type = TYPE_U32}, .enclosure = ENCLOSURE_BRANCH};
-    } else if (reducer->simulated && suspect_blames_op(&suspect)) {
-        breadth_simplify_call(reducer, &suspect.call);
+        trigger = (Trigger){BREADTH_LEGACY, {.type = TYPE_U32}, .enclosure = ENCLOSURE_BRANCH};
+    } else if (reducer->simulated && trigger_blames_op(&trigger)) {
+        breadth_simplify_call(reducer, &trigger.call);
     }
-    found.coarse = suspect;
-    bool is_plain = suspect.breadth == BREADTH_NO_OP && suspect.enclosure == ENCLOSURE_NONE;
+    found.coarse = trigger;
+    bool is_plain = trigger.breadth == BREADTH_NO_OP && trigger.enclosure == ENCLOSURE_NONE;
     FaultyOps faulty = find_faulty_ops(reducer, !is_plain);
     found.faulty_op = faulty.first;
     // A refusal may need two instructions, one unusual and one common. Any of many may serve as the
     // common one, so the unusual one is named.
     if (faulty.unusual.op != SpvOpNop && faulty.unusual.op != faulty.first.op) {
-        suspect = (Suspect){.plain = faulty.unusual, .needs_more = true};
+        trigger = (Trigger){.plain = faulty.unusual, .needs_more = true};
         found.faulty_op = faulty.unusual;
     } else if (faulty.first.op != SpvOpNop) {
-        suspect = (Suspect){.plain = faulty.first};
+        trigger = (Trigger){.plain = faulty.first};
     } else if (cure_test(reducer, CURE_WORD_INDEX) == CANDIDATE_PASSES) {
-        suspect = (Suspect){BREADTH_INDEX, .call = {.op = suspect.call.op, .type = TYPE_U32}};
-    } else if (suspect_blames_op(&suspect)) {
-        try_cure_of_op(reducer, &suspect);
+        trigger = (Trigger){BREADTH_INDEX, .call = {.op = trigger.call.op, .type = TYPE_U32}};
+    } else if (trigger_blames_op(&trigger)) {
+        try_cure_of_op(reducer, &trigger);
     } else {
-        try_cures_of_enclosure(reducer, &suspect);
+        try_cures_of_enclosure(reducer, &trigger);
     }
-    try_cures_of_draw(reducer, &suspect);
-    found.general = suspect;
+    try_cures_of_draw(reducer, &trigger);
+    found.general = trigger;
     return found;
 }

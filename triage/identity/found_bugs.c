@@ -22,7 +22,7 @@ typedef struct {
     FindingId id;
     Verdict verdict;
     Component blame;
-    Suspect suspect;
+    Trigger trigger;
     char route_cure[ROUTE_CURE_SIZE];
     FindingIds keys; // hashes of those that its repros had
     bool needs_no_repro;
@@ -99,7 +99,7 @@ void found_bugs_learn(FoundBugs *found, const Finding *finding) {
                        .impossible_layout = finding_repro(finding)->impossible_layout};
     snprintf(learnt.route_cure, sizeof learnt.route_cure, "%s",
              json_text_or_empty(finding->hints, "route_cure"));
-    if (finding_is_closed(finding) || !suspect_from_json(finding->hints, &learnt.suspect)) {
+    if (finding_is_closed(finding) || !trigger_from_json(finding->hints, &learnt.trigger)) {
         return;
     }
     pthread_mutex_lock(&found->lock);
@@ -147,7 +147,7 @@ LikelyBugs found_bugs_likely(FoundBugs *found, const RouteTrial *trial) {
                 could_explain(bug, trial, has_key)) {
                 likely.ids[likely.count] = bug->id;
                 memcpy(likely.route_cures[likely.count], bug->route_cure, ROUTE_CURE_SIZE);
-                likely.bugs[likely.count++] = (FoundBug){bug->suspect, has_key};
+                likely.bugs[likely.count++] = (FoundBug){bug->trigger, has_key};
             }
         }
     }
@@ -165,7 +165,7 @@ void found_bugs_steer(FoundBugs *found, const char *route, uint64_t index, Targe
         uint64_t hits = *tally_of(&bug->hits_by_route, route);
         if (turn % UNSTEERED_EVERY != 0 && hits >= STEER_AFTER_HITS &&
             hits * PROGRAMS_FOR_A_HIT > programs) {
-            steer_away(&bug->suspect, turn / UNSTEERED_EVERY, target, options);
+            steer_away(&bug->trigger, turn / UNSTEERED_EVERY, target, options);
             options->avoided |= bug->impossible_layout ? TRAIT_BIT(TRAIT_MULTI_DIMENSIONAL) : 0;
         }
     }

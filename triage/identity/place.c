@@ -9,12 +9,12 @@
 // A coarse id may cover several bugs, and the old finding stands for the one in its repro.
 static bool has_same_bug(const Finding *old, const Finding *finding) {
     const Repro *repro = finding_repro(finding);
-    Suspect suspect;
+    Trigger trigger;
     if (strcmp(json_text_or_empty(finding->hints, "route_cure"), ROUTE_CURE_OLD_BUILD) == 0) {
         return false;
     }
     if (signature_needs_no_repro(finding) ||
-        (suspect_from_json(finding->hints, &suspect) && suspect_blames_op(&suspect))) {
+        (trigger_from_json(finding->hints, &trigger) && trigger_blames_op(&trigger))) {
         return true;
     }
     char *shape = shape_of(finding_repro(old));

@@ -33,16 +33,16 @@ static bool is_enclosed(const Module *module, const Cfg *cfg, CfgNode *node, Enc
 }
 
 static bool could_be_struck(const Module *module, const Cfg *cfg, CfgNode *node, const Inst *inst,
-                            const Suspect *bug) {
+                            const Trigger *bug) {
     GroupCall call;
     if (!group_call_read(module, inst, &call)) {
-        return bug->plain.op != SpvOpNop && suspect_covers_plain(bug, module, inst);
+        return bug->plain.op != SpvOpNop && trigger_matches_plain(bug, module, inst);
     }
     if (bug->breadth == BREADTH_INDEX) {
         return call_has_odd_index(module, &call);
     }
-    if (suspect_blames_op(bug)) {
-        return suspect_covers(bug, &call);
+    if (trigger_blames_op(bug)) {
+        return trigger_matches(bug, &call);
     }
     // Helpers, once made, can meet any op.
     return inst->id != 0 && bug->breadth != BREADTH_NO_OP &&
@@ -72,7 +72,7 @@ static bool loads_from_loop(const Module *module, const Cfg *cfg, const Inst *lo
 
 // `inst` is the best case's, whose graph stays as it is while the candidate changes.
 static bool feed_inst(LaneTables *tables, const Cfg *cfg, CfgNode *node, const Inst *inst,
-                      const Suspect *bug) {
+                      const Trigger *bug) {
     Candidate *candidate = tables->candidate;
     const Module *module = candidate->reducer->module;
     bool after_loop = bug->enclosure == ENCLOSURE_AFTER_LOOP;
@@ -97,7 +97,7 @@ static bool feed_inst(LaneTables *tables, const Cfg *cfg, CfgNode *node, const I
     return fed;
 }
 
-static CandidateResult feed_right_results(Reducer *reducer, const Suspect *bug) {
+static CandidateResult feed_right_results(Reducer *reducer, const Trigger *bug) {
     if (!feed_is_possible(reducer)) {
         return CANDIDATE_SCREENED;
     }
@@ -123,7 +123,7 @@ static CandidateResult feed_right_results(Reducer *reducer, const Suspect *bug) 
     return candidate_force(&candidate);
 }
 
-static bool has_its_cures(Reducer *reducer, const Suspect *bug) {
+static bool has_its_cures(Reducer *reducer, const Trigger *bug) {
     for (Cure cure = 0; cure < CURE_COUNT; cure++) {
         bool should_cure = bug->cures & CURE_BIT(cure);
         if (!should_cure && !(bug->failed_cures & CURE_BIT(cure))) {
@@ -141,32 +141,32 @@ static bool has_its_cures(Reducer *reducer, const Suspect *bug) {
 }
 
 bool found_bug_explains(Reducer *reducer, const FoundBug *bug) {
-    const Suspect *suspect = &bug->suspect;
+    const Trigger *trigger = &bug->trigger;
     // A refusal or crash on control flow has no result to feed, so only its key can match.
-    if (reducer->test->stops && suspect->breadth == BREADTH_NO_OP &&
-        suspect->plain.op == SpvOpNop) {
+    if (reducer->test->stops && trigger->breadth == BREADTH_NO_OP &&
+        trigger->plain.op == SpvOpNop) {
         return bug->has_key;
     }
-    if (suspect->needs_more && !bug->has_key) {
+    if (trigger->needs_more && !bug->has_key) {
         return false;
     }
     // A bug of helpers that needs no subgroup op has no result to feed. The case must still fail
     // with all ops' results fed in, and have the bug's cures.
-    if (suspect->cures & CURES_OF_DRAW && suspect->breadth == BREADTH_NO_OP &&
-        suspect->plain.op == SpvOpNop) {
-        Suspect ops = {BREADTH_ANY, .cures = suspect->cures};
+    if (trigger->cures & CURES_OF_DRAW && trigger->breadth == BREADTH_NO_OP &&
+        trigger->plain.op == SpvOpNop) {
+        Trigger ops = {BREADTH_ANY, .cures = trigger->cures};
         return feed_right_results(reducer, &ops) != CANDIDATE_PASSES &&
-               has_its_cures(reducer, suspect) && !reducer_stopped(reducer);
+               has_its_cures(reducer, trigger) && !reducer_stopped(reducer);
     }
     // Any other bug without an instruction cannot be recognised. But a cure of it that does not
     // cure this case is applied from now on, so that the reduction cannot drift to that bug.
-    if (suspect->breadth == BREADTH_NO_OP && suspect->plain.op == SpvOpNop &&
-        suspect->cures & CURES_OF_MOTION & ~reducer->held_cures) {
-        has_its_cures(reducer, &(Suspect){.cures = suspect->cures & CURES_OF_MOTION});
+    if (trigger->breadth == BREADTH_NO_OP && trigger->plain.op == SpvOpNop &&
+        trigger->cures & CURES_OF_MOTION & ~reducer->held_cures) {
+        has_its_cures(reducer, &(Trigger){.cures = trigger->cures & CURES_OF_MOTION});
         return false;
     }
     // A bug whose cure is already applied cannot be the cause.
-    return !(suspect->cures & reducer->held_cures) &&
-           feed_right_results(reducer, suspect) == CANDIDATE_PASSES &&
-           has_its_cures(reducer, suspect) && !reducer_stopped(reducer);
+    return !(trigger->cures & reducer->held_cures) &&
+           feed_right_results(reducer, trigger) == CANDIDATE_PASSES &&
+           has_its_cures(reducer, trigger) && !reducer_stopped(reducer);
 }

@@ -103,16 +103,16 @@ const char *signature_faulty_pass(const Repro *repro) {
     return comma ? comma + 1 : step->argument;
 }
 
-static void write_suspect(FILE *text, const Suspect *suspect, const Repro *repro) {
-    if (suspect_names_instruction(suspect)) {
+static void write_trigger(FILE *text, const Trigger *trigger, const Repro *repro) {
+    if (trigger_names_instruction(trigger)) {
         char *kind =
-            suspect_blames_op(suspect) ? suspect_kind(suspect) : plain_op_name(suspect->plain);
+            trigger_blames_op(trigger) ? trigger_kind(trigger) : plain_op_name(trigger->plain);
         fprintf(text, " | %s", kind);
         free(kind);
-    } else if (suspect->enclosure != ENCLOSURE_AFTER_LOOP) {
-        fputs(suspect->breadth == BREADTH_NO_OP ? " | no subgroup op" : " | any subgroup op", text);
+    } else if (trigger->enclosure != ENCLOSURE_AFTER_LOOP) {
+        fputs(trigger->breadth == BREADTH_NO_OP ? " | no subgroup op" : " | any subgroup op", text);
     }
-    fprintf(text, " | %s", enclosure_name(suspect->enclosure));
+    fprintf(text, " | %s", enclosure_name(trigger->enclosure));
     if (signature_faulty_pass(repro)) {
         fprintf(text, " | %s", signature_faulty_pass(repro));
     }
@@ -155,14 +155,14 @@ static bool write_symptom(FILE *text, const Finding *finding, bool by_offset) {
 
 // If no reduced case has been read, all hangs of a component have one coarse id, and so have all
 // its flakes.
-static void add_coarse_id(Finding *finding, const Suspect *suspect, uint64_t number) {
+static void add_coarse_id(Finding *finding, const Trigger *trigger, uint64_t number) {
     TextStream text;
     open_signature(&text, finding);
     bool said = write_symptom(text.file, finding, true);
-    if (!said && suspect) {
-        Suspect coarse = *suspect;
+    if (!said && trigger) {
+        Trigger coarse = *trigger;
         coarse.plain = plain_op_family(coarse.plain, false);
-        write_suspect(text.file, &coarse, finding_repro(finding));
+        write_trigger(text.file, &coarse, finding_repro(finding));
     } else if (!said) {
         bool shared = finding->verdict == VERDICT_HANG || finding->verdict == VERDICT_FLAKY;
         fprintf(text.file, " | unreduced %" PRIx64, shared ? 0 : number);
@@ -198,54 +198,54 @@ void signature_sign_unreduced(Finding *finding, uint64_t number) {
 
 // "cured by A, B", or "". An op's own bug should go with `lower`, so that is named only where it
 // does not cure.
-static char *describe_cures(const Finding *finding, const Suspect *suspect,
+static char *describe_cures(const Finding *finding, const Trigger *trigger,
                             const char *route_cure) {
     TextStream text;
     text_open(&text);
     const char *separator = "cured by ";
     for (Cure cure = 0; cure < CURE_COUNT; cure++) {
-        if (suspect->cures & CURE_BIT(cure)) {
+        if (trigger->cures & CURE_BIT(cure)) {
             fprintf(text.file, "%s%s", separator, cure_name(cure));
             separator = ", ";
         }
     }
     if (route_cure) {
         fprintf(text.file, "%s%s", separator, route_cure);
-    } else if (suspect->breadth <= BREADTH_FAMILY && suspect_blames_op(suspect) &&
+    } else if (trigger->breadth <= BREADTH_FAMILY && trigger_blames_op(trigger) &&
                finding_repro(finding)->lowered == LOWERED_FAILS) {
-        fprintf(text.file, "%snot cured by lower", suspect->cures ? ", " : "");
+        fprintf(text.file, "%snot cured by lower", trigger->cures ? ", " : "");
     }
     return text_close(&text);
 }
 
 // A refusal's message names whatever came after the fault, so it counts only where no instruction
 // provokes it alone. A crash's key always counts.
-static void write_cause(FILE *text, const Finding *finding, const Suspect *suspect) {
+static void write_cause(FILE *text, const Finding *finding, const Trigger *trigger) {
     if (finding->verdict == VERDICT_CRASH || signature_needs_no_repro(finding)) {
         write_symptom(text, finding, false);
     }
     if (!signature_needs_no_repro(finding)) {
-        write_suspect(text, suspect, finding_repro(finding));
+        write_trigger(text, trigger, finding_repro(finding));
         if (finding->verdict == VERDICT_REJECTED &&
-            (!suspect_names_instruction(suspect) || suspect->needs_more)) {
+            (!trigger_names_instruction(trigger) || trigger->needs_more)) {
             write_symptom(text, finding, false);
         }
     }
 }
 
 void signature_sign(Finding *finding, const Examination *examination, const char *route_cure) {
-    Suspect suspect = examination->general;
-    bool widely = is_keyed(finding) || suspect.enclosure != ENCLOSURE_NONE;
-    suspect.plain = plain_op_family(suspect.plain, widely);
-    char *cures = describe_cures(finding, &suspect, route_cure);
+    Trigger trigger = examination->general;
+    bool widely = is_keyed(finding) || trigger.enclosure != ENCLOSURE_NONE;
+    trigger.plain = plain_op_family(trigger.plain, widely);
+    char *cures = describe_cures(finding, &trigger, route_cure);
     TextStream text;
     open_signature(&text, finding);
-    write_cause(text.file, finding, &suspect);
+    write_cause(text.file, finding, &trigger);
     fprintf(text.file, "%s%s", *cures ? " | " : "", cures);
     free(cures);
 
     json_decref(finding->hints);
-    finding->hints = suspect_to_json(&suspect);
+    finding->hints = trigger_to_json(&trigger);
     json_object_set_new(finding->hints, "route_cure", json_text(route_cure));
     PlainOp faulty_op = examination->faulty_op;
     if (faulty_op.op != SpvOpNop) {

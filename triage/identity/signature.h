@@ -3,7 +3,7 @@
 #pragma once
 
 #include "store/finding.h"
-#include "triage/identity/suspect.h"
+#include "triage/identity/trigger.h"
 
 // These set the finding's signature, id, coarse ids, title and hints from its verdict and
 // finding_repro.

@@ -1,9 +1,9 @@
 #include "triage/identity/steer.h"
 
-static void avoid_op(const Suspect *suspect, GroupOp op, OpSupport *support) {
-    const GroupCall *blamed = &suspect->call;
+static void avoid_op(const Trigger *trigger, GroupOp op, OpSupport *support) {
+    const GroupCall *blamed = &trigger->call;
     GroupCall call = {.op = op, .form = blamed->form, .type = blamed->type};
-    if (!suspect_covers(suspect, &call)) {
+    if (!trigger_matches(trigger, &call)) {
         return;
     }
     if (blamed->form != FORM_PLAIN) {
@@ -12,7 +12,7 @@ static void avoid_op(const Suspect *suspect, GroupOp op, OpSupport *support) {
         support->vectors = false;
     } else {
         for (call.type.scalar = 0; call.type.scalar < SCALAR_COUNT; call.type.scalar++) {
-            if (suspect_covers(suspect, &call)) {
+            if (trigger_matches(trigger, &call)) {
                 support->scalars &= (ScalarSet)~SCALAR_BIT(call.type.scalar);
             }
         }
@@ -58,23 +58,23 @@ static TraitSet traits_that_emit(SpvOp op) {
     return op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor ? TRAIT_BIT(TRAIT_ATOMIC) : 0;
 }
 
-void steer_away(const Suspect *suspect, uint64_t turn, Target *target, GeneratorOptions *options) {
-    if (suspect->breadth == BREADTH_INDEX) {
+void steer_away(const Trigger *trigger, uint64_t turn, Target *target, GeneratorOptions *options) {
+    if (trigger->breadth == BREADTH_INDEX) {
         options->avoided |= TRAIT_BIT(TRAIT_MIXED_INTEGERS);
         return;
     }
-    if (suspect->cures & (CURE_BIT(CURE_NO_DEMOTE) | CURE_BIT(CURE_NO_TERMINATION))) {
-        options->avoided |= suspect->cures & CURE_BIT(CURE_NO_DEMOTE)
+    if (trigger->cures & (CURE_BIT(CURE_NO_DEMOTE) | CURE_BIT(CURE_NO_TERMINATION))) {
+        options->avoided |= trigger->cures & CURE_BIT(CURE_NO_DEMOTE)
                                 ? TRAIT_BIT(TRAIT_DEMOTE)
                                 : TRAIT_BIT(TRAIT_TERMINATE) | TRAIT_BIT(TRAIT_KILL);
         return;
     }
-    if (!suspect_blames_op(suspect)) {
-        options->avoided |= traits_behind(suspect->enclosure, turn);
-        options->avoided |= traits_that_emit(suspect->plain.op);
+    if (!trigger_blames_op(trigger)) {
+        options->avoided |= traits_behind(trigger->enclosure, turn);
+        options->avoided |= traits_that_emit(trigger->plain.op);
         return;
     }
     for (GroupOp op = 0; op < GROUP_OP_COUNT; op++) {
-        avoid_op(suspect, op, &target->ops[op]);
+        avoid_op(trigger, op, &target->ops[op]);
     }
 }

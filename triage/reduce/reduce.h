@@ -3,7 +3,7 @@
 
 #include "oracle/compare.h"
 #include "program/target.h"
-#include "triage/identity/suspect.h"
+#include "triage/identity/trigger.h"
 
 typedef enum {
     TRIAL_SAME,      // the candidate fails as the original did
@@ -81,7 +81,7 @@ bool reduce(const Case *original, const ReduceTest *test, const ReduceOptions *o
             Reduction *reduction, Error *error);
 
 typedef struct {
-    Suspect suspect;
+    Trigger trigger;
     bool has_key; // it has been seen with the failure's own message or stack
 } FoundBug;
 

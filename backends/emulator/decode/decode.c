@@ -114,7 +114,7 @@ static int64_t target_offset(const Instruction *branch) {
 }
 
 // The code ends at the first instruction that does not fall through and that no branch jumps past.
-static void sweep(Decoder *decoder, size_t available) {
+static void decode_all(Decoder *decoder, size_t available) {
     Dispatch *dispatch = decoder->dispatch;
     ShaderCode *shader = &dispatch->shader;
     int64_t furthest = 0;
@@ -177,10 +177,12 @@ void decode_shader(Dispatch *dispatch, uint64_t address) {
     const Mapping *mapping = chip_mapping(chip, address);
     size_t available = (mapping->address + mapping->size - shader->address) / sizeof(uint32_t);
     Decoder decoder = {.dispatch = dispatch, .generation = chip->generation};
-    sweep(&decoder, available);
+    decode_all(&decoder, available);
     if (chip->link->inspect) {
-        chip->link->inspect(shader->code, shader->word_count);
-        sweep(&decoder, available);
+        shader->instructions = decoder.program.items;
+        shader->count = decoder.program.count;
+        chip->link->inspect(shader->code, shader->word_count, shader);
+        decode_all(&decoder, available);
     }
     size_t size = decoder.program.count * sizeof(Instruction);
     Instruction *instructions = memcpy(dispatch_alloc(chip, size), decoder.program.items, size);

@@ -61,11 +61,13 @@ const Dpp *decode_dpp(Decoder *decoder, uint32_t code, uint32_t word) {
         for (uint32_t lane = 0; lane < MAX_LANES; lane++) {
             dpp->from[lane] = (lane & ~7U) | field(word, 8 + (lane & 7) * 3, 3);
         }
+        dpp->kind = 1;
         dpp->enabled = dpp->in_range = UINT64_MAX;
         dpp->fetch_inactive = code == CODE_DPP8_FETCH_INACTIVE;
         dpp->zero_if_invalid = true;
         return dpp;
     }
+    dpp->kind = field(word, 16, 1) ? (uint16_t)field(word, 8, 9) : 2;
     dpp->fetch_inactive = decoder->generation > GFX9 && field(word, 18, 1);
     dpp->zero_if_invalid = field(word, 19, 1); // bound_ctrl
     for (uint32_t lane = 0; lane < decoder->dispatch->wave_size; lane++) {

@@ -18,7 +18,7 @@ void decode_ds(Decoder *decoder) {
     MemoryAccess access = op->access;
     uint32_t count = MAX(word_count(access), 1); // ops between lanes have no size
     instruction->immediate = (int32_t)field(words[0], 0, 16);
-    if (!(access.flags & ACCESS_NO_ADDRESS)) {
+    if (!(access.flags & (ACCESS_NO_ADDRESS | ACCESS_BY_LANE))) {
         sources[SOURCE_ADDRESS] = vgpr_operand(decoder, field(words[1], 0, 8), 1);
     }
     if (access.flags & ACCESS_LOAD || op->result != TYPE_NO) {

@@ -134,7 +134,7 @@ EXPORTED int ioctl(int fd, unsigned long request, ...) {
     va_start(arguments, request);
     void *argument = va_arg(arguments, void *);
     va_end(arguments);
-    // A request's size grows with the kernel's headers, so only its number tells which it is.
+    // A request's size grows with the kernel's headers, so only its number identifies it.
     long number = _IOC_TYPE(request) == DRM_IOCTL_BASE ? (long)_IOC_NR(request) : 0;
     number -= DRM_COMMAND_BASE;
     if (number == DRM_AMDGPU_GEM_CREATE) { // as the kernel does; else the shim refuses to map it

@@ -30,6 +30,13 @@ static const Instruction *access_lds(Wave *wave, const Instruction *instruction)
         offsets[0] = field(offsets[0], 0, 8) * unit;
     }
     const uint32_t *addresses = wave->vgprs[instruction->sources[SOURCE_ADDRESS].number];
+    LaneRow own_words;
+    if (access.flags & ACCESS_BY_LANE) {
+        for (uint32_t lane = 0; lane < MAX_LANES; lane++) {
+            own_words[lane] = field(wave->sgprs[SGPR_M0], 0, 16) + lane * access.size;
+        }
+        addresses = own_words;
+    }
     uint32_t size = piece_size(access);
     uint32_t count = piece_count(access);
     Places places;

@@ -15,13 +15,13 @@ typedef struct {
     const Instruction *first; // NULL: the wave went on, but is not recorded from here
     const Instruction *last;
     uint64_t exec;
-} Run;
+} InstructionRun;
 
 typedef struct ExecRecord {
-    Run turn;                       // its workgroup and wave
+    InstructionRun turn;            // its workgroup and wave
     uint32_t wave_runs[MOST_WAVES]; // in this workgroup
     size_t count;
-    Run runs[MOST_RUNS + MOST_WAVES];
+    InstructionRun runs[MOST_RUNS + MOST_WAVES];
 } ExecRecord;
 
 void record_start(Dispatch *dispatch) {
@@ -36,14 +36,14 @@ void record_turn(Dispatch *dispatch, uint32_t workgroup, uint32_t wave) {
             record->wave_runs[i] = record->count >= MOST_RUNS ? UINT32_MAX : 0;
         }
     }
-    record->turn = (Run){.workgroup = workgroup, .wave = wave};
+    record->turn = (InstructionRun){.workgroup = workgroup, .wave = wave};
 }
 
 void record_step(const Wave *wave, const Instruction *instruction) {
     ExecRecord *record = wave->dispatch->record;
-    Run run = record->turn;
+    InstructionRun run = record->turn;
     uint32_t *wave_runs = &record->wave_runs[run.wave];
-    Run *latest = record->count > 0 ? &record->runs[record->count - 1] : NULL;
+    InstructionRun *latest = record->count > 0 ? &record->runs[record->count - 1] : NULL;
     if (*wave_runs == UINT32_MAX) {
         return;
     }
@@ -65,7 +65,7 @@ static void print_code(FILE *file, const Dispatch *dispatch) {
     const ExecRecord *record = dispatch->record;
     const Instruction *code = dispatch->shader.instructions;
     bool *ran = mem_zeroed(dispatch->shader.count + 1, sizeof *ran);
-    for (const Run *run = record->runs; run < record->runs + record->count; run++) {
+    for (const InstructionRun *run = record->runs; run < record->runs + record->count; run++) {
         for (const Instruction *at = run->first; at && at <= run->last; at++) {
             ran[at - code] = true;
         }
@@ -88,7 +88,7 @@ void record_finish(const Dispatch *dispatch) {
     TextStream text;
     text_open(&text);
     print_code(text.file, dispatch);
-    for (const Run *run = record->runs; run < record->runs + record->count; run++) {
+    for (const InstructionRun *run = record->runs; run < record->runs + record->count; run++) {
         if (run == record->runs || run->workgroup != run[-1].workgroup ||
             run->wave != run[-1].wave) {
             fprintf(text.file, "workgroup %u, wave %u:\n", run->workgroup, run->wave);

@@ -22,7 +22,7 @@ uint64_t register_hash(const Operand *operand) {
     return hash;
 }
 
-void waits_issue(Wave *wave, const Instruction *instruction, Counter counter) {
+void waits_issue(Wave *wave, const Instruction *instruction, WaitCounter counter) {
     uint64_t sequence = ++wave->issued[counter];
     if (instruction->result.file == FILE_NONE) {
         return;

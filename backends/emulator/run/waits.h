@@ -12,7 +12,7 @@ typedef struct {
 #define NO_WAIT UINT32_MAX
 
 // Counts a memory instruction, whether or not it has a result.
-void waits_issue(Wave *wave, const Instruction *instruction, Counter counter);
+void waits_issue(Wave *wave, const Instruction *instruction, WaitCounter counter);
 void waits_drain(Wave *wave, WaitCounts counts);
 // Faults if the instruction reads or overwrites what a pending load fills. Call it where its
 // `touched` meets the wave's `awaited`.

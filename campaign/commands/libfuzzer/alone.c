@@ -39,8 +39,8 @@ static const Usage USAGE = {
                 "WAVEFUZZ_FLAGS='--ops iadd --types f16,u8' wavefuzz-libfuzzer -fork=8 tapes\n",
 };
 
-// A corpus that descends from a few tapes lacks most traits, so many crossings give way to a new
-// tape. -minimize_crash makes no crossings, and so keeps to the tape that it was given.
+// A corpus that descends from a few tapes lacks most traits, so a crossover is often replaced by a
+// new random tape. -minimize_crash makes no crossovers, and so keeps to the tape that it was given.
 static void next_tape(Bytes *tape, const Bytes *other, Mutator *mutator) {
     if (other && random_below(&mutator->random, 3) > 0) {
         tape->count = 0;
@@ -119,6 +119,7 @@ static bool open_route(Error *error) {
         return false;
     }
     session.routes.options.edges = &session.feedback.edges;
+    session.routes.options.code_features = &session.feedback.code;
     if (routes.count == 1) {
         session.backend = backend_open(routes.items, &session.routes.options, error);
     } else {

@@ -4,14 +4,17 @@
 #include "campaign/guidance/feedback.h"
 
 // libFuzzer tells 2^21 features apart: 8 ranges of value in each of 2^18 counters. Ours are only
-// reached or not, so the first two ranges, 1 and 2, serve for as many as we have.
+// reached or not, so each range serves for another feature.
 enum {
     COUNTERS = 1 << 18,
     // libFuzzer gives up unless its first input, a newline, reaches something.
     ALIVE_COUNTER = COUNTERS - 1,
 };
 
-_Static_assert(FEATURE_LIMIT <= 2 * ALIVE_COUNTER, "each feature needs a counter and a value");
+static const uint8_t RANGES[] = {1, 2, 3, 4, 8, 16, 32, 128};
+
+_Static_assert(COVERAGE_FEATURE_LIMIT <= sizeof RANGES * ALIVE_COUNTER,
+               "each feature needs a counter and a value");
 
 __attribute__((section("__libfuzzer_extra_counters"), aligned(64),
                used)) static uint8_t counters[COUNTERS];
@@ -35,7 +38,7 @@ static int test_one_input(const uint8_t *data, size_t size) {
     Words features = tape_target->run(&tape);
     FOR_EACH (feature, &features) {
         uint8_t *counter = &counters[*feature % ALIVE_COUNTER];
-        *counter = *counter ? *counter : (uint8_t)(1 + *feature / ALIVE_COUNTER);
+        *counter = *counter ? *counter : RANGES[*feature / ALIVE_COUNTER];
     }
     VEC_FREE(&features);
     VEC_FREE(&tape);

@@ -52,7 +52,7 @@ static Words run_tape(const Bytes *tape) {
 int serve_as_engine(const char *seed_flag) {
     static const TapeTarget TARGET = {next_tape, run_tape};
     static const char *const FLAGS[] = {
-        // The campaign keeps the time and the corpus, and catches failures.
+        // The campaign enforces the timeout, stores the corpus, and catches failures.
         "-timeout=0",
         "-rss_limit_mb=0",
         "-detect_leaks=0",

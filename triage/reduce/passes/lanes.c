@@ -85,7 +85,7 @@ bool pass_one_subgroup(Reducer *reducer) {
 
 bool pass_fewest_lanes(Reducer *reducer) {
     // A subgroup op in a single lane makes an unconvincing repro, so two lanes stay.
-    uint32_t fewest = suspect_inst(reducer->module) ? 2 : 1;
+    uint32_t fewest = trigger_inst(reducer->module) ? 2 : 1;
     for (uint32_t count = fewest; count < reducer->invocations; count += MAX(1, count / 4)) {
         if (keep_some_lanes(reducer, count)) {
             return true;

@@ -1,4 +1,4 @@
-#include "triage/identity/suspect.h"
+#include "triage/identity/trigger.h"
 
 #include "triage/reduce/inspect.h"
 
@@ -26,7 +26,7 @@ bool enclosure_is_vague(Enclosure enclosure) {
            (enclosure >= ENCLOSURE_SWITCH && enclosure <= ENCLOSURE_LOOP);
 }
 
-Inst *suspect_inst(const Module *module) {
+Inst *trigger_inst(const Module *module) {
     Inst *last = NULL;
     FOR_EACH_MODULE_INST (inst, module) {
         GroupCall call;
@@ -69,11 +69,11 @@ static Enclosure enclosure_of(const Module *module, const Cfg *cfg, const Inst *
     }
 }
 
-Suspect suspect_read(const Module *module) {
-    Suspect suspect = {0};
-    const Inst *op = suspect_inst(module);
-    if (op && group_call_read(module, op, &suspect.call)) {
-        suspect.breadth = BREADTH_OP;
+Trigger trigger_read(const Module *module) {
+    Trigger trigger = {0};
+    const Inst *op = trigger_inst(module);
+    if (op && group_call_read(module, op, &trigger.call)) {
+        trigger.breadth = BREADTH_OP;
     }
     FOR_EACH_FUNCTION (function, module) {
         Error ignored;
@@ -84,19 +84,19 @@ Suspect suspect_read(const Module *module) {
         FOR_EACH_BLOCK (block, function) {
             FOR_EACH_INST (inst, &block->insts) {
                 Enclosure enclosure = enclosure_of(module, &cfg, inst);
-                suspect.enclosure = MAX(suspect.enclosure, enclosure);
+                trigger.enclosure = MAX(trigger.enclosure, enclosure);
             }
         }
         cfg_free(&cfg);
     }
     // A barrier gives no value, so the bug is the barrier's own, whatever encloses it.
-    if (op && suspect.call.op == GROUP_BARRIER) {
-        suspect.enclosure = MIN(suspect.enclosure, ENCLOSURE_BRANCH);
+    if (op && trigger.call.op == GROUP_BARRIER) {
+        trigger.enclosure = MIN(trigger.enclosure, ENCLOSURE_BRANCH);
     }
-    if (!op && suspect.enclosure != ENCLOSURE_AFTER_LOOP) {
-        suspect.plain = plain_op_find(module, suspect.enclosure == ENCLOSURE_NONE);
+    if (!op && trigger.enclosure != ENCLOSURE_AFTER_LOOP) {
+        trigger.plain = plain_op_find(module, trigger.enclosure == ENCLOSURE_NONE);
     }
-    return suspect;
+    return trigger;
 }
 
 static bool op_is_legacy(GroupOp op) {
@@ -110,17 +110,17 @@ static bool enclosure_is_bug(Enclosure enclosure) {
     return enclosure > ENCLOSURE_BRANCH;
 }
 
-bool suspect_blames_op(const Suspect *suspect) {
-    return suspect->breadth != BREADTH_NO_OP && suspect->breadth != BREADTH_ANY &&
-           !enclosure_is_bug(suspect->enclosure);
+bool trigger_blames_op(const Trigger *trigger) {
+    return trigger->breadth != BREADTH_NO_OP && trigger->breadth != BREADTH_ANY &&
+           !enclosure_is_bug(trigger->enclosure);
 }
 
-bool suspect_names_instruction(const Suspect *suspect) {
-    return suspect_blames_op(suspect) || suspect->plain.op != SpvOpNop;
+bool trigger_names_instruction(const Trigger *trigger) {
+    return trigger_blames_op(trigger) || trigger->plain.op != SpvOpNop;
 }
 
-bool suspect_covers_plain(const Suspect *suspect, const Module *module, const Inst *inst) {
-    PlainOp blamed = plain_op_family(suspect->plain, false);
+bool trigger_matches_plain(const Trigger *trigger, const Module *module, const Inst *inst) {
+    PlainOp blamed = plain_op_family(trigger->plain, false);
     for (int widely = 0; widely < 2; widely++) {
         PlainOp plain = plain_op_family(plain_op_of(module, inst), widely);
         if (plain.op == blamed.op && plain.detail == blamed.detail) {
@@ -131,8 +131,8 @@ bool suspect_covers_plain(const Suspect *suspect, const Module *module, const In
 }
 
 // A minimum and its maximum share their code in any compiler, and so their bugs.
-static const char *op_kind(const Suspect *suspect, GroupOp op) {
-    if (suspect->breadth == BREADTH_FAMILY) {
+static const char *op_kind(const Trigger *trigger, GroupOp op) {
+    if (trigger->breadth == BREADTH_FAMILY) {
         return group_op_info(op)->shape == SHAPE_ARITHMETIC ? "arithmetic" : "lane-read";
     }
     switch (op) {
@@ -179,28 +179,28 @@ static bool covers_scalar(const GroupCall *blamed, Scalar scalar) {
            (scalar_bits(own) < 32 && own != SCALAR_BOOL && scalar_bits(scalar) < 32);
 }
 
-bool suspect_covers(const Suspect *suspect, const GroupCall *call) {
-    if (suspect->breadth == BREADTH_LEGACY || suspect->breadth == BREADTH_INDEX) {
-        return suspect->breadth == BREADTH_LEGACY && op_is_legacy(call->op);
+bool trigger_matches(const Trigger *trigger, const GroupCall *call) {
+    if (trigger->breadth == BREADTH_LEGACY || trigger->breadth == BREADTH_INDEX) {
+        return trigger->breadth == BREADTH_LEGACY && op_is_legacy(call->op);
     }
-    const GroupCall *blamed = &suspect->call;
+    const GroupCall *blamed = &trigger->call;
     OpShape shape = group_op_info(call->op)->shape;
     bool same_op = shape == group_op_info(blamed->op)->shape &&
-                   strcmp(op_kind(suspect, blamed->op), op_kind(suspect, call->op)) == 0;
+                   strcmp(op_kind(trigger, blamed->op), op_kind(trigger, call->op)) == 0;
     return same_op && (blamed->form == FORM_PLAIN || blamed->form == call->form) &&
            covers_scalar(blamed, call->type.scalar) && (!is_vector(blamed) || is_vector(call));
 }
 
-char *suspect_kind(const Suspect *suspect) {
-    if (suspect->breadth == BREADTH_LEGACY || suspect->breadth == BREADTH_INDEX) {
-        return text_copy(suspect->breadth == BREADTH_LEGACY ? "legacy ops" : "lane index width");
+char *trigger_kind(const Trigger *trigger) {
+    if (trigger->breadth == BREADTH_LEGACY || trigger->breadth == BREADTH_INDEX) {
+        return text_copy(trigger->breadth == BREADTH_LEGACY ? "legacy ops" : "lane index width");
     }
-    const GroupCall *call = &suspect->call;
+    const GroupCall *call = &trigger->call;
     const char *parts[] = {call->form != FORM_PLAIN ? group_form_name(call->form) : NULL,
                            scalar_kind(call), is_vector(call) ? "vector" : NULL};
     TextStream stream;
     text_open(&stream);
-    fputs(op_kind(suspect, call->op), stream.file);
+    fputs(op_kind(trigger, call->op), stream.file);
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         if (parts[i]) {
             fprintf(stream.file, " %s", parts[i]);
@@ -209,10 +209,10 @@ char *suspect_kind(const Suspect *suspect) {
     return text_close(&stream);
 }
 
-bool suspect_equals(const Suspect *a, const Suspect *b) {
-    bool same_op = !suspect_blames_op(a) || a->breadth > BREADTH_ANY ||
-                   (suspect_covers(a, &b->call) && suspect_covers(b, &a->call));
-    return suspect_blames_op(a) == suspect_blames_op(b) && same_op &&
+bool trigger_equals(const Trigger *a, const Trigger *b) {
+    bool same_op = !trigger_blames_op(a) || a->breadth > BREADTH_ANY ||
+                   (trigger_matches(a, &b->call) && trigger_matches(b, &a->call));
+    return trigger_blames_op(a) == trigger_blames_op(b) && same_op &&
            (a->breadth == BREADTH_NO_OP) == (b->breadth == BREADTH_NO_OP) &&
            (a->breadth <= BREADTH_ANY ? b->breadth <= BREADTH_ANY : a->breadth == b->breadth) &&
            a->enclosure == b->enclosure && a->plain.op == b->plain.op &&
@@ -221,28 +221,28 @@ bool suspect_equals(const Suspect *a, const Suspect *b) {
 }
 
 // By name: true for a cure, and false for one that was tried in vain.
-static json_t *cures_to_json(const Suspect *suspect) {
+static json_t *cures_to_json(const Trigger *trigger) {
     json_t *json = json_object();
     for (Cure cure = 0; cure < CURE_COUNT; cure++) {
-        if ((suspect->cures | suspect->failed_cures) & CURE_BIT(cure)) {
+        if ((trigger->cures | trigger->failed_cures) & CURE_BIT(cure)) {
             json_object_set_new(json, cure_name(cure),
-                                json_boolean(suspect->cures & CURE_BIT(cure)));
+                                json_boolean(trigger->cures & CURE_BIT(cure)));
         }
     }
     return json;
 }
 
-json_t *suspect_to_json(const Suspect *suspect) {
-    const GroupCall *call = &suspect->call;
-    return json_pack("{ss ss ss ss ss si si si sb so}", "breadth", BREADTH_NAMES[suspect->breadth],
-                     "enclosure", enclosure_name(suspect->enclosure), "op",
+json_t *trigger_to_json(const Trigger *trigger) {
+    const GroupCall *call = &trigger->call;
+    return json_pack("{ss ss ss ss ss si si si sb so}", "breadth", BREADTH_NAMES[trigger->breadth],
+                     "enclosure", enclosure_name(trigger->enclosure), "op",
                      group_op_info(call->op)->name, "form", group_form_name(call->form), "scalar",
                      scalar_name(call->type.scalar), "components", (int)call->type.components,
-                     "opcode", (int)suspect->plain.op, "detail", (int)suspect->plain.detail,
-                     "needs_more", suspect->needs_more, "cures", cures_to_json(suspect));
+                     "opcode", (int)trigger->plain.op, "detail", (int)trigger->plain.detail,
+                     "needs_more", trigger->needs_more, "cures", cures_to_json(trigger));
 }
 
-bool suspect_from_json(const json_t *json, Suspect *suspect) {
+bool trigger_from_json(const json_t *json, Trigger *trigger) {
     const char *breadth = NULL;
     const char *enclosure = NULL;
     const char *op = NULL;
@@ -256,27 +256,27 @@ bool suspect_from_json(const json_t *json, Suspect *suspect) {
                     &components, "opcode", &opcode, "detail", &detail) != 0) {
         return false;
     }
-    *suspect = (Suspect){.call.type.components = (uint32_t)components,
+    *trigger = (Trigger){.call.type.components = (uint32_t)components,
                          .plain = {(SpvOp)opcode, (uint32_t)detail},
                          .needs_more = json_is_true(json_object_get(json, "needs_more"))};
     for (Cure cure = 0; cure < CURE_COUNT; cure++) {
         const json_t *cured = json_object_get(json_object_get(json, "cures"), cure_name(cure));
-        suspect->cures |= json_is_true(cured) ? CURE_BIT(cure) : 0;
-        suspect->failed_cures |= json_is_false(cured) ? CURE_BIT(cure) : 0;
+        trigger->cures |= json_is_true(cured) ? CURE_BIT(cure) : 0;
+        trigger->failed_cures |= json_is_false(cured) ? CURE_BIT(cure) : 0;
     }
-    GroupCall *call = &suspect->call;
-    while (suspect->breadth < BREADTH_COUNT &&
-           strcmp(breadth, BREADTH_NAMES[suspect->breadth]) != 0) {
-        suspect->breadth++;
+    GroupCall *call = &trigger->call;
+    while (trigger->breadth < BREADTH_COUNT &&
+           strcmp(breadth, BREADTH_NAMES[trigger->breadth]) != 0) {
+        trigger->breadth++;
     }
-    while (suspect->enclosure < ENCLOSURE_COUNT &&
-           strcmp(enclosure, enclosure_name(suspect->enclosure)) != 0) {
-        suspect->enclosure++;
+    while (trigger->enclosure < ENCLOSURE_COUNT &&
+           strcmp(enclosure, enclosure_name(trigger->enclosure)) != 0) {
+        trigger->enclosure++;
     }
     while (call->form < FORM_COUNT && strcmp(form, group_form_name(call->form)) != 0) {
         call->form++;
     }
-    return suspect->breadth < BREADTH_COUNT && suspect->enclosure < ENCLOSURE_COUNT &&
+    return trigger->breadth < BREADTH_COUNT && trigger->enclosure < ENCLOSURE_COUNT &&
            call->form < FORM_COUNT && group_op_from_name(op, &call->op) &&
            scalar_from_name(scalar, &call->type.scalar);
 }

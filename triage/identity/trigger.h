@@ -43,13 +43,13 @@ typedef struct {
     bool needs_more; // a refusal takes `plain` and some other code, which may be of many kinds
     CureSet cures;
     CureSet failed_cures; // tried in vain
-} Suspect;
+} Trigger;
 
 // What a reduced case says of its bug.
 typedef struct {
-    Suspect own;       // as the case has it
-    Suspect coarse;    // with the simplest type and form of its op that still fail
-    Suspect general;   // with the faulty op and the cures: the same for all repros of the bug
+    Trigger own;       // as the case has it
+    Trigger coarse;    // with the simplest type and form of its op that still fail
+    Trigger general;   // with the faulty op and the cures: the same for all repros of the bug
     PlainOp faulty_op; // one of find_faulty_ops
 } Examination;
 
@@ -61,22 +61,22 @@ bool enclosure_is_vague(Enclosure enclosure);
 
 // Reads a reduced module. The op is its subgroup barrier or else its last subgroup op, if any, and
 // the breadth BREADTH_OP.
-Suspect suspect_read(const Module *module);
+Trigger trigger_read(const Module *module);
 // That op, or NULL.
-Inst *suspect_inst(const Module *module);
+Inst *trigger_inst(const Module *module);
 // Whether the bug is in the op itself, and not one that the op only shows.
-bool suspect_blames_op(const Suspect *suspect);
+bool trigger_blames_op(const Trigger *trigger);
 // Whether it blames a subgroup op or names another instruction.
-bool suspect_names_instruction(const Suspect *suspect);
-// Whether the instruction is of the family of Suspect.plain.
-bool suspect_covers_plain(const Suspect *suspect, const Module *module, const Inst *inst);
-// Whether a use of an op is of the kind that the suspect blames, whatever encloses it.
-bool suspect_covers(const Suspect *suspect, const GroupCall *call);
+bool trigger_names_instruction(const Trigger *trigger);
+// Whether the instruction is of the family of Trigger.plain.
+bool trigger_matches_plain(const Trigger *trigger, const Module *module, const Inst *inst);
+// Whether a use of an op is of the kind that the trigger blames, whatever encloses it.
+bool trigger_matches(const Trigger *trigger, const GroupCall *call);
 // That kind, as signatures name it: "arithmetic inclusive 64-bit". The caller frees it.
-ALLOCATOR char *suspect_kind(const Suspect *suspect);
+ALLOCATOR char *trigger_kind(const Trigger *trigger);
 
 // Whether a signature names both alike.
-bool suspect_equals(const Suspect *a, const Suspect *b);
+bool trigger_equals(const Trigger *a, const Trigger *b);
 // As Finding.hints holds it.
-json_t *suspect_to_json(const Suspect *suspect);
-bool suspect_from_json(const json_t *json, Suspect *suspect);
+json_t *trigger_to_json(const Trigger *trigger);
+bool trigger_from_json(const json_t *json, Trigger *trigger);

@@ -6,10 +6,10 @@
 typedef struct {
     bool subgroup_op;
     bool divergence; // lanes of one subgroup take different paths
-} Traits;
+} BugLabels;
 
 // `test` is what the blamed step gets. False where its module cannot be read.
-bool traits_derive(const Finding *finding, const Case *test, Traits *traits);
-json_t *traits_to_json(Traits traits);
+bool labels_derive(const Finding *finding, const Case *test, BugLabels *labels);
+json_t *labels_to_json(BugLabels labels);
 // False where the finding.json has none.
-bool traits_from_record(const json_t *record, Traits *traits);
+bool labels_from_record(const json_t *record, BugLabels *labels);

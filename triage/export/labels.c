@@ -1,7 +1,7 @@
-#include "triage/export/traits.h"
+#include "triage/export/labels.h"
 
 #include "triage/describe.h"
-#include "triage/identity/suspect.h"
+#include "triage/identity/trigger.h"
 #include "triage/reduce/inspect.h"
 
 enum {
@@ -21,10 +21,10 @@ static bool records_layout(const Case *test) {
 // examination cleared them. Without an examination, the ops of a layout record cannot be told from
 // the shader's own.
 static bool needs_subgroup_op(const Finding *finding, const Case *test, const Module *module) {
-    Suspect suspect;
-    bool is_cleared = suspect_from_json(finding->hints, &suspect) ? suspect.breadth == BREADTH_NO_OP
+    Trigger trigger;
+    bool is_cleared = trigger_from_json(finding->hints, &trigger) ? trigger.breadth == BREADTH_NO_OP
                                                                   : records_layout(test);
-    return !is_cleared && suspect_inst(module) != NULL;
+    return !is_cleared && trigger_inst(module) != NULL;
 }
 
 static bool is_choice(SpvOp op) {
@@ -178,7 +178,7 @@ static bool branches_on_varying_value(const Module *module) {
     return found;
 }
 
-bool traits_derive(const Finding *finding, const Case *test, Traits *traits) {
+bool labels_derive(const Finding *finding, const Case *test, BugLabels *labels) {
     Module *module = module_read(&test->spirv, &(Error){0});
     if (!module) {
         return false;
@@ -186,7 +186,7 @@ bool traits_derive(const Finding *finding, const Case *test, Traits *traits) {
     bool is_of_a_run = finding->verdict == VERDICT_WRONG_RESULT ||
                        finding->verdict == VERDICT_FLAKY || finding->verdict == VERDICT_PORTABILITY;
     // The analysis of values trusts the module's ids, which only a valid one deserves.
-    *traits = (Traits){
+    *labels = (BugLabels){
         .subgroup_op = needs_subgroup_op(finding, test, module),
         .divergence = is_of_a_run ? run_diverges(test, module)
                                   : spirv_validate(&test->spirv, &(Error){0}) &&
@@ -196,13 +196,13 @@ bool traits_derive(const Finding *finding, const Case *test, Traits *traits) {
     return true;
 }
 
-json_t *traits_to_json(Traits traits) {
-    return json_pack("{sb sb}", "subgroup_op", traits.subgroup_op, "divergence", traits.divergence);
+json_t *labels_to_json(BugLabels labels) {
+    return json_pack("{sb sb}", "subgroup_op", labels.subgroup_op, "divergence", labels.divergence);
 }
 
-bool traits_from_record(const json_t *record, Traits *traits) {
-    const json_t *json = json_object_get(record, "traits");
-    *traits = (Traits){json_is_true(json_object_get(json, "subgroup_op")),
-                       json_is_true(json_object_get(json, "divergence"))};
+bool labels_from_record(const json_t *record, BugLabels *labels) {
+    const json_t *json = json_object_get(record, "labels");
+    *labels = (BugLabels){json_is_true(json_object_get(json, "subgroup_op")),
+                          json_is_true(json_object_get(json, "divergence"))};
     return json_is_object(json);
 }

@@ -2,6 +2,7 @@
 #include "tests/support/campaigns.h"
 #include "tests/support/drivers.h"
 #include "tests/support/faulty.h"
+#include "tests/support/programs.h"
 
 #include <libgen.h>
 #include <sys/stat.h>
@@ -168,6 +169,24 @@ static void the_slurm_script_shards_resumes_and_merges(void **state) {
     EXPECT_RUN(2, "SHARDS must be", "packaging/wavefuzz-slurm", scratch_path("none"), "0");
 }
 
+static void the_merge_job_gets_no_flag_that_sizes_a_job(void **state) {
+    (void)state;
+    scratch_script("sbatch", "echo \"$SBATCH_GPUS $*\" >&2; echo 7\n"
+                             "case \"$*\" in *--partition=gpu*--run-merge*) exit 1;; esac");
+    const char *path = keep_text(
+        text_format("PATH=%s:%s:%s", scratch_path("."), built_program("."), getenv("PATH")));
+#define SUBMIT_WITH \
+    "env", path, "SBATCH_GPUS=2", "packaging/wavefuzz-slurm", scratch_path("sized"), "2"
+    Ran ran = RUN(SUBMIT_WITH, "--cpus-per-gpu=8", "-A", "lab", "--gpus", "1", "-G1", "--time=5",
+                  "-c", "4", "--mem-per-gpu=8G", "--exclusive", "--qos", "low");
+    assert_int_equal(ran.status, 0);
+    assert_contains(ran.err, "--cpus-per-gpu=8 -A lab --gpus 1");
+    assert_contains(ran.err, "\n --parsable --requeue --open-mode=append -A lab --time=5 --qos low "
+                             "--job-name=wavefuzz-merge");
+    ran_free(&ran);
+    EXPECT_RUN(3, "job 7 fuzzes, but", SUBMIT_WITH, "--partition=gpu");
+}
+
 static void a_rebuilt_driver_is_noticed(void **state) {
     (void)state;
     Backend *backend = open_route(NEED_DRIVER("vulkan:swiftshader"), NULL, NULL);
@@ -199,6 +218,7 @@ int main(void) {
         cmocka_unit_test(a_route_that_fails_on_everything_is_set_aside),
         cmocka_unit_test(only_new_findings_fail_a_run),
         cmocka_unit_test(the_slurm_script_shards_resumes_and_merges),
+        cmocka_unit_test(the_merge_job_gets_no_flag_that_sizes_a_job),
         cmocka_unit_test(a_rebuilt_driver_is_noticed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,10 +2,12 @@
 // planted in the machine code.
 #include "backends/executors/amd.h"
 #include "backends/executors/executor.h"
+#include "campaign/guidance/feedback.h"
 #include "corpus/starters.h"
 #include "generator/generator.h"
 #include "judge/judge.h"
 #include "tests/support/campaigns.h"
+#include "tests/support/cases.h"
 #include "tests/support/drivers.h"
 
 // gfx11's words.
@@ -27,6 +29,9 @@ static uint32_t edited_word(uint32_t before, uint32_t word) {
     }
     if (strcmp(edit, "wait") == 0 && word >> 16 == 0xbf89 && (word >> 10 & 63) == 0) {
         return S_NOP; // for s_waitcnt vmcnt(0)
+    }
+    if (strcmp(edit, "reload") == 0 && (word >> 16 == 0xdac4 || word >> 16 == 0xdc51)) {
+        return word ^ 4; // ds_load_addtid_b32 or scratch_load_b32, from the wrong word
     }
     if (strcmp(edit, "loop") == 0 && word == S_ENDPGM) {
         return S_BRANCH_TO_ITSELF;
@@ -89,12 +94,21 @@ static Backend *open_at_size(const char *test, const char *text, uint32_t size) 
 static Judgement judge_program(Backend *backend, uint64_t index) {
     GeneratorOptions options = generator_defaults();
     options.workgroups = 4;
-    Case test = generate(1, index, backend_target(backend), &options);
+    Case test = generate(3, index, backend_target(backend), &options);
     Judgement judgement;
     Error error;
     REQUIRE_OK(judge(backend, &test, NULL, &judgement, &error), error);
     case_free(&test);
     return judgement;
+}
+
+static Verdict verdict_of(Backend *backend, const Case *test) {
+    Judgement judgement;
+    Error error;
+    REQUIRE_OK(judge(backend, test, NULL, &judgement, &error), error);
+    Verdict verdict = judgement.verdict;
+    judgement_free(&judgement);
+    return verdict;
 }
 
 typedef struct {
@@ -107,7 +121,7 @@ static const Configuration CONFIGURATIONS[] = {
     {"amd:gfx1100", 64}, {"amd:gfx1201", 32}, {"amd:gfx1201", 64},
 };
 
-// Mesa keeps changing, and miscompiles about one program in 200. So two of these may be its fault,
+// Mesa keeps changing, and miscompiles about one program in 100. So two of these may be its fault,
 // but none ours.
 static void a_slice_agrees_on_every_chip_and_wave_size(void **state) {
     (void)state;
@@ -182,6 +196,70 @@ static void planted_edits_are_found(void **state) {
     expect_found(__func__, "edited:loop", VERDICT_HANG, "radv", "s_branch");
 }
 
+// Only a spill gives these programs such loads, since they have no arrays.
+static void programs_spill_and_a_wrong_reload_is_found(void **state) {
+    (void)state;
+    Backend *backend = open_at_size(__func__, "edited:reload", 32);
+    GeneratorOptions options = generator_defaults();
+    options.workgroups = 1;
+    options.avoided = TRAIT_BIT(TRAIT_LOCAL_ARRAY) | TRAIT_BIT(TRAIT_COMPOSITE);
+    Backend *plain = open_at_size(__func__, "amd:gfx1100", 32);
+    bool found = false;
+    for (uint64_t index = 0; index < 200 && !found; index++) {
+        Case test = generate(2, index, backend_target(backend), &options);
+        found = verdict_of(backend, &test) == VERDICT_WRONG_RESULT &&
+                !verdict_fails(verdict_of(plain, &test));
+        case_free(&test);
+    }
+    assert_true(found);
+    backend_close(plain);
+    backend_close(backend);
+}
+
+// How many of the second shader's features in machine code the first lacks.
+static size_t count_new_features(Backend *backend, Feedback *feedback, const char *first,
+                                 const char *second) {
+    const char *bodies[] = {first, second};
+    Words features[2];
+    for (size_t i = 0; i < 2; i++) {
+        Case test = case_from_body(bodies[i]);
+        case_add_layout_record(&test); // else the probe would be the first to run
+        feedback_clear(feedback);
+        assert_int_equal(verdict_of(backend, &test), VERDICT_AGREE);
+        features[i] = feedback_features(feedback);
+        assert_true(features[i].count > 0 && features[i].items[0] >= FIRST_CODE_FEATURE);
+        case_free(&test);
+    }
+    size_t fresh = 0;
+    FOR_EACH (feature, &features[1]) {
+        bool known = false;
+        FOR_EACH (other, &features[0]) {
+            known |= *other == *feature;
+        }
+        fresh += !known;
+    }
+    VEC_FREE(&features[0]);
+    VEC_FREE(&features[1]);
+    return fresh;
+}
+
+static void features_tell_opcodes_and_exec_masks_but_not_constants(void **state) {
+    (void)state;
+    NEED_DRIVER("amd:gfx1100");
+    static Feedback feedback;
+    Error error;
+    Backend *backend =
+        backend_open_text("amd:gfx1100", &(RouteSettings){.subgroup_size = 32},
+                          &(BackendOptions){.code_features = &feedback.code}, &error);
+    REQUIRE_OK(backend, error);
+#define SUM_BELOW(bound) "if (source[i] < " #bound ") result[i] = source[i] + 1000;"
+    assert_int_equal(count_new_features(backend, &feedback, SUM_BELOW(9), SUM_BELOW(20)), 0);
+    assert_true(count_new_features(backend, &feedback, SUM_BELOW(9), SUM_BELOW(40)) > 0);
+    assert_true(count_new_features(backend, &feedback, SUM_BELOW(9),
+                                   "if (source[i] < 9) result[i] = source[i] ^ 1000;") > 0);
+    backend_close(backend);
+}
+
 static void our_own_faults_are_not_radvs(void **state) {
     (void)state;
     expect_found(__func__, "edited:unknown", VERDICT_UNSUPPORTED, "radv", "s_trap");
@@ -202,6 +280,8 @@ int main(void) {
         cmocka_unit_test(a_slice_agrees_on_every_chip_and_wave_size),
         cmocka_unit_test(the_prefix_sum_in_8_by_8_runs_at_wave64),
         cmocka_unit_test(planted_edits_are_found),
+        cmocka_unit_test(programs_spill_and_a_wrong_reload_is_found),
+        cmocka_unit_test(features_tell_opcodes_and_exec_masks_but_not_constants),
         cmocka_unit_test(our_own_faults_are_not_radvs),
         cmocka_unit_test(a_wrong_chip_or_program_is_refused),
     };

@@ -180,6 +180,21 @@ static void a_counter_in_lds_moves_by_the_active_lanes(void **state) {
     EXPECT_LANES(run, 64 - 3);
 }
 
+static void each_lane_has_its_own_word_of_lds_from_m0(void **state) {
+    (void)state;
+    KernelRun run = RUN_CODE(GFX11, 64,
+                             0xbefd0088,             // s_mov_b32 m0, 8
+                             0xdac00004, 0x00000000, // ds_store_addtid_b32 v0 offset:4
+                             0x30040082,             // v_lshlrev_b32 v2, 2, v0
+                             0xd8d8000c, 0x03000002, // ds_load_b32 v3, v2 offset:12
+                             0xbefd0080,             // s_mov_b32 m0, 0
+                             0xdac4000c, 0x01000000, // ds_load_addtid_b32 v1 offset:12
+                             0xbf890000,             // s_waitcnt 0
+                             0x4a020303              // v_add_nc_u32 v1, v3, v1
+    );
+    EXPECT_LANES(run, 2 * i);
+}
+
 static void floats_follow_the_mode(void **state) {
     (void)state;
     KernelRun run = RUN_CODE(GFX11, 32,
@@ -341,6 +356,7 @@ int main(void) {
         cmocka_unit_test(parts_of_registers),
         cmocka_unit_test(a_dual_issue_reads_before_it_writes),
         cmocka_unit_test(a_counter_in_lds_moves_by_the_active_lanes),
+        cmocka_unit_test(each_lane_has_its_own_word_of_lds_from_m0),
         cmocka_unit_test(floats_follow_the_mode),
         cmocka_unit_test(storage_starts_as_garbage),
         cmocka_unit_test(a_result_is_not_used_before_its_wait),

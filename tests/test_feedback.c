@@ -1,6 +1,7 @@
 // The parts of guidance: mutating tapes, what programs reach, and keeping the corpus small.
 #include "campaign/guidance/cover.h"
 #include "campaign/guidance/engine.h"
+#include "campaign/guidance/parents.h"
 #include "campaign/guidance/source.h"
 #include "generator/mutate.h"
 #include "tests/support/cases.h"
@@ -240,6 +241,45 @@ static void a_cover_keeps_only_tapes_that_add_something(void **state) {
     cover_free(&cover);
 }
 
+// A program of one byte, which reaches `count` features from `first` up.
+static bool offer_parent(Parents *parents, uint8_t name, uint32_t first, uint32_t count,
+                         double cost) {
+    Words features = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        VEC_PUSH(&features, first + i);
+    }
+    Words rare = parents_count(parents, &features);
+    bool kept = parents_offer(parents, &(Bytes){&name, 1, 0}, &rare, cost);
+    VEC_FREE(&rare);
+    VEC_FREE(&features);
+    return kept;
+}
+
+static uint8_t best_parent(Parents *parents) {
+    parents_sort(parents);
+    return parents->kept.items[parents->kept.count - 1].tape.items[0];
+}
+
+static void parents_are_the_tapes_with_most_that_is_rare_for_their_cost(void **state) {
+    (void)state;
+    Parents parents = {0};
+    for (uint32_t i = 0; i < 50; i++) {
+        offer_parent(&parents, 'u', 100 * i, 10, 1);
+    }
+    assert_in_range(parents.kept.count, 2, 49);
+    assert_false(offer_parent(&parents, 'f', 10000, 5, 1));
+    assert_false(offer_parent(&parents, 's', 11000, 40, 8));
+    assert_true(offer_parent(&parents, 'b', 12000, 40, 1));
+    assert_int_equal(best_parent(&parents), 'b');
+    // Its mutants reach the same features, until those are common.
+    for (int i = 0; i < 8; i++) {
+        offer_parent(&parents, 'm', 12000, 40, 1);
+    }
+    assert_true(offer_parent(&parents, 'n', 13000, 11, 1));
+    assert_int_equal(best_parent(&parents), 'n');
+    parents_free(&parents);
+}
+
 static size_t count_engine_turns(Yields *yields, size_t seed_gain, size_t engine_gain) {
     size_t turns = 0;
     for (size_t i = 0; i < 4000; i++) {
@@ -267,6 +307,7 @@ int main(void) {
         cmocka_unit_test(a_worker_passes_its_edges_back_even_as_it_crashes),
         cmocka_unit_test(the_counters_of_a_closed_library_stay_readable),
         cmocka_unit_test(a_cover_keeps_only_tapes_that_add_something),
+        cmocka_unit_test(parents_are_the_tapes_with_most_that_is_rare_for_their_cost),
         cmocka_unit_test(the_source_that_gains_more_gets_most_turns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

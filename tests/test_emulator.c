@@ -322,6 +322,24 @@ static void what_it_lacks_is_named_and_only_where_it_runs(void **state) {
     EXPECT_FAULT(run_packets(draw, COUNT_OF(draw)), FAULT_UNSUPPORTED, "PM4 packet 0x2d");
 }
 
+static void a_descriptor_matters_only_to_active_lanes(void **state) {
+    (void)state;
+    // buffer_store_b32 and buffer_store_format_x, each v1, v0, s[4:7], 0 offen
+    static const uint32_t STORES[] = {0xe0680000, 0xe0100000};
+    for (size_t store = 0; store < COUNT_OF(STORES); store++) {
+        for (uint32_t lanes = 0; lanes < 2; lanes++) {
+            KernelRun run = RUN_CODE(GFX11, 32,
+                                     0x7e020300,                // v_mov_b32 v1, v0
+                                     0xbe8700ff, 0x00800000,    // s_mov_b32 s7, ADD_TID_ENABLE
+                                     0xbefe0080 + lanes,        // s_mov_b32 exec_lo, lanes
+                                     STORES[store], 0x80410100, //
+                                     0xbefe00c1                 // s_mov_b32 exec_lo, -1
+            );
+            assert_int_equal(run.fault.kind, lanes ? FAULT_UNSUPPORTED : FAULT_NONE);
+        }
+    }
+}
+
 // Whatever a broken compiler emits, the emulator must stop it by a fault, not crash.
 static void random_words_do_it_no_harm(void **state) {
     (void)state;
@@ -363,6 +381,7 @@ int main(void) {
         cmocka_unit_test(an_access_outside_what_the_wave_has_is_a_fault),
         cmocka_unit_test(a_wave_that_never_ends_costs_the_step_limit),
         cmocka_unit_test(what_it_lacks_is_named_and_only_where_it_runs),
+        cmocka_unit_test(a_descriptor_matters_only_to_active_lanes),
         cmocka_unit_test(random_words_do_it_no_harm),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

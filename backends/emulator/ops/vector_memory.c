@@ -65,6 +65,9 @@ static TexelFormat texel_format(const Wave *wave, const Instruction *instruction
             return (TexelFormat){i + 1, kind == 2};
         }
     }
+    if (!wave_exec(wave)) {
+        return (TexelFormat){1, false};
+    }
     wave_unsupported(wave, instruction, "texel formats whose components are not 32 bits");
 }
 

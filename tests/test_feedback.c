@@ -218,7 +218,7 @@ static const KeptTape *offer(Cover *cover, uint64_t id, uint32_t feature_bits, T
             VEC_PUSH(&features, feature);
         }
     }
-    const KeptTape *kept = cover_offer(cover, id, &(Bytes){0}, &features, displaced);
+    const KeptTape *kept = cover_offer(cover, id, &features, displaced);
     VEC_FREE(&features);
     return kept;
 }

@@ -1,6 +1,7 @@
 // `wavefuzz fuzz --guided` and the plain libFuzzer target, end to end.
 #include "campaign/guidance/engine.h"
 #include "tests/support/campaigns.h"
+#include "tests/support/drivers.h"
 #include "tests/support/instrumented.h"
 
 #include <glob.h>
@@ -46,6 +47,24 @@ static void the_corpus_is_kept_and_reused(void **state) {
     assert_int_equal(query("kept", HELD), before);
     json_decref(first);
     json_decref(second);
+}
+
+static void only_emulated_chips_are_guided_by_default(void **state) {
+    (void)state;
+    need_engine();
+    NEED_DRIVER("amd:gfx1100");
+#define CHIP_AND_SIM(folder)                                                                \
+    "wavefuzz", "fuzz", scratch_path(folder), "-b", "amd:gfx1100", "-b", "sim", SMALL_SUMS, \
+        "--programs", "6", "--json"
+    json_t *json = RUN_JSON(0, CHIP_AND_SIM("default"));
+    assert_true(reached(json, 0, "code_features") > 50);
+    assert_true(json_is_null(
+        json_object_get(json_array_get(json_object_get(json, "routes"), 1), "reached")));
+    assert_int_equal(query("default", HELD),
+                     reached(json, 0, "features") + reached(json, 0, "code_features"));
+    json_decref(json);
+    json_decref(RUN_JSON(0, CHIP_AND_SIM("unguided"), "--no-guided"));
+    assert_int_equal(query("unguided", TAPES), 0);
 }
 
 static void tapes_are_run_again_after_the_code_under_test_changes(void **state) {
@@ -211,6 +230,7 @@ static void a_crash_file_becomes_a_finding_of_the_same_program(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_corpus_is_kept_and_reused),
+        cmocka_unit_test(only_emulated_chips_are_guided_by_default),
         cmocka_unit_test(tapes_are_run_again_after_the_code_under_test_changes),
         cmocka_unit_test(shards_differ_and_their_corpora_merge),
         cmocka_unit_test(a_folder_of_the_first_format_gets_a_corpus_and_keeps_the_rest),

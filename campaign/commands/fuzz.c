@@ -1,3 +1,4 @@
+#include "backends/executors/executor.h"
 #include "base/arguments.h"
 #include "campaign/commands/commands.h"
 #include "campaign/commands/fuzz_output.h"
@@ -17,6 +18,12 @@ enum {
     LOCK_NOTICE_SECONDS = 5,
 };
 
+typedef enum {
+    GUIDING_WHERE_IT_WINS,
+    GUIDING_ALL,
+    GUIDING_NONE,
+} Guiding;
+
 typedef struct {
     CampaignOptions campaign;
     RouteFlags routes;
@@ -25,11 +32,25 @@ typedef struct {
     Against against;
     const char *junit;
     bool no_gpu;
-    bool guided;
+    Guiding guiding;
     char *engine;
     bool coverage;
     bool json;
 } FuzzFlags;
+
+static bool flag_guided(const char *text, void *guiding, Error *error) {
+    (void)text;
+    (void)error;
+    *(Guiding *)guiding = GUIDING_ALL;
+    return true;
+}
+
+static bool flag_no_guided(const char *text, void *guiding, Error *error) {
+    (void)text;
+    (void)error;
+    *(Guiding *)guiding = GUIDING_NONE;
+    return true;
+}
 
 static bool parse_programs(const char *text, void *programs, Error *error) {
     return cli_parse_number(text, 1, INT64_MAX, programs, error);
@@ -94,11 +115,12 @@ static const Flag RUN_FLAGS[] = {
      CAMPAIGN(reduce_seconds)},
     {"reduce-portability", 0, NULL, "also make findings of legal differences", flag_true,
      CAMPAIGN(reduce_portability)},
-    {"no-guided", 0, NULL, "draw each program at random (the default)", flag_false,
-     offsetof(FuzzFlags, guided)},
+    {"no-guided", 0, NULL, "draw each program at random (the default, except on `amd`)",
+     flag_no_guided, offsetof(FuzzFlags, guiding)},
     {"guided", 0, NULL,
-     "let libFuzzer choose programs by what earlier ones reached, and keep a corpus", flag_true,
-     offsetof(FuzzFlags, guided)},
+     "let libFuzzer choose programs by what earlier ones reached, and keep a corpus (the default "
+     "on `amd`)",
+     flag_guided, offsetof(FuzzFlags, guiding)},
     {0},
 };
 
@@ -187,19 +209,26 @@ static bool warn_of_gpus(const FuzzFlags *flags, Error *error) {
            FAIL(error, ERROR_INPUT, "stopped before anything ran");
 }
 
-static bool prepare(FuzzFlags *flags, Outcome *outcome, Error *error) {
-    if (flags->guided && !(flags->engine = engine_find(error))) {
-        return false;
+// Unless guidance was asked for, a build without libFuzzer does without it.
+static bool find_engine(FuzzFlags *flags, Error *error) {
+    CampaignOptions *campaign = &flags->campaign;
+    campaign->guides_all = flags->guiding == GUIDING_ALL;
+    bool wanted = campaign->guides_all;
+    FOR_EACH (route, &campaign->routes) {
+        wanted |= flags->guiding == GUIDING_WHERE_IT_WINS && route_executor(route)->gives_features;
     }
-    flags->campaign.engine = flags->engine;
-    flags->campaign.guides_all = true;
+    campaign->engine = flags->engine = wanted ? engine_find(error) : NULL;
+    return flags->engine || !campaign->guides_all;
+}
+
+static bool prepare(FuzzFlags *flags, Outcome *outcome, Error *error) {
     flags->campaign.count_features = flags->coverage;
     flags->campaign.backend = flags->routes.options;
     flags->campaign.routes_named = flags->routes.routes.count > 0;
     flags->routes.defaults = flags->no_gpu ? DEFAULT_CURRENT_WITHOUT_GPUS : DEFAULT_CURRENT;
     return (!flags->baseline || baseline_read(flags->baseline, &outcome->baseline, error)) &&
            route_flags_resolve(&flags->routes, &flags->campaign.routes, error) &&
-           warn_of_gpus(flags, error) && open_against(flags, error);
+           find_engine(flags, error) && warn_of_gpus(flags, error) && open_against(flags, error);
 }
 
 typedef struct {

@@ -18,7 +18,7 @@ static void print_start(const CampaignOptions *options, const CampaignStatus *st
     }
     fprintf(stderr, "\nSeed %" PRIu64 ", %u job%s", status->seed, options->jobs,
             plural(options->jobs));
-    fputs(options->engine ? ", guided" : "", stderr);
+    fputs(!options->engine ? "" : options->guides_all ? ", guided" : ", guided on `amd`", stderr);
     if (status->earlier_programs > 0) {
         fprintf(stderr, ", resuming after %" PRIu64 " program%s", status->earlier_programs,
                 plural(status->earlier_programs));
@@ -59,7 +59,8 @@ static char *status_line(const CampaignOptions *options, const CampaignStatus *s
             plural(options->programs ? options->programs : status->programs),
             (double)status->programs / status->seconds, status->findings, plural(status->findings));
     if (options->engine) {
-        fprintf(line.file, ", %" PRIu64 " features", status->reached.features + status->reached.code_features);
+        fprintf(line.file, ", %" PRIu64 " features",
+                status->reached.features + status->reached.code_features);
     }
     if (status->reached.edges > 0) {
         fprintf(line.file, ", %" PRIu64 " edges", status->reached.edges);

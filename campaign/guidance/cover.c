@@ -20,13 +20,7 @@ static Words find_redundant(const Cover *cover, const Words *features, Words *fr
     return redundant;
 }
 
-static void kept_tape_free(KeptTape *kept) {
-    VEC_FREE(&kept->tape);
-    VEC_FREE(&kept->held);
-}
-
-const KeptTape *cover_offer(Cover *cover, uint64_t id, const Bytes *tape, const Words *features,
-                            TapeIds *displaced) {
+const KeptTape *cover_offer(Cover *cover, uint64_t id, const Words *features, TapeIds *displaced) {
     if (!cover->kept_for) {
         cover->kept_for = mem_zeroed(COVERAGE_FEATURE_LIMIT, sizeof *cover->kept_for);
     }
@@ -45,11 +39,10 @@ const KeptTape *cover_offer(Cover *cover, uint64_t id, const Bytes *tape, const 
         KeptTape *former = &cover->kept.items[*index];
         VEC_APPEND(&kept.held, former->held.items, former->held.count);
         VEC_PUSH(displaced, former->id);
-        kept_tape_free(former);
+        VEC_FREE(&former->held);
     }
     cover->tapes = cover->tapes + 1 - redundant.count;
     VEC_FREE(&redundant);
-    VEC_APPEND(&kept.tape, tape->items, tape->count);
     VEC_PUSH(&cover->kept, kept);
     FOR_EACH (feature, &kept.held) {
         cover->kept_for[*feature] = (uint32_t)cover->kept.count;
@@ -59,7 +52,7 @@ const KeptTape *cover_offer(Cover *cover, uint64_t id, const Bytes *tape, const 
 
 void cover_free(Cover *cover) {
     FOR_EACH (kept, &cover->kept) {
-        kept_tape_free(kept);
+        VEC_FREE(&kept->held);
     }
     VEC_FREE(&cover->kept);
     free(cover->kept_for);

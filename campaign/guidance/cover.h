@@ -4,9 +4,9 @@
 
 #include "campaign/guidance/feedback.h"
 
+// Its bytes are only in the store.
 typedef struct {
-    Bytes tape;
-    Words held; // features; none once it has been displaced, and then it has no tape either
+    Words held; // features; none once it has been displaced
     uint64_t id;
 } KeptTape;
 
@@ -22,10 +22,10 @@ typedef struct {
 
 typedef VEC(uint64_t) TapeIds;
 
-// Keeps a copy of the tape if it has a new feature, or can take the place of two others, and adds
+// Keeps the tape if it has a new feature, or can take the place of two others, and adds
 // to `displaced` those that it does. Gives its entry, which lasts until the next call, or NULL.
-const KeptTape *cover_offer(Cover *cover, uint64_t id, const Bytes *tape, const Words *features,
-                            TapeIds *displaced);
+const KeptTape *cover_offer(Cover *cover, uint64_t id, const Words *features, TapeIds *displaced);
+
 static inline size_t cover_features(const Cover *cover) {
     return cover->situations + cover->edges + cover->code_features;
 }

@@ -2,7 +2,6 @@
 
 #include "backends/executors/executor.h"
 #include "campaign/guidance/engine.h"
-#include "campaign/guidance/parents.h"
 #include "campaign/guidance/route_corpus.h"
 #include "campaign/guidance/source.h"
 
@@ -10,7 +9,9 @@
 #include <xxhash.h>
 
 enum {
-    ENGINE_MUTANTS = 64 // and then another takes its place
+    ENGINE_MUTANTS = 64, // and then another takes its place
+    // Mutants gain nothing in a shorter run. Unless they were asked for, they wait so long.
+    FIRST_SEEDED_PROGRAMS = 256,
 };
 
 // The state of one job on one route.
@@ -28,7 +29,6 @@ struct Guidance {
     pthread_mutex_t mutex; // guards the rest
     RouteCorpus *corpora;  // by route
     Yields *yields;        // by route
-    Parents *parents;      // by route
 };
 
 Guidance *guidance_new(Store *store, const CampaignOptions *options,
@@ -41,7 +41,6 @@ Guidance *guidance_new(Store *store, const CampaignOptions *options,
         .job_routes = mem_zeroed(options->jobs * options->routes.count, sizeof(JobRoute)),
         .corpora = mem_zeroed(options->routes.count, sizeof(RouteCorpus)),
         .yields = mem_zeroed(options->routes.count, sizeof(Yields)),
-        .parents = mem_zeroed(options->routes.count, sizeof(Parents)),
     };
     pthread_mutex_init(&guidance->mutex, NULL);
     return guidance;
@@ -60,27 +59,16 @@ void guidance_free(Guidance *guidance) {
             engine_stop(job_route_of(guidance, job, route)->engine);
         }
         route_corpus_free(&guidance->corpora[route]);
-        parents_free(&guidance->parents[route]);
     }
     pthread_mutex_destroy(&guidance->mutex);
     free(guidance->job_routes);
     free(guidance->corpora);
     free(guidance->yields);
-    free(guidance->parents);
     free(guidance);
 }
 
-bool guidance_guides(const CampaignOptions *options, const Route *route) {
+static bool is_guided(const CampaignOptions *options, const Route *route) {
     return options->engine && (options->guides_all || route_executor(route)->gives_features);
-}
-
-// The features that a stored tape is kept for are the best guess at those that are rare.
-static void take_up_corpus(Parents *parents, const Cover *cover) {
-    FOR_EACH (kept, &cover->kept) {
-        Words rare = parents_count(parents, &kept->held);
-        parents_offer(parents, &kept->tape, &rare, 1);
-        VEC_FREE(&rare);
-    }
 }
 
 bool guidance_open_route(Guidance *guidance, size_t route, const Backend *backend,
@@ -88,14 +76,12 @@ bool guidance_open_route(Guidance *guidance, size_t route, const Backend *backen
     const CampaignOptions *options = guidance->options;
     RouteCorpus *corpus = &guidance->corpora[route];
     corpus->instrumented = instrumented;
-    corpus->is_stored = guidance_guides(options, &options->routes.items[route]);
+    corpus->is_stored = is_guided(options, &options->routes.items[route]);
     if (!corpus->is_stored && !options->count_features) {
         return true;
     }
-    bool opened = route_corpus_open(corpus, guidance->store, options, &options->routes.items[route],
-                                    backend, error);
-    take_up_corpus(&guidance->parents[route], &corpus->cover);
-    return opened;
+    return route_corpus_open(corpus, guidance->store, options, &options->routes.items[route],
+                             backend, error);
 }
 
 // libFuzzer never forgets a parent, and favours the later ones. So an engine serves only for a
@@ -110,7 +96,7 @@ static bool renew_engine(Guidance *guidance, JobRoute *job_route, size_t route,
     if (!job_route->engine) {
         return false;
     }
-    Parents *parents = &guidance->parents[route];
+    Parents *parents = &guidance->corpora[route].parents;
     pthread_mutex_lock(&guidance->mutex);
     parents_sort(parents);
     FOR_EACH (parent, &parents->kept) {
@@ -142,9 +128,14 @@ bool guidance_choose(Guidance *guidance, size_t job, size_t route, Recipe *recip
     }
     JobRoute *job_route = job_route_of(guidance, job, route);
     pthread_mutex_lock(&guidance->mutex);
-    job_route->source = route_corpus_take_stale(&guidance->corpora[route], &recipe->tape)
-                            ? SOURCE_STORE
-                            : yields_choose(&guidance->yields[route]);
+    Yields *yields = &guidance->yields[route];
+    if (route_corpus_take_stale(&guidance->corpora[route], &recipe->tape)) {
+        job_route->source = SOURCE_STORE;
+    } else {
+        TapeSource better = yields_choose(yields);
+        bool early = !guidance->options->guides_all && yields->turns <= FIRST_SEEDED_PROGRAMS;
+        job_route->source = early ? SOURCE_SEED : better;
+    }
     pthread_mutex_unlock(&guidance->mutex);
     bool ok = job_route->source != SOURCE_ENGINE;
     // An engine that was killed, as for want of memory, loses nothing: another takes its place.
@@ -160,7 +151,7 @@ void guidance_learn(Guidance *guidance, size_t job, size_t route, const Recipe *
     if (!corpus->scope) {
         return;
     }
-    Parents *parents = &guidance->parents[route];
+    Parents *parents = &guidance->corpora[route].parents;
     double cost = feedback_cost(feedback);
     JobRoute *job_route = job_route_of(guidance, job, route);
     Words features = feedback_features(feedback);

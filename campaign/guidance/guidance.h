@@ -9,8 +9,7 @@
 // Threads may share it, each with a `job` of its own.
 typedef struct Guidance Guidance;
 
-// Whether it chooses that route's programs. On any other it at most counts what they reach.
-bool guidance_guides(const CampaignOptions *options, const Route *route);
+// On a route that the options do not guide, it at most counts what programs reach.
 
 Guidance *guidance_new(Store *store, const CampaignOptions *options,
                        const volatile sig_atomic_t *interrupted);
@@ -23,8 +22,8 @@ bool guidance_open_route(Guidance *guidance, size_t route, const Backend *backen
 // Leaves the recipe as the seed has it, or gives it a tape: a stored one whose features are out of
 // date, or libFuzzer's next.
 bool guidance_choose(Guidance *guidance, size_t job, size_t route, Recipe *recipe, Error *error);
-// Tells what the recipe's program reached, if it ran. One that `failed` becomes no parent, since its
-// mutants would mostly meet the same bug.
+// Tells what the recipe's program reached, if it ran. One that `failed` becomes no parent, since
+// its mutants would mostly meet the same bug.
 void guidance_learn(Guidance *guidance, size_t job, size_t route, const Recipe *recipe,
                     const Feedback *feedback, bool failed);
 

@@ -1,6 +1,6 @@
 // The few tapes that libFuzzer breeds from: those whose programs have the most of what is rare, for
-// what they cost to run. As their mutants reach the same features, those cease to be rare, and other
-// tapes take over.
+// what they cost to run. As their mutants reach the same features, those cease to be rare, and
+// other tapes take over.
 #pragma once
 
 #include "campaign/guidance/feedback.h"

@@ -50,25 +50,24 @@ static uint64_t make_stamp(const Backend *backend, uint64_t instrumented) {
 }
 
 // With NULL for the kept tape, it is dropped.
-static void note_change(RouteCorpus *corpus, uint64_t id, const KeptTape *kept) {
+static void note_change(RouteCorpus *corpus, uint64_t id, const KeptTape *kept, const Bytes *tape) {
     if (!corpus->is_stored) {
         return;
     }
     StoredTape change = {text_copy(corpus->scope), id, .stamp = corpus->stamp};
     if (kept) {
-        VEC_APPEND(&change.bytes, kept->tape.items, kept->tape.count);
+        VEC_APPEND(&change.bytes, tape->items, tape->count);
         VEC_APPEND(&change.features, kept->held.items, kept->held.count);
     }
     VEC_PUSH(&corpus->changes, change);
 }
 
 // As cover_offer, and the store is to drop what it displaces.
-static const KeptTape *offer(RouteCorpus *corpus, uint64_t id, const Bytes *tape,
-                             const Words *features) {
+static const KeptTape *offer(RouteCorpus *corpus, uint64_t id, const Words *features) {
     TapeIds displaced = {0};
-    const KeptTape *kept = cover_offer(&corpus->cover, id, tape, features, &displaced);
+    const KeptTape *kept = cover_offer(&corpus->cover, id, features, &displaced);
     FOR_EACH (former, &displaced) {
-        note_change(corpus, *former, NULL);
+        note_change(corpus, *former, NULL, NULL);
     }
     VEC_FREE(&displaced);
     return kept;
@@ -87,8 +86,13 @@ bool route_corpus_open(RouteCorpus *corpus, Store *store, const CampaignOptions 
         if (tape->stamp != corpus->stamp) {
             VEC_PUSH(&corpus->stale, *tape);
             *tape = (StoredTape){0};
-        } else if (!offer(corpus, tape->id, &tape->bytes, &tape->features)) {
-            note_change(corpus, tape->id, NULL);
+        } else if (offer(corpus, tape->id, &tape->features)) {
+            // The features that it is kept for are the best guess at those that are rare.
+            Words rare = parents_count(&corpus->parents, &tape->features);
+            parents_offer(&corpus->parents, &tape->bytes, &rare, 1);
+            VEC_FREE(&rare);
+        } else {
+            note_change(corpus, tape->id, NULL, NULL);
         }
     }
     stored_tapes_free(&stored);
@@ -98,6 +102,7 @@ bool route_corpus_open(RouteCorpus *corpus, Store *store, const CampaignOptions 
 void route_corpus_free(RouteCorpus *corpus) {
     free(corpus->scope);
     cover_free(&corpus->cover);
+    parents_free(&corpus->parents);
     stored_tapes_free(&corpus->stale);
     stored_tapes_free(&corpus->changes);
 }
@@ -113,14 +118,13 @@ bool route_corpus_take_stale(RouteCorpus *corpus, Bytes *tape) {
     return true;
 }
 
-const KeptTape *route_corpus_offer(RouteCorpus *corpus, const Bytes *tape, const Words *features,
-                                   bool was_stale) {
+void route_corpus_offer(RouteCorpus *corpus, const Bytes *tape, const Words *features,
+                        bool was_stale) {
     uint64_t id = tape_id(tape);
-    const KeptTape *kept = offer(corpus, id, tape, features);
+    const KeptTape *kept = offer(corpus, id, features);
     if (kept || was_stale) {
-        note_change(corpus, id, kept);
+        note_change(corpus, id, kept, tape);
     }
-    return kept;
 }
 
 Reached route_corpus_reached(const RouteCorpus *corpus) {

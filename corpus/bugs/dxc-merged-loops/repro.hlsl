@@ -1,0 +1,31 @@
+static const uint3 gl_WorkGroupSize = uint3(4u, 1u, 1u);
+
+RWByteAddressBuffer buffer0 : register(u0, space0);
+
+static uint gl_LocalInvocationIndex;
+struct SPIRV_Cross_Input
+{
+    uint gl_LocalInvocationIndex : SV_GroupIndex;
+};
+
+void comp_main()
+{
+    uint i = gl_LocalInvocationIndex;
+    uint n = 0u;
+    do
+    {
+        do
+        {
+            buffer0.Store<uint>(i * 4 + 0, WaveActiveSum(1u));
+            uint iadd = n + uint(1);
+            n = iadd;
+        } while (n < (2u * i));
+    } while (n < 2u);
+}
+
+[numthreads(4, 1, 1)]
+void main(SPIRV_Cross_Input stage_input)
+{
+    gl_LocalInvocationIndex = stage_input.gl_LocalInvocationIndex;
+    comp_main();
+}

@@ -1,0 +1,22 @@
+#version 450
+#extension GL_ARB_shader_ballot : require
+layout(local_size_x = 2, local_size_y = 1, local_size_z = 1) in;
+
+layout(set = 0, binding = 0, std430) buffer Block
+{
+    uint data[];
+} buffer0;
+
+uint helper(uint parameter)
+{
+    return readFirstInvocationARB(parameter);
+}
+
+void main()
+{
+    if (gl_LocalInvocationIndex != 0u)
+    {
+        buffer0.data[gl_LocalInvocationIndex] = helper(gl_LocalInvocationIndex);
+    }
+}
+

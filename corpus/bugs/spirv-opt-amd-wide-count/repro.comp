@@ -1,0 +1,20 @@
+#version 450
+#extension GL_EXT_shader_subgroup_extended_types_int64 : require
+#if defined(GL_ARB_gpu_shader_int64)
+#extension GL_ARB_gpu_shader_int64 : require
+#else
+#error No extension available for 64-bit integers.
+#endif
+#extension GL_AMD_shader_ballot : require
+layout(local_size_x = 1, local_size_y = 1, local_size_z = 1) in;
+
+layout(set = 0, binding = 1, std430) buffer Block
+{
+    uint data[];
+} buffer1;
+
+void main()
+{
+    buffer1.data[gl_LocalInvocationIndex] = mbcntAMD(0ul);
+}
+

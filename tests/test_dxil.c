@@ -381,6 +381,17 @@ static void a_signed_overflow_blames_nobody(void **state) {
                           case_from_body("result[i] = uint(int(i) + 0x7fffffff > int(i));")));
 }
 
+static void a_store_of_an_unset_variable_is_blamed_on_the_text(void **state) {
+    (void)state;
+    NEED_PROGRAM("dxc");
+    NEED_VKD3D();
+    json_t *answer = run_json(
+        1, "corpus/bugs/spirv-cross-hlsl-atomic-shadowed/repro.spv --no-sweep -b dxil+sim");
+    assert_string_equal(json_text_at(answer, "verdict"), "rejected");
+    assert_string_equal(json_text_at(first_result(answer), "blame"), "spirv-cross");
+    json_decref(answer);
+}
+
 // Odd lanes are inactive. The others read from one of them, and then select another value.
 static void a_masked_read_of_an_inactive_lane_blames_nobody(void **state) {
     (void)state;
@@ -453,6 +464,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(prepared_modules_are_valid_and_mean_the_same),
         cmocka_unit_test(subgroup_ids_are_computed_for_hlsl),
         cmocka_unit_test(a_signed_overflow_blames_nobody),
+        cmocka_unit_test(a_store_of_an_unset_variable_is_blamed_on_the_text),
         cmocka_unit_test(a_masked_read_of_an_inactive_lane_blames_nobody),
         cmocka_unit_test(tools_declare_their_languages),
         cmocka_unit_test(a_missing_dxc_is_named),

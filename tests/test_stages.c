@@ -1,6 +1,6 @@
 // The stages by themselves, in this process, against the simulator.
+#include "backends/stages/dialect.h"
 #include "backends/stages/folding.h"
-#include "backends/stages/stage.h"
 #include "generator/generator.h"
 #include "program/source.h"
 #include "tests/support/support.h"
@@ -545,6 +545,20 @@ static void constants_can_be_kept_from_the_compilers_folder(void **state) {
     case_free(&unfolded);
 }
 
+static void the_text_answers_only_for_instructions_that_it_declares(void **state) {
+    (void)state;
+    static const char TEXT[] = "spirv_instruction (capabilities = [6019], id = 4452) int f();\n"
+                               "spirv_instruction (capabilities = [6019], id = 4450) int g();\n";
+    Artefacts made = {0};
+    artefacts_add(&made, "output.comp", LANGUAGE_GLSL, &(Component){0}, TEXT, strlen(TEXT));
+    const Artefact *text = made.items;
+    assert_true(glsl_may_lack_capability(text, "needs a capability\n  %1 = OpSDot %int %2 %2"));
+    assert_false(glsl_may_lack_capability(text, "has the wrong type\n  %1 = OpSDot %int %2 %2"));
+    assert_false(glsl_may_lack_capability(
+        text, "requires Kernel capability\n  %1 = OpSpecConstantOp %ulong UConvert %2"));
+    artefacts_free(&made);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rehearsal_gives_the_commands_of_the_real_run),
@@ -565,6 +579,7 @@ int main(void) {
         cmocka_unit_test(each_way_that_a_tool_fails_has_its_verdict),
         cmocka_unit_test(the_users_executables_take_our_command_lines),
         cmocka_unit_test(a_compilers_crash_is_not_charged_to_spirv_cross),
+        cmocka_unit_test(the_text_answers_only_for_instructions_that_it_declares),
         cmocka_unit_test(settings_and_translations_survive_packing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -32,15 +32,25 @@ static bool admits_fault(const char *message) {
     return false;
 }
 
+// Only the validator notices that the text stores a variable that it never set.
+static void weigh_refusal(const StageCall *call, Translation *translation) {
+    const char *unset = strstr(translation->message, "error: Assignment of undefined values");
+    if (unset) {
+        step_refuse(translation, VERDICT_REJECTED, "%s", unset);
+    }
+    if (unset || !admits_fault(translation->message)) {
+        source_blame_writer(call, translation);
+    }
+}
+
 // It frees the filter.
 static bool run_dxc(Filter *filter, const StageCall *call, const Artefact *input, Bytes *output,
                     Translation *translation) {
     filter_record(filter, translation);
     bool ok = translator_begin(call, TRANSLATOR_DXC, NULL, translation) &&
               filter_run(filter, call, input->data.items, input->data.count, output, translation);
-    if (translation->verdict == VERDICT_REJECTED && !call->rehearsal &&
-        !admits_fault(translation->message)) {
-        source_blame_writer(call, translation);
+    if (translation->verdict == VERDICT_REJECTED && !call->rehearsal) {
+        weigh_refusal(call, translation);
     }
     arguments_free(&filter->arguments);
     return ok;

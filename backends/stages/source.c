@@ -161,7 +161,15 @@ void source_blame_writer(const StageCall *call, Translation *translation) {
 
 // With GL_EXT_spirv_intrinsics, the text itself lists the capabilities of such an instruction.
 bool glsl_may_lack_capability(const Artefact *text, const char *complaint) {
-    return strstr(artefact_text(text), "spirv_instruction") && strstr(complaint, "capability");
+    static const char OPCODE[] = "id = ";
+    const char *at = strstr(complaint, "capability") ? artefact_text(text) : "";
+    while ((at = strstr(at, "spirv_instruction")) && (at = strstr(at, OPCODE))) {
+        SpvOp op = (SpvOp)strtoul(at + strlen(OPCODE), NULL, 10);
+        if (strstr(complaint, spirv_op_name(op))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 Reconvergence source_mode_of(const Case *test) {

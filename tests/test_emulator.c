@@ -272,6 +272,14 @@ static void a_result_is_not_used_before_its_wait(void **state) {
                    0xbf8c0000              // s_waitcnt 0
     );
     EXPECT_LANES(run, i);
+    // A shuffle copies it to a shared VGPR even from the lanes that it will not use.
+    run = RUN_CODE(GFX10, 64,
+                   0x7e020300,             // v_mov_b32 v1, v0
+                   0xd8d40000, 0x02000000, // ds_swizzle_b32 v2, v0
+                   0x7f000302,             // v_mov_b32 v128, v2
+                   0xbf8c0000              // s_waitcnt 0
+    );
+    EXPECT_LANES(run, i);
 }
 
 static void an_access_outside_what_the_wave_has_is_a_fault(void **state) {

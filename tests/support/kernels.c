@@ -45,6 +45,7 @@ KernelRun run_kernel(Generation generation, uint32_t wave_size, const uint32_t *
                 [COMPUTE_PGM_LO] = (BASE + CODE * sizeof *code) >> 8,
                 [COMPUTE_PGM_RSRC1] = wave_size == 32 ? 15 : 31,
                 [COMPUTE_PGM_RSRC2] = 1 | 2 << 1 | 1 << 15,
+                [COMPUTE_PGM_RSRC3] = 1,
                 [COMPUTE_TMPRING_SIZE] = 1 << 12,
                 [COMPUTE_USER_DATA_0] = BASE,
             },

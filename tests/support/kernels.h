@@ -11,7 +11,7 @@ typedef struct {
 } KernelRun;
 
 // The code starts with the lane's number in v0, and the address of mapped memory in s[0:1]. It has
-// 128 VGPRs, 512 bytes of LDS and a few of scratch memory.
+// 128 VGPRs (and in gfx10's wave64, 8 shared ones), 512 bytes of LDS and a few of scratch memory.
 KernelRun run_kernel(Generation generation, uint32_t wave_size, const uint32_t *code, size_t count);
 #define RUN_CODE(generation, wave_size, ...)                           \
     run_kernel(generation, wave_size, (const uint32_t[]){__VA_ARGS__}, \

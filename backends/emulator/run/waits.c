@@ -57,8 +57,12 @@ static bool overlaps(const Operand *a, const Operand *b) {
            b->number < a->number + a->count;
 }
 
-// A select uses each of its values only in the lanes that choose it.
+// A select uses each of its values only in the lanes that choose it. A shuffle fills shared VGPRs
+// from every lane of a half, and then drops what came from the inactive ones.
 static uint64_t lanes_read(const Wave *wave, const Instruction *instruction, size_t source) {
+    if (instruction->unshared) {
+        return 0;
+    }
     const Operand *condition = &instruction->sources[2];
     uint64_t lanes = wave_exec(wave);
     if (condition->type == TYPE_BIT && !(instruction->op->flags & WRITES_MASK)) {

@@ -42,7 +42,8 @@ typedef struct {
     // If not NULL: once it is set, the step in flight is abandoned and the call fails.
     const volatile sig_atomic_t *interrupted;
     Edges *edges; // if not NULL, those that each step takes are added to it
-    CodeFeatures *code_features; // if not NULL and empty, it gets those of the next run that has any
+    CodeFeatures
+        *code_features; // if not NULL and empty, it gets those of the next run that has any
 } BackendOptions;
 
 typedef struct Backend Backend;

@@ -23,9 +23,9 @@ static json_t *reached_to_json(const Reached *reached) {
     if (!reached->counted) {
         return json_null();
     }
-    return json_pack("{sI sI sI sI sI}", "features", (json_int_t)reached->features, "code_features", (json_int_t)reached->code_features, "edges",
-                     (json_int_t)reached->edges, "instrumented_edges",
-                     (json_int_t)reached->instrumented_edges, "corpus",
+    return json_pack("{sI sI sI sI sI}", "features", (json_int_t)reached->features, "code_features",
+                     (json_int_t)reached->code_features, "edges", (json_int_t)reached->edges,
+                     "instrumented_edges", (json_int_t)reached->instrumented_edges, "corpus",
                      (json_int_t)reached->corpus);
 }
 

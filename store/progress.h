@@ -19,8 +19,8 @@ typedef struct {
 
 // What a route's programs have reached: this run's and, under guidance, those of its corpus.
 typedef struct {
-    bool counted;      // only runs that are guided, or asked for their coverage, count these
-    uint64_t features; // situations in the simulator
+    bool counted;           // only runs that are guided, or asked for their coverage, count these
+    uint64_t features;      // situations in the simulator
     uint64_t code_features; // in the machine code that the emulator ran
     uint64_t edges;
     uint64_t instrumented_edges;

@@ -1,6 +1,6 @@
-// Faults planted in RADV's machine code. Each is a peephole that goes wrong: it drops an instruction
-// of one form wherever one of a certain other form is the first to use its result. They are drawn
-// by a hash from all such pairs, so none is chosen by hand, and most are rare.
+// Faults planted in RADV's machine code. Each is a peephole that goes wrong: it drops an
+// instruction of one form wherever one of a certain other form is the first to use its result. They
+// are drawn by a hash from all such pairs, so none is chosen by hand, and most are rare.
 //
 // The executor `planted:CHIP` is amd:CHIP, and gives its results. Beside that it runs the program
 // with each fault that applies, one at a time, and notes which of them the oracle convicts.

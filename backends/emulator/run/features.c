@@ -64,8 +64,9 @@ static uint64_t hash_opcode(const Instruction *instruction, Generation generatio
     for (size_t i = 0; i < SOURCE_COUNT; i++) {
         parts |= instruction->sources[i].shift;
     }
-    uint64_t opcode = mix(instruction->op->opcodes[generation],
-                          instruction->op->variants ? instruction->options >> OPTION_VARIANT_SHIFT : 0);
+    uint64_t opcode =
+        mix(instruction->op->opcodes[generation],
+            instruction->op->variants ? instruction->options >> OPTION_VARIANT_SHIFT : 0);
     return mix(opcode, (dpp_of(instruction) ? 1U : 0U) | (parts ? 2U : 0U));
 }
 

@@ -120,6 +120,7 @@ static void labels_follow_the_repro(void **state) {
     } ROWS[] = {
         {"nvidia-unrolled-reduction", {true, true}},
         {"nvidia-min-max-nan", {true, false}},
+        {"radv-write-invocation-halves", {true, false}}, // an extended instruction of AMD's
         {"nvidia-vector-xor-in-loop", {false, false}},   // a loop of one lane
         {"lavapipe-num-subgroups", {false, false}},      // a built-in is no op
         {"lavapipe-lanes-of-rows", {false, false}},      // nor is the layout's record

@@ -205,6 +205,13 @@ Extension extension_for_spirv(const char *spirv_name) {
     return EXTENSION_COUNT;
 }
 
+Extension extension_for_import(const Inst *import) {
+    char *name = inst_string(import, 0);
+    Extension extension = extension_for_spirv(name);
+    free(name);
+    return extension;
+}
+
 bool abilities_have_spirv_extension(const Abilities *abilities, const char *name) {
     for (size_t i = 0; i < COUNT_OF(CORE_SPIRV_EXTENSIONS); i++) {
         if (strcmp(name, CORE_SPIRV_EXTENSIONS[i]) == 0) {

@@ -50,6 +50,8 @@ typedef struct {
 const ExtensionInfo *extension_info(Extension extension);
 // EXTENSION_COUNT for a SPIR-V extension that Vulkan 1.2 takes as it is, or that we do not know.
 Extension extension_for_spirv(const char *spirv_name);
+// Likewise for an OpExtInstImport: glslang imports AMD's sets without declaring their extensions.
+Extension extension_for_import(const Inst *import);
 
 // The shape of every extension's feature struct. It also serves where the headers predate one.
 typedef struct {

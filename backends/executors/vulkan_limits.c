@@ -178,6 +178,12 @@ static bool admits_declarations(const Abilities *abilities, const Case *test, co
             return fail_lacking(test, inst, why);
         }
     }
+    FOR_EACH_INST (inst, &module->sections[SECTION_IMPORTS]) {
+        Extension extension = extension_for_import(inst);
+        if (extension < EXTENSION_COUNT && !abilities->has_extension[extension]) {
+            return fail_lacking(test, inst, why);
+        }
+    }
     FOR_EACH_INST (inst, &module->sections[SECTION_EXECUTION_MODES]) {
         if (!has_mode(abilities, inst)) {
             return fail_lacking(test, inst, why);

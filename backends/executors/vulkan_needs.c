@@ -97,6 +97,12 @@ static void add_declared(VulkanNeeds *needs, const Module *module) {
             need_field(needs, extension, 0); // the first field stands for the extension
         }
     }
+    FOR_EACH_INST (inst, &module->sections[SECTION_IMPORTS]) {
+        Extension extension = extension_for_import(inst);
+        if (extension < EXTENSION_COUNT) {
+            need_field(needs, extension, 0);
+        }
+    }
     FOR_EACH_INST (inst, &module->sections[SECTION_EXECUTION_MODES]) {
         if (inst_word(inst, 1) == SpvExecutionModeLocalSizeId) {
             need_field(needs, EXTENSION_MAINTENANCE_4, 0);

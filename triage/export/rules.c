@@ -11,6 +11,7 @@
 #define BUILT_INS LINK("Vulkan, Built-In Variables", SPEC_VULKAN "#interfaces-builtin-variables")
 #define CONTROL_FLOW LINK("SPIR-V, Control Flow", SPEC_SPIRV "#_control_flow")
 #define HELPERS LINK("Vulkan, Helper Invocations", SPEC_VULKAN "#shaders-helper-invocations")
+#define AMD_BALLOT LINK("SPV_AMD_shader_ballot", SPEC_SPIRV_AMD "SPV_AMD_shader_ballot.html")
 #define EXTENSION(name) LINK(name, SPEC_SPIRV_KHR name ".html")
 
 enum {
@@ -160,6 +161,13 @@ static size_t print_op_rules(FILE *out, const Module *module, SpecialFloats floa
             print_instruction(out, module, inst);
             fprintf(out, " %s.%s\n", call_rule(&call), special ? special : "");
         }
+    }
+    if (inspect_has_amd_ballot(module)) {
+        fputs("- " AMD_BALLOT " takes any scalar or vector. A swizzle gives 0 where the lane that "
+              "it reads is not in the tangle, and `WriteInvocationAMD` gives its input to all of "
+              "the tangle but the lane that it names.\n",
+              out);
+        count++;
     }
     return count;
 }

@@ -180,6 +180,15 @@ bool operand_selects_group_op(const Module *module, const Inst *inst, uint32_t o
            operand > 0 && comes_from_group_op(module, inst->block, inst_word(inst, operand), DEPTH);
 }
 
+bool inspect_has_amd_ballot(const Module *module) {
+    FOR_EACH_INST (import, &module->sections[SECTION_IMPORTS]) {
+        if (inst_string_equals(import, 0, "SPV_AMD_shader_ballot")) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool inspect_has_op(const Module *module, SpvOp op) {
     FOR_EACH_MODULE_INST (inst, module) {
         if (inst->op == op) {

@@ -129,6 +129,28 @@ static Reduction reduce_on(FaultyDevice *device, Case test, double seconds) {
     return reduction;
 }
 
+static void an_extension_stays_while_its_instruction_set_does(void **state) {
+    (void)state;
+    Case test = compute_case("#version 450\n#extension GL_AMD_shader_ballot : require\n"
+                             "layout(local_size_x = 16) in;\n"
+                             "layout(binding = 0) buffer Out { uint o[]; };\n"
+                             "void main() {\n"
+                             "    uint i = gl_LocalInvocationIndex;\n"
+                             "    o[i] = swizzleInvocationsAMD(i, uvec4(1, 0, 3, 2));\n"
+                             "}\n",
+                             1);
+    Module *module = module_read(&test.spirv, &(Error){0});
+    REQUIRE(module);
+    declare_extension(module, "SPV_AMD_shader_ballot");
+    VEC_FREE(&test.spirv);
+    test.spirv = module_write(module);
+    module_free(module);
+    Reduction reduction =
+        reduce_on(&(FaultyDevice){.right = SpvOpExtInst, .is_compute = true}, test, 0);
+    assert_int_equal(count_op(&reduction.best, SpvOpExtension), 1);
+    case_free(&reduction.best);
+}
+
 static const char BURIED_MAXIMUM[] =
     PREAMBLE "int64_t deep(uint x) {\n"
              "    if (x == 99u) { return 0; }\n"
@@ -425,6 +447,7 @@ static void recognises_a_bug_by_its_right_results(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_extension_stays_while_its_instruction_set_does),
         cmocka_unit_test(strips_all_but_the_faulty_op),
         cmocka_unit_test(keeps_the_one_workgroup_that_fails),
         cmocka_unit_test(keeps_the_construct_that_a_crash_needs),

@@ -44,9 +44,19 @@ static void declare_what_ops_need(Module *module) {
     block_remove(module, scratch.block);
 }
 
-// Others imply it, but readers and tools expect to see it.
-static bool is_shader_capability(const Inst *inst) {
-    return inst->op == SpvOpCapability && inst_word(inst, 0) == SpvCapabilityShader;
+// The validator does without these. Other capabilities imply Shader, but readers and tools expect
+// to see it; and an extension's instruction set is defined only where the extension is declared.
+static bool must_stay(const Module *module, const Inst *inst) {
+    if (inst->op != SpvOpExtension) {
+        return inst->op == SpvOpCapability && inst_word(inst, 0) == SpvCapabilityShader;
+    }
+    char *name = inst_string(inst, 0);
+    bool imported = false;
+    FOR_EACH_INST (import, &module->sections[SECTION_IMPORTS]) {
+        imported |= inst_string_equals(import, 0, name);
+    }
+    free(name);
+    return imported;
 }
 
 static bool drop(Candidate *candidate, Inst *inst, uint32_t alternative) {
@@ -59,7 +69,7 @@ static bool drop(Candidate *candidate, Inst *inst, uint32_t alternative) {
         }
     }
     declare_what_ops_need(module);
-    return !is_shader_capability(inst);
+    return !must_stay(module, inst);
 }
 
 static bool is_valid(const Module *module) {
@@ -83,7 +93,7 @@ bool pass_capabilities(Reducer *reducer) {
         }
         FOR_EACH (inst, &all) {
             inst_remove(module, *inst);
-            if (is_shader_capability(*inst) || !is_valid(module)) {
+            if (must_stay(module, *inst) || !is_valid(module)) {
                 inst_append(list, *inst);
             }
         }

@@ -51,6 +51,13 @@ static void *open_amd(const char *argument, Device *device, Target *target, uint
     emulator.emulating = announce_emulator;
     attach(&emulator);
     void *vulkan = VULKAN_EXECUTOR.open(NULL, device, target, device_count, error);
+    // That is the shim's default chip. Mesa 25.0's falls back on it in a process with ASan.
+    if (vulkan && strstr(device->name, "RENOIR")) {
+        error_set(error, ERROR_MACHINE, "this Mesa's shim ignored AMDGPU_GPU_ID, and gave %s",
+                  device->name);
+        VULKAN_EXECUTOR.close(vulkan);
+        return NULL;
+    }
     if (vulkan) {
         char *name = text_format("%s, emulated %s", device->name, argument);
         snprintf(device->name, sizeof device->name, "%s", name);

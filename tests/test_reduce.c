@@ -147,7 +147,11 @@ static void an_extension_stays_while_its_instruction_set_does(void **state) {
     module_free(module);
     Reduction reduction =
         reduce_on(&(FaultyDevice){.right = SpvOpExtInst, .is_compute = true}, test, 0);
-    assert_int_equal(count_op(&reduction.best, SpvOpExtension), 1);
+    module = module_read(&reduction.best.spirv, &(Error){0});
+    REQUIRE(module && module->sections[SECTION_EXTENSIONS].first);
+    assert_true(
+        inst_string_equals(module->sections[SECTION_EXTENSIONS].last, 0, "SPV_AMD_shader_ballot"));
+    module_free(module);
     case_free(&reduction.best);
 }
 

@@ -12,10 +12,12 @@ enum {
 static void carry_out(Module *module, const Cfg *cfg, const CfgNode *header, const Inst *value) {
     const CfgNode *merge = header->merge;
     Inst *phi = NULL;
-    for (uint32_t order = merge->order; order < cfg->count; order++) {
+    // An outer loop's header comes before this loop, and may still use the value in a phi.
+    for (uint32_t order = 0; order < cfg->count; order++) {
         FOR_EACH_INST (user, &cfg->nodes[order]->block->insts) {
+            bool in_loop = order >= header->order && order < merge->order;
             bool on_exit_edge = order == merge->order && user->op == SpvOpPhi;
-            for (uint32_t i = 0; !on_exit_edge && i < user->count; i++) {
+            for (uint32_t i = 0; !in_loop && !on_exit_edge && i < user->count; i++) {
                 Operand *operand = &user->operands[i];
                 if (!operand->is_id || operand->word != value->id) {
                     continue;

@@ -240,7 +240,9 @@ static void the_catalogues_reports_are_fit_to_file(void **state) {
         REQUIRE(strstr(issue, "\n```") < strstr(issue, "\n## "));
         REQUIRE(!strstr(issue, "--disable-spirv-val") || strstr(issue, "Amber cannot ask for"));
         assert_lacks(issue, " /tmp/");
-        assert_lacks(issue, "#elif defined(GL_NV_shader_thread");
+        // Only where the choice among OpenGL's paths is itself the bug.
+        REQUIRE(!strstr(issue, "#elif defined(GL_NV_shader_thread") ||
+                strstr(issue, "subgroup feature. // <- the error"));
     }
     globfree(&folders);
 }

@@ -42,7 +42,7 @@ bool parents_offer(Parents *parents, const Bytes *tape, const Words *rare, doubl
         least = !least || parent->worth < least->worth ? parent : least;
     }
     Parent offered = {.cost = cost, .worth = worth_of(parents, rare, cost)};
-    bool full = parents->kept.count == MOST_PARENTS;
+    bool full = least && parents->kept.count == MOST_PARENTS;
     if (rare->count == 0 || (full && offered.worth <= least->worth)) {
         return false;
     }

@@ -1,7 +1,9 @@
 #include "generator/ballots.h"
 
 #include "generator/conditions.h"
+#include "generator/convert.h"
 #include "generator/inputs.h"
+#include "generator/integers.h"
 #include "generator/subgroup.h"
 
 static bool can_ballot(const Generator *gen) {
@@ -46,6 +48,19 @@ static Value pick_ballot(Generator *gen, bool present_only) {
     return present_only ? keep_present(gen, ballot) : ballot;
 }
 
+// All the specs have a count or a find ignore the bits past the subgroup's size.
+static Value set_bits_past_subgroup(Generator *gen, Value ballot) {
+    if (!trait_chance(gen, TRAIT_WHOLE_MASK, 25)) {
+        return ballot;
+    }
+    Value words[4];
+    for (uint32_t i = 0; i < COUNT_OF(words); i++) {
+        uint32_t lanes = gen->plan.largest_size - MIN(gen->plan.largest_size, 32 * i);
+        words[i] = word(lanes < 32 ? UINT32_MAX << lanes : 0);
+    }
+    return gen_binary(gen, SpvOpBitwiseOr, ballot, constant_vector(gen, TYPE_BALLOT, words));
+}
+
 // SPV 3.3.24: a find is undefined where no bit is set.
 static Value find_bit(Generator *gen, GroupOp op) {
     Value ballot;
@@ -55,7 +70,7 @@ static Value find_bit(Generator *gen, GroupOp op) {
         ballot = pick_ballot(gen, true);
         ballot = gen_binary(gen, SpvOpBitwiseOr, ballot, own_bit(gen));
     }
-    Value result = gen_op(gen, op, ballot);
+    Value result = gen_op(gen, op, set_bits_past_subgroup(gen, ballot));
     result.facts.poison = result.facts.open;
     return result;
 }
@@ -67,6 +82,7 @@ static Value extract_bit(Generator *gen, GroupOp op) {
         index = pick(gen, TYPE_U32, needs_safe(gen));
         index = gen_binary(gen, SpvOpUMod, index, frame_value(gen, FRAME_SIZE));
     }
+    index = convert_integer(gen, index, pick_index_scalar(gen));
     Value result = gen_request(gen, &request, &index, NULL);
     result.facts.poison = index.facts.open;
     return result;
@@ -90,7 +106,8 @@ Value query_ballot(Generator *gen, GroupOp op, GroupForm form) {
     default: {
         // A scan counts no bit past the lane's own, which is all that the specs disagree on.
         bool whole = form != FORM_PLAIN && has_trait(gen, TRAIT_WHOLE_MASK);
-        return gen_request(gen, &(OpRequest){op, form, pick_ballot(gen, !whole)}, NULL, NULL);
+        Value ballot = set_bits_past_subgroup(gen, pick_ballot(gen, !whole));
+        return gen_request(gen, &(OpRequest){op, form, ballot}, NULL, NULL);
     }
     }
 }

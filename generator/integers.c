@@ -10,6 +10,11 @@ Scalar pick_integer_scalar(Generator *gen, ScalarSet allowed) {
     return mixes ? (Scalar)tape_member(gen->tape, choices) : SCALAR_U32;
 }
 
+Scalar pick_index_scalar(Generator *gen) {
+    return pick_integer_scalar(gen, SCALAR_BIT(SCALAR_U8) | SCALAR_BIT(SCALAR_U16) |
+                                        SCALAR_BIT(SCALAR_U64));
+}
+
 Value integer_combine(Generator *gen, uint32_t choice, Value a, Value b) {
     static const SpvOp BINARY[] = {SpvOpIAdd,       SpvOpIAdd,      SpvOpISub,      SpvOpIMul,
                                    SpvOpBitwiseXor, SpvOpBitwiseOr, SpvOpBitwiseAnd};

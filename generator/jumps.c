@@ -14,7 +14,8 @@ static Value pick_sense(Generator *gen, Value condition, bool *inverted) {
     return *inverted ? APPLY(gen, SpvOpLogicalNot, TYPE_BOOL, condition) : condition;
 }
 
-void gen_jump_if(Generator *gen, Value condition, Jump jump, uint32_t statement_count) {
+void gen_jump_if(Generator *gen, Value condition, Jump jump, uint32_t statement_count,
+                 const Value *agreed) {
     bool inverted = false;
     condition = pick_sense(gen, condition, &inverted);
     Value postponed = postpone_result(gen);
@@ -34,6 +35,11 @@ void gen_jump_if(Generator *gen, Value condition, Jump jump, uint32_t statement_
 
     construct_enter(gen, &construct, &arm);
     resume_result(gen, postponed);
+    if (agreed && !ops_are_open(gen)) {
+        Value uniform = *agreed;
+        uniform.facts.uniformity = UNIFORM_IN_TANGLE;
+        remember(gen, uniform);
+    }
     // These statements may not jump: that could make the arm less uniform than its own jump needs.
     construct.sealed = true;
     statements(gen, statement_count);
@@ -78,7 +84,7 @@ bool statement_jump_if(Generator *gen) {
         return true;
     }
     uint32_t most = gen->context.keep_together || gen->context.tangle == TANGLE_OPEN ? 1 : 3;
-    gen_jump_if(gen, condition, jump, below(gen, most + 1));
+    gen_jump_if(gen, condition, jump, below(gen, most + 1), NULL);
     return true;
 }
 
@@ -154,6 +160,17 @@ static void gen_default_only(Generator *gen, Selection *block) {
     join_branch(gen, &block->construct.merge);
 }
 
+// What is left of a switch whose cases were all optimized away.
+static void gen_empty_switch(Generator *gen, Selection *block) {
+    Join *merge = &block->construct.merge;
+    Needs needs = needs_safe(gen);
+    needs.uniformity = UNIFORM_IN_WORKGROUP;
+    Id selector = value_id(gen, pick(gen, TYPE_U32, needs));
+    join_add(gen, merge);
+    gen_selection_merge(gen, &block->construct);
+    EFFECT(gen, SpvOpSwitch, ID(selector), ID(merge->block->label->id));
+}
+
 bool statement_breakable_block(Generator *gen) {
     bool as_switch = trait_chance(gen, TRAIT_SWITCH, 70);
     if (!has_trait(gen, TRAIT_BREAKABLE_BLOCK) || !has_trait(gen, TRAIT_BREAK) || !can_nest(gen) ||
@@ -163,7 +180,9 @@ bool statement_breakable_block(Generator *gen) {
     Selection block;
     selection_begin(gen, &block, as_switch ? CONSTRUCT_SWITCH : CONSTRUCT_LOOP,
                     UNIFORM_IN_WORKGROUP, false);
-    if (as_switch) {
+    if (as_switch && trait_chance(gen, TRAIT_EMPTY_ARM, 30)) {
+        gen_empty_switch(gen, &block);
+    } else if (as_switch) {
         gen_default_only(gen, &block);
     } else {
         gen_single_pass(gen, &block);

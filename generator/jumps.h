@@ -3,8 +3,10 @@
 
 #include "generator/flow.h"
 
-// `if (condition) { some statements; jump; }`. can_jump allows it.
-void gen_jump_if(Generator *gen, Value condition, Jump jump, uint32_t statement_count);
+// `if (condition) { some statements; jump; }`. can_jump allows it. `agreed`, unless NULL, is a
+// value that is the same in all the lanes which meet the condition.
+void gen_jump_if(Generator *gen, Value condition, Jump jump, uint32_t statement_count,
+                 const Value *agreed);
 // Ends the cursor's block with an `if` whose arms both jump, so that nothing reaches its merge.
 // False, having emitted nothing, where that does not fit.
 bool gen_fork(Generator *gen, Jump first, Jump second);

@@ -13,10 +13,9 @@ typedef struct {
     Value cluster; // 0 components: none
 } Read;
 
-// SPV 3.3.24: an index may have any unsigned type. The older extension's has 32 bits.
+// The older extension's index has 32 bits.
 static Value gen_read(Generator *gen, const Read *read) {
-    static const ScalarSet UNSIGNED = 1 << SCALAR_U8 | 1 << SCALAR_U16 | 1 << SCALAR_U64;
-    Scalar scalar = pick_integer_scalar(gen, read->request->op == GROUP_KHR_READ ? 0 : UNSIGNED);
+    Scalar scalar = read->request->op == GROUP_KHR_READ ? SCALAR_U32 : pick_index_scalar(gen);
     Value index = read->index.id ? convert_integer(gen, read->index, scalar)
                                  : constant((ValueType){scalar, 1}, read->index.bits);
     const Value *cluster = read->cluster.type.components ? &read->cluster : NULL;

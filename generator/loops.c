@@ -223,7 +223,7 @@ static void enter_body(Generator *gen, Loop *loop) {
             branch_within(gen, loop, true, false);
         } else {
             Value done = counter_test(gen, &loop->counter, true);
-            gen_jump_if(gen, done, JUMP_BREAK, chance(gen, 20));
+            gen_jump_if(gen, done, JUMP_BREAK, chance(gen, 20), NULL);
         }
     }
     loop->construct.next_iteration = &loop->latch;
@@ -341,7 +341,7 @@ bool statement_waterfall(Generator *gen) {
     statements(gen, below(gen, 3));
     uint32_t served = 1 + below(gen, gen->plan.mode == MODE_MAXIMAL ? 3 : 1);
     gen_jump_if(gen, gen_compare(gen, SpvOpIEqual, key, first), returns ? JUMP_RETURN : JUMP_BREAK,
-                served);
+                served, &key);
     end_body(gen, &loop);
     loop_end(gen, &loop);
     return true;

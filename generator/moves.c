@@ -13,6 +13,10 @@ static uint32_t move_weight(const Generator *gen, GroupOp op, Value value, MoveK
     switch (group_op_info(op)->shape) {
     case SHAPE_READ_FIRST:
         return weight;
+    case SHAPE_SWIZZLE:
+        return kind == MOVE_TO_UNIFORM ? 0 : weight;
+    case SHAPE_WRITE:
+        return kind == MOVE_ANY ? weight : 0;
     case SHAPE_READ:
         weight = gen->context.spread != VARIES_BY_LANE   ? 2 * weight
                  : group_op_info(op)->index == INDEX_ANY ? weight
@@ -41,9 +45,8 @@ Moved move_across_lanes(Generator *gen, Value value, MoveKind kind) {
     }
     OpRequest request = {op, (GroupForm)tape_member(gen->tape, forms), value};
     OpShape shape = group_op_info(op)->shape;
-    Value result = shape == SHAPE_READ         ? read_unguarded(gen, &request, &moved.present)
-                   : shape == SHAPE_ARITHMETIC ? gen_arithmetic(gen, &request)
-                                               : gen_request(gen, &request, NULL, NULL);
+    Value result = shape == SHAPE_READ ? read_unguarded(gen, &request, &moved.present)
+                                       : gen_completed(gen, &request);
     if (result.facts.poison) { // the infinity that an exclusive minimum starts from
         sink(gen, result);
     } else {

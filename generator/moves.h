@@ -6,7 +6,7 @@
 
 typedef enum {
     MOVE_ANY,
-    MOVE_UNCHANGED,  // each lane gets the bits of one lane: a read, and no arithmetic
+    MOVE_UNCHANGED,  // each lane gets the bits of one lane, or 0: a read, and no arithmetic
     MOVE_TO_UNIFORM, // all lanes get one result
 } MoveKind;
 

@@ -43,7 +43,7 @@ static const uint32_t SHAPE_WEIGHTS[] = {
     [SHAPE_BALLOT] = 5,    [SHAPE_INVERSE_BALLOT] = 2, [SHAPE_BIT_EXTRACT] = 2,
     [SHAPE_BIT_COUNT] = 4, [SHAPE_BIT_FIND] = 2,       [SHAPE_READ_FIRST] = 10,
     [SHAPE_READ] = 4,      [SHAPE_ARITHMETIC] = 4,     [SHAPE_PARTITION] = 3,
-    [SHAPE_BARRIER] = 1,
+    [SHAPE_BARRIER] = 1,   [SHAPE_SWIZZLE] = 3,        [SHAPE_WRITE] = 2,
 };
 
 // Sums are the commonest arithmetic by far, and compilers have the most rewrites for them.
@@ -108,9 +108,8 @@ static Reconvergence choose_mode(Tape *tape, uint32_t modes) {
     return modes ? (Reconvergence)tape_weighted(tape, weights, MODE_COUNT) : MODE_CORE;
 }
 
-// Vulkan, Shaders: Varying Subgroup Size, Full Subgroups, Required Subgroup Size. Gives the size
-// that full subgroups would need local size X to be a multiple of.
-static uint32_t choose_subgroup(Tape *tape, const Target *target, Plan *plan) {
+// Vulkan, Shaders: Varying Subgroup Size, Full Subgroups, Required Subgroup Size.
+static void choose_subgroup(Tape *tape, const Target *target, Plan *plan) {
     SubgroupControl *control = &plan->subgroup;
     uint32_t sizes = 2 * target->max_subgroup_size - target->min_subgroup_size; // a bit for each
     if (plan->traits & TRAIT_BIT(TRAIT_SIZE_CONTROL)) {
@@ -122,7 +121,7 @@ static uint32_t choose_subgroup(Tape *tape, const Target *target, Plan *plan) {
     control->size = control->required ? 1U << tape_member(tape, sizes) : target->subgroup_size;
     ranges &= !control->required;
     plan->smallest_size = ranges ? MIN(target->min_subgroup_size, control->size) : control->size;
-    return ranges ? target->max_subgroup_size : control->size;
+    plan->largest_size = ranges ? target->max_subgroup_size : control->size;
 }
 
 static uint32_t choose_divisor(Tape *tape, uint32_t number, uint32_t most) {
@@ -137,7 +136,8 @@ static uint32_t choose_divisor(Tape *tape, uint32_t number, uint32_t most) {
 static void choose_workgroup(Tape *tape, const Target *target, Plan *plan) {
     static const uint32_t SUBGROUPS[] = {1, 1, 1, 1, 2, 2, 2, 3, 4};
     SubgroupControl *control = &plan->subgroup;
-    uint32_t unit = choose_subgroup(tape, target, plan);
+    choose_subgroup(tape, target, plan);
+    uint32_t unit = plan->largest_size; // full subgroups need local size X to be a multiple of it
     uint32_t most = MIN(target->max_invocations, target->max_local_size[0]);
     if (control->required) {
         most = MIN(most, control->size * MIN(target->max_workgroup_subgroups, MAX_INVOCATIONS));
@@ -174,12 +174,13 @@ static void choose_draw(Tape *tape, const Target *target, Plan *plan) {
     plan->full_quads = tape_chance(tape, 40) && controls_quads;
 }
 
-// With the varying flag, the subgroups of one draw could have different sizes.
+// With the varying flag, the subgroups of one draw could have different sizes. AMD's extension does
+// not say whether helpers count as active.
 Target plan_target(const Target *target, ShaderStage stage) {
     Target left = *target;
     if (stage == SHADER_FRAGMENT) {
         left.features &= ~(FEATURE_BIT(FEATURE_SUBGROUP_ID) | FEATURE_BIT(FEATURE_VARYING_SIZE) |
-                           FEATURE_BIT(FEATURE_FULL_SUBGROUPS));
+                           FEATURE_BIT(FEATURE_FULL_SUBGROUPS) | FEATURE_BIT(FEATURE_AMD_BALLOT));
         if (!target_has(target, FEATURE_FRAGMENT_REQUIRED_SIZE)) {
             left.features &= ~FEATURE_BIT(FEATURE_REQUIRED_SIZE);
         }
@@ -239,6 +240,7 @@ Plan plan_program(Tape *tape, const Target *target, const GeneratorOptions *opti
     uint32_t versions = (target->max_spirv_version - SPIRV_VERSION(3)) / 0x100 + 1;
     plan.version = SPIRV_VERSION(3 + tape_below(tape, versions));
     (plan.stage == SHADER_FRAGMENT ? choose_draw : choose_workgroup)(tape, target, &plan);
+    plan.wraps_ops = tape_chance(tape, 12) && plan.traits & TRAIT_BIT(TRAIT_CALL);
 
     tape_advance(tape);
     choose_ops(tape, target, &plan);

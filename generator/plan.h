@@ -19,7 +19,9 @@ typedef struct {
     bool full_quads;
     SubgroupControl subgroup;
     uint32_t smallest_size; // of those that the device may pick, so the largest cluster
+    uint32_t largest_size;
 
+    bool wraps_ops; // see wrappers.h
     ScalarSet scalars;
     uint32_t op_weights[GROUP_OP_COUNT]; // 0 for an op that this program does without
     OpSupport ops[GROUP_OP_COUNT];

@@ -43,6 +43,7 @@ typedef struct {
 typedef struct {
     Value value;
     bool pending;            // nothing that reaches an output has used it yet
+    bool held_over;          // it has stayed so across a construct
     const OpRequest *origin; // of a subgroup op's result
 } LiveValue;
 

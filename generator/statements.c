@@ -43,6 +43,22 @@ static bool statement_flush(Generator *gen) {
     return true;
 }
 
+static bool hold_over_switch(Generator *gen) {
+    return hold_result_over(gen, statement_switch);
+}
+
+static bool hold_over_loop(Generator *gen) {
+    return hold_result_over(gen, statement_loop);
+}
+
+static bool hold_over_call(Generator *gen) {
+    return hold_result_over(gen, statement_call);
+}
+
+static bool hold_over_breakable_block(Generator *gen) {
+    return hold_result_over(gen, statement_breakable_block);
+}
+
 // Each gives false, having emitted nothing, where it does not fit.
 static const struct {
     bool (*write)(Generator *gen);
@@ -58,17 +74,17 @@ static const struct {
     {statement_if, {32, 10, 11}},
     {statement_partial_value, {6, 2, 0}},
     {statement_jump_if, {8, 12, 16}},
-    {statement_switch, {10, 3, 3}},
-    {statement_loop, {26, 9, 7}},
+    {hold_over_switch, {10, 3, 3}},
+    {hold_over_loop, {26, 9, 7}},
     {statement_waterfall, {10, 4, 8}},
-    {statement_call, {7, 6, 4}},
+    {hold_over_call, {7, 6, 4}},
     {statement_call_again, {8, 10, 10}},
     {statement_atomic, {3, 8, 8}},
     {statement_exchange, {8, 0, 0}},
     {statement_expression, {3, 8, 10}},
     {statement_composite, {3, 7, 8}},
     {statement_ballot_arithmetic, {2, 12, 3}},
-    {statement_breakable_block, {6, 5, 4}},
+    {hold_over_breakable_block, {6, 5, 4}},
     {statement_dot_product, {4, 14, 12}},
     {statement_image, {5, 16, 12}},
     {statement_indexed_buffer, {5, 16, 12}},

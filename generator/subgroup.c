@@ -1,12 +1,14 @@
 #include "generator/subgroup.h"
 
 #include "generator/alu.h"
+#include "generator/amd_ballot.h"
 #include "generator/ballots.h"
 #include "generator/convert.h"
 #include "generator/floats.h"
 #include "generator/helpers.h"
 #include "generator/lanes.h"
 #include "generator/outputs.h"
+#include "generator/wrappers.h"
 #include "program/combine.h"
 
 enum {
@@ -50,7 +52,7 @@ static Uniformity result_uniformity(const OpRequest *request, Facts operands) {
 }
 
 static Value emit_request(Generator *gen, const OpRequest *request, const Value *index,
-                          const Value *grouping) {
+                          const Value *extra) {
     OpShape shape = group_op_info(request->op)->shape;
     GroupCall call = {.op = request->op, .form = request->form, .type = request->operand.type};
     Facts facts = request->operand.facts;
@@ -61,29 +63,31 @@ static Value emit_request(Generator *gen, const OpRequest *request, const Value 
         call.index = value_id(gen, *index);
         facts = facts_merge(facts, index->facts);
     }
-    if (grouping) {
-        call.grouping = value_id(gen, *grouping);
-        facts = facts_merge(facts, grouping->facts);
+    if (extra) {
+        *(shape == SHAPE_WRITE ? &call.written : &call.grouping) = value_id(gen, *extra);
+        facts = facts_merge(facts, extra->facts);
     }
     facts.uniformity = result_uniformity(request, facts);
     facts.fixed = false;
     facts.from_op = true;
     facts.open |= tangle_is_open(gen) && !shape_is_query(shape);
     facts.tainted |= index || shape == SHAPE_BIT_FIND;
-    return emitted(gen, build_group_call(&gen->builder, &call), group_call_result_type(&call),
-                   facts);
+    bool wraps = gen->plan.wraps_ops && shape != SHAPE_BARRIER && !ops_are_open(gen);
+    facts.tainted |= wraps;
+    Id id = wraps ? gen_wrapped_call(gen, call) : build_group_call(&gen->builder, &call);
+    return emitted(gen, id, group_call_result_type(&call), facts);
 }
 
 // A helper that may stay out of an op may get any result from it.
 Value gen_request(Generator *gen, const OpRequest *request, const Value *index,
-                  const Value *grouping) {
+                  const Value *extra) {
     gen->drawing.votes_in_quads |= group_op_info(request->op)->feature == FEATURE_QUAD_CONTROL;
     if (!helpers_in_doubt(gen) || group_op_is_quad(request->op) || request->op == GROUP_BARRIER) {
-        return emit_request(gen, request, index, grouping);
+        return emit_request(gen, request, index, extra);
     }
     OpRequest changed = *request;
     bool exact = neutralize_helpers(gen, &changed);
-    Value result = emit_request(gen, &changed, index, grouping);
+    Value result = emit_request(gen, &changed, index, extra);
     result.facts.uniformity = VARIES_BY_LANE;
     result.facts.open |= !exact;
     return exact ? clear_in_helpers(gen, result) : result;
@@ -107,7 +111,7 @@ Needs needs_uniform(const Generator *gen) {
     return needs;
 }
 
-Value gen_arithmetic(Generator *gen, const OpRequest *request) {
+static Value gen_arithmetic(Generator *gen, const OpRequest *request) {
     Value grouping = {0};
     if (request->form == FORM_CLUSTERED) {
         grouping = pick_cluster_size(gen);
@@ -128,6 +132,19 @@ Value gen_arithmetic(Generator *gen, const OpRequest *request) {
         result.facts.poison = false;
     }
     return result;
+}
+
+Value gen_completed(Generator *gen, const OpRequest *request) {
+    switch (group_op_info(request->op)->shape) {
+    case SHAPE_ARITHMETIC:
+        return gen_arithmetic(gen, request);
+    case SHAPE_SWIZZLE:
+        return gen_swizzle(gen, request);
+    case SHAPE_WRITE:
+        return gen_write(gen, request);
+    default:
+        return gen_request(gen, request, NULL, NULL);
+    }
 }
 
 // A compiler can turn an op on one of two uniform values into a ballot or a vote on the choice.
@@ -194,8 +211,11 @@ static Value pick_operand(Generator *gen, GroupOp op, ValueType type) {
     return flavour > 2 && op == GROUP_IMUL ? gen_immediate(gen, SpvOpBitwiseOr, value, 1) : value;
 }
 
-// Partition masks must be exact, in an exact tangle.
+// Partition masks must be exact, in an exact tangle. A swizzle in an open one could read anything.
 FormSet usable_forms(const Generator *gen, GroupOp op) {
+    if (ops_are_open(gen) && group_op_info(op)->feature == FEATURE_AMD_BALLOT) {
+        return 0;
+    }
     bool partitions = !ops_are_open(gen) && can_partition(gen);
     return gen->plan.ops[op].forms & (partitions ? 0xFF : FORM_BIT(FORM_PARTITIONED) - 1);
 }
@@ -221,6 +241,16 @@ static bool pick_related_operand(Generator *gen, GroupOp op, Value *operand) {
            needs_met((Needs){.exact = !gen->context.in_region}, operand->facts);
 }
 
+static ValueType pick_op_type(Generator *gen, GroupOp op) {
+    const OpSupport *support = &gen->plan.ops[op];
+    bool usual = chance(gen, 20) && support->scalars & SCALAR_BIT(SCALAR_U32);
+    ValueType type = {usual ? SCALAR_U32 : (Scalar)tape_member(gen->tape, support->scalars), 1};
+    if (chance(gen, 30) && support->vectors) {
+        type.components = 2 + below(gen, 3);
+    }
+    return type;
+}
+
 static bool pick_request(Generator *gen, const uint32_t *weights, OpRequest *request) {
     // The same op on the same operand, in another tangle, is not the same value. A compiler that
     // merges common subexpressions has to know that.
@@ -231,16 +261,11 @@ static bool pick_request(Generator *gen, const uint32_t *weights, OpRequest *req
         return true;
     }
     GroupOp op = (GroupOp)tape_weighted(gen->tape, weights, GROUP_OP_COUNT);
-    const OpSupport *support = &gen->plan.ops[op];
     FormSet forms = usable_forms(gen, op);
     if (!forms) {
         return false;
     }
-    bool usual = chance(gen, 20) && support->scalars & SCALAR_BIT(SCALAR_U32);
-    ValueType type = {usual ? SCALAR_U32 : (Scalar)tape_member(gen->tape, support->scalars), 1};
-    if (chance(gen, 30) && support->vectors) {
-        type.components = 2 + below(gen, 3);
-    }
+    ValueType type = pick_op_type(gen, op);
     request->op = op;
     bool plain = chance(gen, 20) && forms & FORM_BIT(FORM_PLAIN);
     request->form = plain ? FORM_PLAIN : (GroupForm)tape_member(gen->tape, forms);
@@ -303,10 +328,10 @@ bool statement_op_among(Generator *gen, const uint32_t *weights) {
         return false;
     }
     OpShape shape = group_op_info(request->op)->shape;
-    Value result = shape_is_query(shape)       ? query_ballot(gen, request->op, request->form)
-                   : shape == SHAPE_READ       ? read_lane(gen, request)
-                   : shape == SHAPE_ARITHMETIC ? gen_arithmetic(gen, request)
-                                               : gen_request(gen, request, NULL, NULL);
+    Value result = shape_is_query(shape)    ? query_ballot(gen, request->op, request->form)
+                   : shape == SHAPE_READ    ? read_lane(gen, request)
+                   : shape == SHAPE_SWIZZLE ? fold_swizzles(gen, request)
+                                            : gen_completed(gen, request);
     if (shape == SHAPE_BARRIER) {
         return true;
     }

@@ -8,13 +8,12 @@
 bool can_use(const Generator *gen, GroupOp op, Scalar scalar);
 // A bit for each of the target's ops of that shape whose plain form takes the type.
 uint64_t ops_taking(const Generator *gen, OpShape shape, ValueType type);
-// `index` and `grouping` are NULL where the op has none.
-Value gen_request(Generator *gen, const OpRequest *request, const Value *index,
-                  const Value *grouping);
+// `extra` is the grouping or the written value. It and `index` are NULL where the op has none.
+Value gen_request(Generator *gen, const OpRequest *request, const Value *index, const Value *extra);
 // The plain form of an op that takes one operand or none.
 Value gen_op(Generator *gen, GroupOp op, Value operand);
-// A reduction or a scan, with the cluster size or partition that its form needs.
-Value gen_arithmetic(Generator *gen, const OpRequest *request);
+// Any op but a read or a query of a ballot, with the further operands that it needs.
+Value gen_completed(Generator *gen, const OpRequest *request);
 // Those of the program's forms that the op may have at the cursor.
 FormSet usable_forms(const Generator *gen, GroupOp op);
 // Whether the program has the op for the value's type, and a float result would be exact.

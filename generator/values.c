@@ -36,19 +36,35 @@ void remember(Generator *gen, Value value) {
 }
 
 void produce(Generator *gen, Value value, const OpRequest *origin) {
-    VEC_PUSH(&gen->frame->entries, (LiveValue){value, true, origin});
+    VEC_PUSH(&gen->frame->entries, (LiveValue){.value = value, .pending = true, .origin = origin});
+}
+
+static LiveValue take_result(Generator *gen) {
+    uint32_t choice = below(gen, 100);
+    size_t index = has_trait(gen, TRAIT_SINGLE_USE) ? gen->frame->entries.count : 0;
+    while (index > gen->context.unflushed) {
+        LiveValue *entry = &gen->frame->entries.items[--index];
+        if (entry->pending && entry->origin && choice >= (entry->held_over ? 20 : 80)) {
+            entry->pending = false;
+            return *entry;
+        }
+    }
+    return (LiveValue){0};
 }
 
 Value postpone_result(Generator *gen) {
-    size_t index = trait_chance(gen, TRAIT_SINGLE_USE, 20) ? gen->frame->entries.count : 0;
-    while (index > gen->context.unflushed) {
-        LiveValue *entry = &gen->frame->entries.items[--index];
-        if (entry->pending && entry->origin) {
-            entry->pending = false;
-            return entry->value;
-        }
+    return take_result(gen).value;
+}
+
+bool hold_result_over(Generator *gen, bool (*write)(Generator *gen)) {
+    LiveValue entry = take_result(gen);
+    bool written = write(gen);
+    if (entry.value.id) {
+        entry.pending = true;
+        entry.held_over |= written;
+        VEC_PUSH(&gen->frame->entries, entry);
     }
-    return (Value){0};
+    return written;
 }
 
 void resume_result(Generator *gen, Value postponed) {

@@ -28,6 +28,9 @@ void produce(Generator *gen, Value value, const OpRequest *origin);
 // produce in another block. Its one use is then in a smaller or a larger tangle than its own, where
 // a compiler must not move it. Otherwise the value has no id.
 Value postpone_result(Generator *gen);
+// Writes a statement, and sometimes keeps such a result pending across it. The next construct then
+// mostly postpones it.
+bool hold_result_over(Generator *gen, bool (*write)(Generator *gen));
 // Does nothing with a value that has no id.
 void resume_result(Generator *gen, Value postponed);
 // Some op's result that dominates the cursor, or NULL. It is valid until the next entry is added.

@@ -19,6 +19,7 @@
     X(PARTITIONED, "partitioned")                                                               \
     X(KHR_BALLOT, "khr-ballot")                                                                 \
     X(KHR_VOTE, "khr-vote")                                                                     \
+    X(AMD_BALLOT, "amd-ballot")                                                                 \
     X(BROADCAST_DYNAMIC_ID, "broadcast-dynamic-id")                                             \
     X(SUBGROUP_ID, "subgroup-id") /* the SubgroupId and NumSubgroups built-ins */               \
     X(EXTENDED_TYPES, "subgroup-extended-types")                                                \
@@ -67,6 +68,9 @@ typedef uint64_t FeatureSet;
 #define FEATURE_BIT(feature) ((FeatureSet)1 << (feature))
 #define FEATURES_IMAGES (FEATURE_BIT(FEATURE_STORAGE_IMAGES) | FEATURE_BIT(FEATURE_SAMPLED_IMAGES))
 #define FEATURES_ALL (FEATURE_BIT(FEATURE_COUNT) - 1)
+
+// The name of the extension, and of its set of extended instructions.
+#define AMD_BALLOT_EXTENSION "SPV_AMD_shader_ballot"
 
 const char *feature_name(Feature feature);
 // The one that a capability stands for, or none.

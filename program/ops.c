@@ -1,6 +1,7 @@
 #include "program/ops.h"
 
 #include <math.h>
+#include <spirv/unified1/AMD_shader_ballot.h>
 
 enum {
     SCALARS_U32 = 1 << SCALAR_U32,
@@ -8,17 +9,21 @@ enum {
     SCALARS_WORD = 1 << SCALAR_U32 | 1 << SCALAR_I32 | 1 << SCALAR_F32,
 };
 
+// A row's code is its opcode, with the number of an extended instruction above that.
 #define NU(name) SpvOpGroupNonUniform##name
+#define EXTENDED_CODE(number) ((uint32_t)SpvOpExtInst | (uint32_t)(number) << SpvWordCountShift)
+#define AMD(name) EXTENDED_CODE(AMD_shader_ballot##name##AMD)
 
 static const GroupOpInfo OPS[] = {
-#define X(suffix, name, opcode, shape, scalars, index, identity, feature, has_scope) \
-    {name,                                                                           \
-     opcode,                                                                         \
-     SHAPE_##shape,                                                                  \
-     INDEX_##index,                                                                  \
-     IDENTITY_##identity,                                                            \
-     FEATURE_##feature,                                                              \
-     SCALARS_##scalars,                                                              \
+#define X(suffix, name, code, shape, scalars, index, identity, feature, has_scope) \
+    {name,                                                                         \
+     (SpvOp)((code)&SpvOpCodeMask),                                                \
+     (uint32_t)(code) >> SpvWordCountShift,                                        \
+     SHAPE_##shape,                                                                \
+     INDEX_##index,                                                                \
+     IDENTITY_##identity,                                                          \
+     FEATURE_##feature,                                                            \
+     SCALARS_##scalars,                                                            \
      has_scope},
     GROUP_OPS(X)
 #undef X
@@ -55,7 +60,7 @@ bool group_op_takes_vectors(GroupOp op) {
     const GroupOpInfo *info = &OPS[op];
     bool generic = info->shape == SHAPE_ALL_EQUAL || info->shape == SHAPE_READ_FIRST ||
                    info->shape == SHAPE_READ || info->shape == SHAPE_ARITHMETIC ||
-                   info->shape == SHAPE_PARTITION;
+                   info->shape == SHAPE_PARTITION || info->feature == FEATURE_AMD_BALLOT;
     return generic && info->feature != FEATURE_KHR_BALLOT && info->feature != FEATURE_KHR_VOTE;
 }
 
@@ -104,10 +109,17 @@ static bool has_operation(const GroupOpInfo *info) {
     return info->shape == SHAPE_ARITHMETIC || info->shape == SHAPE_BIT_COUNT;
 }
 
-static GroupOp op_of(SpvOp opcode) {
-    switch ((uint32_t)opcode) {
-#define X(suffix, name, opcode, ...) \
-    case (uint32_t)(opcode):         \
+static uint32_t code_of(const Module *module, const Inst *inst) {
+    const Inst *set = inst->op == SpvOpExtInst ? module_def(module, inst_word(inst, 0)) : NULL;
+    return set && inst_string_equals(set, 0, AMD_BALLOT_EXTENSION)
+               ? EXTENDED_CODE(MIN(inst_word(inst, 1), SpvOpCodeMask))
+               : (uint32_t)inst->op;
+}
+
+static GroupOp op_of(const Module *module, const Inst *inst) {
+    switch (code_of(module, inst)) {
+#define X(suffix, name, code, ...) \
+    case (uint32_t)(code):         \
         return GROUP_##suffix;
         GROUP_OPS(X)
 #undef X
@@ -117,7 +129,7 @@ static GroupOp op_of(SpvOp opcode) {
 }
 
 bool group_call_read(const Module *module, const Inst *inst, GroupCall *call) {
-    *call = (GroupCall){.op = op_of(inst->op), .type = TYPE_BOOL};
+    *call = (GroupCall){.op = op_of(module, inst), .type = TYPE_BOOL};
     if (call->op == GROUP_OP_COUNT) {
         return false;
     }
@@ -129,7 +141,7 @@ bool group_call_read(const Module *module, const Inst *inst, GroupCall *call) {
     if (info->shape == SHAPE_ELECT) {
         return true;
     }
-    uint32_t next = info->has_scope;
+    uint32_t next = info->extended ? 2 : info->has_scope;
     if (has_operation(info)) {
         uint32_t operation = inst_word(inst, next++);
         while (call->form < FORM_COUNT && FORMS[call->form].operation != operation) {
@@ -137,6 +149,9 @@ bool group_call_read(const Module *module, const Inst *inst, GroupCall *call) {
         }
     }
     call->value = inst_word(inst, next++);
+    if (info->shape == SHAPE_WRITE) {
+        call->written = inst_word(inst, next++);
+    }
     if (info->index != INDEX_NONE) {
         call->index = inst_word(inst, next++);
     }
@@ -170,6 +185,8 @@ ValueType group_call_result_type(const GroupCall *call) {
     case SHAPE_READ_FIRST:
     case SHAPE_READ:
     case SHAPE_ARITHMETIC:
+    case SHAPE_SWIZZLE:
+    case SHAPE_WRITE:
         return call->type;
     default:
         return TYPE_BOOL;
@@ -186,10 +203,15 @@ Feature group_call_feature(const GroupCall *call) {
 Id build_group_call(Builder *builder, const GroupCall *call) {
     Module *module = builder->module;
     const GroupOpInfo *info = &OPS[call->op];
-    declare_feature(module, group_call_feature(call));
-
     Operand operands[5];
     size_t count = 0;
+    if (info->extended) {
+        declare_extension(module, AMD_BALLOT_EXTENSION);
+        operands[count++] = ID(declare_import(module, AMD_BALLOT_EXTENSION));
+        operands[count++] = LITERAL(info->extended);
+    } else {
+        declare_feature(module, group_call_feature(call));
+    }
     if (info->has_scope) {
         operands[count++] = ID(declare_u32(module, SpvScopeSubgroup));
     }
@@ -201,7 +223,7 @@ Id build_group_call(Builder *builder, const GroupCall *call) {
     if (has_operation(info)) {
         operands[count++] = LITERAL(FORMS[call->form].operation);
     }
-    const Id ids[] = {call->value, call->index, call->grouping};
+    const Id ids[] = {call->value, call->written, call->index, call->grouping};
     for (size_t i = 0; i < COUNT_OF(ids); i++) {
         if (ids[i]) {
             operands[count++] = ID(ids[i]);

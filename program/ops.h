@@ -19,6 +19,8 @@ typedef enum {
     SHAPE_ARITHMETIC,     // operation, T -> T; plus a cluster size or a partition
     SHAPE_PARTITION,      // T -> ballot
     SHAPE_BARRIER,        // OpControlBarrier of Subgroup scope
+    SHAPE_SWIZZLE,        // T, pattern -> T; an absent lane gives 0
+    SHAPE_WRITE,          // T, uniform T, index -> T
 } OpShape;
 
 // A query of a ballot value looks at no other lane.
@@ -33,6 +35,7 @@ typedef enum {
     INDEX_UNIFORM,
     INDEX_BROADCAST, // constant; uniform with SPIR-V 1.5 and FEATURE_BROADCAST_DYNAMIC_ID
     INDEX_CONSTANT,
+    INDEX_PATTERN, // a constant vector
 } IndexRule;
 
 // The value that leaves an arithmetic op's other operand unchanged.
@@ -99,7 +102,12 @@ typedef enum {
     X(KHR_ANY, "khr-any", SpvOpSubgroupAnyKHR, VOTE, BOOL, NONE, NONE, KHR_VOTE, false) \
     X(KHR_ALL_EQUAL, "khr-all-equal", SpvOpSubgroupAllEqualKHR, \
       ALL_EQUAL, BOOL, NONE, NONE, KHR_VOTE, false) \
-    X(BARRIER, "barrier", SpvOpControlBarrier, BARRIER, BOOL, NONE, NONE, BASIC, true)
+    X(BARRIER, "barrier", SpvOpControlBarrier, BARRIER, BOOL, NONE, NONE, BASIC, true) \
+    X(AMD_SWIZZLE, "amd-swizzle", AMD(SwizzleInvocations), \
+      SWIZZLE, ALL, PATTERN, NONE, AMD_BALLOT, false) \
+    X(AMD_SWIZZLE_MASKED, "amd-swizzle-masked", AMD(SwizzleInvocationsMasked), \
+      SWIZZLE, ALL, PATTERN, NONE, AMD_BALLOT, false) \
+    X(AMD_WRITE, "amd-write", AMD(WriteInvocation), WRITE, ALL, UNIFORM, NONE, AMD_BALLOT, false)
 // clang-format on
 
 typedef enum {
@@ -112,6 +120,7 @@ typedef enum {
 typedef struct {
     const char *name;
     SpvOp opcode;
+    uint32_t extended; // with OpExtInst, its number in the set of AMD_BALLOT_EXTENSION
     OpShape shape;
     IndexRule index;
     Identity identity;
@@ -157,6 +166,7 @@ typedef struct {
     Id value;
     Id index;
     Id grouping; // the cluster size or the partition
+    Id written;  // the value that the lane at `index` gets
 } GroupCall;
 
 // False where the instruction is not a subgroup op.

@@ -3,6 +3,7 @@
 #include "oracle/soundness.h"
 #include "program/source.h"
 #include "tests/support/support.h"
+#include "triage/reduce/inspect.h"
 
 static GeneratorOptions small_dispatch(void) {
     GeneratorOptions options = generator_defaults();
@@ -165,6 +166,53 @@ static void avoided_traits_stay_out(void **state) {
             Module *module = module_of(&test);
             FOR_EACH_MODULE_INST (inst, module) {
                 seen[index % 2] += inst->op == CASES[i].op;
+            }
+            module_free(module);
+            case_free(&test);
+        }
+        assert_true(seen[0] > 0);
+        assert_int_equal(seen[1], 0);
+    }
+}
+
+static bool is_wrapped_op(const Module *module, const Inst *inst) {
+    GroupCall call;
+    return group_call_read(module, inst, &call) && inst == inst->block->insts.first &&
+           inst->next->op == SpvOpReturnValue && inst->block == inst->block->function->first;
+}
+
+static bool is_empty_switch(const Module *module, const Inst *inst) {
+    (void)module;
+    return inst->op == SpvOpSwitch && inst->count == 2 &&
+           inst_word(inst, 1) == inst_word(inst->previous, 0);
+}
+
+static bool extracts_by_odd_index(const Module *module, const Inst *inst) {
+    GroupCall call;
+    return group_call_read(module, inst, &call) && call.op == GROUP_BIT_EXTRACT &&
+           call_has_odd_index(module, &call);
+}
+
+static void a_shape_comes_with_its_trait_and_only_with_it(void **state) {
+    (void)state;
+    static const struct {
+        Trait trait;
+        bool (*is_shape)(const Module *module, const Inst *inst);
+    } CASES[] = {
+        {TRAIT_CALL, is_wrapped_op},
+        {TRAIT_EMPTY_ARM, is_empty_switch},
+        {TRAIT_MIXED_INTEGERS, extracts_by_odd_index},
+    };
+    Target target = target_everything();
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        size_t seen[2] = {0};
+        for (uint32_t index = 0; index < 1200; index++) {
+            GeneratorOptions options = small_dispatch();
+            options.avoided = index % 2 ? TRAIT_BIT(CASES[i].trait) : 0;
+            Case test = generate(6, index, &target, &options);
+            Module *module = module_of(&test);
+            FOR_EACH_MODULE_INST (inst, module) {
+                seen[index % 2] += CASES[i].is_shape(module, inst);
             }
             module_free(module);
             case_free(&test);
@@ -359,6 +407,7 @@ int main(void) {
         cmocka_unit_test(a_program_depends_only_on_its_seed_and_number),
         cmocka_unit_test(programs_keep_within_their_target),
         cmocka_unit_test(avoided_traits_stay_out),
+        cmocka_unit_test(a_shape_comes_with_its_trait_and_only_with_it),
         cmocka_unit_test(counted_loops_end_whatever_an_op_gives),
         cmocka_unit_test(only_its_release_puts_a_message_in_order),
         cmocka_unit_test(programs_are_about_as_long_as_asked),

@@ -61,7 +61,11 @@ static void every_call_in_the_table_is_valid_and_reads_back(void **state) {
         }
         bool has_value = info->shape != SHAPE_ELECT && info->shape != SHAPE_BARRIER;
         call.value = has_value ? declare_constant(module, call.type, 1) : 0;
-        call.index = info->index != INDEX_NONE ? declare_u32(module, 1) : 0;
+        ValueType index = {SCALAR_U32, call.op == GROUP_AMD_SWIZZLE          ? 4
+                                       : call.op == GROUP_AMD_SWIZZLE_MASKED ? 3
+                                                                             : 1};
+        call.index = info->index != INDEX_NONE ? declare_constant(module, index, 1) : 0;
+        call.written = info->shape == SHAPE_WRITE ? declare_constant(module, call.type, 0) : 0;
         call.grouping = call.form == FORM_CLUSTERED     ? declare_u32(module, 2)
                         : call.form >= FORM_PARTITIONED ? declare_constant(module, TYPE_BALLOT, 1)
                                                         : 0;

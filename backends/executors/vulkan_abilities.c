@@ -292,6 +292,7 @@ static FeatureSet find_features(const Abilities *abilities) {
             has[EXTENSION_PARTITIONED] && (operations & VK_SUBGROUP_FEATURE_PARTITIONED_BIT_NV),
         [FEATURE_KHR_BALLOT] = has[EXTENSION_BALLOT],
         [FEATURE_KHR_VOTE] = has[EXTENSION_VOTE],
+        [FEATURE_AMD_BALLOT] = has[EXTENSION_AMD_BALLOT],
         [FEATURE_BROADCAST_DYNAMIC_ID] = features12->subgroupBroadcastDynamicId,
         [FEATURE_SUBGROUP_ID] = true,
         [FEATURE_EXTENDED_TYPES] = features12->shaderSubgroupExtendedTypes,

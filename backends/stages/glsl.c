@@ -93,6 +93,11 @@ static bool narrow(const StageCall *call, Target *target, Error *error) {
     } else if (!target_has(target, FEATURE_INT64)) {
         target->features &= ~FEATURE_BIT(FEATURE_KHR_BALLOT); // ballotARB gives a uint64_t
     }
+    for (GroupOp op = 0; op < GROUP_OP_COUNT; op++) {
+        if (group_op_info(op)->feature == FEATURE_AMD_BALLOT) {
+            target->ops[op].scalars &= SCALARS_32_BIT; // GL_AMD_shader_ballot has no others
+        }
+    }
     source_narrow(call, target);
     return narrow_by_samples(call, target, error);
 }

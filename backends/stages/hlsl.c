@@ -54,7 +54,8 @@ static bool check_translators(const StageCall *call, Error *error) {
 static bool narrow(const StageCall *call, Target *target, Error *error) {
     FeatureSet lacking = FEATURE_BIT(FEATURE_CLUSTERED) | FEATURE_BIT(FEATURE_KHR_BALLOT) |
                          FEATURE_BIT(FEATURE_KHR_VOTE) | FEATURE_BIT(FEATURE_SUBGROUP_ID) |
-                         FEATURE_BIT(FEATURE_INT8) | FEATURE_BIT(FEATURE_STORAGE_8BIT);
+                         FEATURE_BIT(FEATURE_INT8) | FEATURE_BIT(FEATURE_STORAGE_8BIT) |
+                         FEATURE_BIT(FEATURE_AMD_BALLOT);
     if (dialect_of(call) == DIALECT_HLSL_GLSLANG) {
         narrow_to_glslang(target);
         lacking |= FEATURE_BIT(FEATURE_EXTENDED_TYPES) | FEATURE_BIT(FEATURE_INT16) |

@@ -52,6 +52,7 @@ static void split_group_call(Module *module, Inst *inst, const GroupCall *call) 
         GroupCall part = *call;
         part.type.components = 1;
         part.value = build_component(&builder, call->value, component);
+        part.written = call->written ? build_component(&builder, call->written, component) : 0;
         parts[component] = ID(build_group_call(&builder, &part));
     }
     OpShape shape = group_op_info(call->op)->shape;

@@ -5,9 +5,10 @@
 #include <inttypes.h>
 #include <xxhash.h>
 
+// Stored corpora are named by this hash. So AMD's ops, which most routes lack, are left out of it.
 static uint64_t hash_settings(GeneratorSettings settings) {
     const GeneratorOptions *options = &settings.options;
-    uint64_t fields[] = {settings.ops,
+    uint64_t fields[] = {settings.ops & bits_mask(GROUP_AMD_SWIZZLE),
                          settings.forms,
                          settings.scalars,
                          options->min_instructions,

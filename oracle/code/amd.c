@@ -134,43 +134,32 @@ static Slot swizzle_source(Decoder *decoder, bool masked) {
                         emit_immediate(decoder, INTEGER_AND, lane, ~within));
 }
 
-// A lane that is inactive, or past the subgroup, gives 0.
 static void decode_swizzle(Decoder *decoder, bool masked) {
-    GroupCall shuffle = {.op = GROUP_SHUFFLE};
-    const Value *value = numbers(decoder, 2, &shuffle.type);
-    if (!value) {
-        return;
-    }
-    Slot source = swizzle_source(decoder, masked);
-    Slot yes = slot_constant(decoder, 1, true);
-    Slot active = emit_group_op(decoder, (GroupCall){GROUP_BALLOT, .type = TYPE_BOOL}, &yes, 0);
-    Slot words[] = {active, active + 1, active + 2, active + 3};
-    Slot present = emit_select(
-        decoder,
-        emit_immediate(decoder, INTEGER_ULESS, source, decoder->code->geometry.subgroup_size),
-        emit_group_op(decoder, (GroupCall){GROUP_BIT_EXTRACT, .type = TYPE_BALLOT}, words, source),
-        slot_constant(decoder, 1, false));
-    Slot read = emit_group_op(decoder, shuffle, value->slots, source);
-    Slot *slots = NULL;
-    uint32_t count = define(decoder, decoder->inst, &slots)->count;
-    for (uint32_t i = 0; i < count; i++) {
-        slots[i] = emit_select(decoder, present, read + i, slot_like(decoder, read + i, 0));
+    GroupCall call = {.op = masked ? GROUP_AMD_SWIZZLE_MASKED : GROUP_AMD_SWIZZLE};
+    const Value *value = numbers(decoder, 2, &call.type);
+    if (value) {
+        Slot source = swizzle_source(decoder, masked);
+        define_row(decoder, decoder->inst, emit_group_op(decoder, call, value->slots, source));
     }
 }
 
 static void decode_write_invocation(Decoder *decoder) {
+    GroupCall call = {.op = GROUP_AMD_WRITE};
+    const Value *value = numbers(decoder, 2, &call.type);
+    if (!value) {
+        return;
+    }
     Slot index = part(decoder, operand(decoder, 4), 0);
     emit_collective(decoder, COLLECTIVE_UNIFORM, index, NOTE_NOT_UNIFORM);
     Slot chosen = emit_integer(decoder, INTEGER_EQUAL, slot_lane_id(decoder), index);
-    Slot *slots = NULL;
-    uint32_t count = define(decoder, decoder->inst, &slots)->count;
-    for (uint32_t i = 0; i < count; i++) {
+    Slot slots[4] = {0};
+    for (uint32_t i = 0; i < value->count; i++) {
         Slot written = part(decoder, operand(decoder, 3), i);
         emit_collective(decoder, COLLECTIVE_UNIFORM, written, NOTE_NOT_UNIFORM);
-        slots[i] = emit_guard_below(
-            decoder, emit_select(decoder, chosen, written, part(decoder, operand(decoder, 2), i)),
-            index, decoder->code->geometry.subgroup_size, NOTE_BAD_OPERAND);
+        slots[i] = emit_guard_below(decoder, emit_select(decoder, chosen, written, value->slots[i]),
+                                    index, decoder->code->geometry.subgroup_size, NOTE_BAD_OPERAND);
     }
+    define_row(decoder, decoder->inst, emit_group_op(decoder, call, slots, 0));
 }
 
 static void decode_masked_bit_count(Decoder *decoder) {
@@ -254,7 +243,7 @@ static void decode_trinary(Decoder *decoder, uint32_t row) {
 
 bool decode_amd_extended(Decoder *decoder, const char *set) {
     uint32_t number = inst_word(decoder->inst, 1);
-    bool ballot = strcmp(set, "SPV_AMD_shader_ballot") == 0;
+    bool ballot = strcmp(set, AMD_BALLOT_EXTENSION) == 0;
     bool gcn = strcmp(set, "SPV_AMD_gcn_shader") == 0;
     if (ballot && (number == SWIZZLE || number == SWIZZLE_MASKED)) {
         decode_swizzle(decoder, number == SWIZZLE_MASKED);

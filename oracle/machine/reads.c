@@ -114,3 +114,38 @@ void run_read(const GroupRun *run) {
         gather(run, i, least);
     }
 }
+
+// SPV_AMD_shader_ballot: a lane that is inactive, or past the subgroup, gives 0. The decoder has
+// turned the pattern into the id that each lane reads.
+void run_swizzle(const GroupRun *run) {
+    Machine *machine = run->machine;
+    uint32_t base = run->tangle.base;
+    const uint64_t *ids = values_of(machine, run->op->a);
+    State unsure = run->open ? state_join(run->open, any_operand(run)) : 0;
+    State least[MAX_SUBGROUP_SIZE];
+    bool absent[MAX_SUBGROUP_SIZE];
+    FOR_EACH_LANE (lane, &run->tangle) {
+        absent[lane - base] = ids[lane] >= machine->size || !machine->active.mask[base + ids[lane]];
+        machine->sources[lane] = absent[lane - base] ? lane : base + (uint32_t)ids[lane];
+        least[lane - base] = state_join(unsure, states_of(machine, run->op->a)[lane]);
+    }
+    for (uint32_t i = 0; i < run->op->value_count; i++) {
+        gather(run, i, least);
+        FOR_EACH_LANE (lane, &run->tangle) {
+            if (absent[lane - base]) {
+                set_lane(result_row(run, i), lane, 0, least[lane - base]);
+            }
+        }
+    }
+}
+
+// The decoder has put the written value in its lane's operand, so each lane gets its own.
+void run_write(const GroupRun *run) {
+    static const State EXACT[MAX_SUBGROUP_SIZE];
+    FOR_EACH_LANE (lane, &run->tangle) {
+        run->machine->sources[lane] = lane;
+    }
+    for (uint32_t i = 0; i < run->op->value_count; i++) {
+        gather(run, i, EXACT);
+    }
+}

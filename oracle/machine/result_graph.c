@@ -114,8 +114,8 @@ static void follow_group_op(Machine *machine, const Op *op, uint32_t lane) {
     ResultGraph *graph = machine->graph;
     const GroupCall *call = &op->site->call;
     OpShape shape = group_op_info(call->op)->shape;
-    uint32_t source =
-        shape == SHAPE_READ || shape == SHAPE_READ_FIRST ? machine->sources[lane] : lane;
+    bool reads = shape == SHAPE_READ || shape == SHAPE_READ_FIRST || shape == SHAPE_SWIZZLE;
+    uint32_t source = reads ? machine->sources[lane] : lane;
     bool uses_own = shape != SHAPE_ARITHMETIC ||
                     (call->form != FORM_EXCLUSIVE && call->form != FORM_PARTITIONED_EXCLUSIVE);
     NodeIndex operands = 0;

@@ -78,6 +78,8 @@ void run_group_op(Machine *machine, const Op *op) {
         [SHAPE_ARITHMETIC] = run_arithmetic,
         [SHAPE_PARTITION] = run_partition,
         [SHAPE_BARRIER] = run_subgroup_barrier,
+        [SHAPE_SWIZZLE] = run_swizzle,
+        [SHAPE_WRITE] = run_write,
     };
     OpShape shape = group_op_info(op->site->call.op)->shape;
     for (uint32_t subgroup = 0; subgroup < machine->subgroups; subgroup++) {

@@ -92,5 +92,7 @@ void run_all_equal(const GroupRun *run);
 void run_subgroup_barrier(const GroupRun *run); // barriers.c
 void run_read_first(const GroupRun *run);       // reads.c
 void run_read(const GroupRun *run);             // reads.c
+void run_swizzle(const GroupRun *run);          // reads.c
+void run_write(const GroupRun *run);            // reads.c
 void run_arithmetic(const GroupRun *run);       // scans.c
 void fold_floats(const Fold *fold);             // float_scans.c

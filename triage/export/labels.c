@@ -106,6 +106,8 @@ static bool call_varies(const GroupCall *call, const Inst *inst, const bool *var
     switch (group_op_info(call->op)->shape) {
     case SHAPE_ELECT:
     case SHAPE_INVERSE_BALLOT:
+    case SHAPE_SWIZZLE:
+    case SHAPE_WRITE:
         return true;
     case SHAPE_ARITHMETIC:
     case SHAPE_BIT_COUNT:

@@ -67,6 +67,10 @@ static const char *call_rule(const GroupCall *call) {
         [SHAPE_READ_FIRST] = "gives the value of the lowest lane in the tangle",
         [SHAPE_PARTITION] = "gives the mask of the tangle's lanes whose value equals this lane's",
         [SHAPE_BARRIER] = "of `Subgroup` scope waits only for the other lanes of the tangle",
+        [SHAPE_SWIZZLE] = "takes any scalar or vector, and gives 0 where the lane that it reads is "
+                          "not in the tangle",
+        [SHAPE_WRITE] = "takes any scalar or vector, and gives its input to all of the tangle but "
+                        "the lane that it names",
     };
     OpShape shape = group_op_info(call->op)->shape;
     return shape == SHAPE_READ         ? read_rule(call->op)
@@ -138,6 +142,9 @@ static void print_instruction(FILE *out, const Module *module, const Inst *inst)
     const char *name = spirv_op_name(inst->op);
     if (extension) {
         fprintf(out, "[`Op%s`](" SPEC_SPIRV_KHR "SPV_KHR_%s.html)", name, extension);
+    } else if (feature == FEATURE_AMD_BALLOT) {
+        fprintf(out, "%s of " AMD_BALLOT,
+                call.op == GROUP_AMD_WRITE ? "`WriteInvocationAMD`" : "A swizzle");
     } else if (inst->op == SpvOpExtInst) {
         fputs(LINK("GLSL.std.450's instructions", SPEC_GLSL_STD), out);
     } else {
@@ -161,13 +168,6 @@ static size_t print_op_rules(FILE *out, const Module *module, SpecialFloats floa
             print_instruction(out, module, inst);
             fprintf(out, " %s.%s\n", call_rule(&call), special ? special : "");
         }
-    }
-    if (inspect_has_amd_ballot(module)) {
-        fputs("- " AMD_BALLOT " takes any scalar or vector. A swizzle gives 0 where the lane that "
-              "it reads is not in the tangle, and `WriteInvocationAMD` gives its input to all of "
-              "the tangle but the lane that it names.\n",
-              out);
-        count++;
     }
     return count;
 }

@@ -182,7 +182,7 @@ bool operand_selects_group_op(const Module *module, const Inst *inst, uint32_t o
 
 bool inspect_has_amd_ballot(const Module *module) {
     FOR_EACH_INST (import, &module->sections[SECTION_IMPORTS]) {
-        if (inst_string_equals(import, 0, "SPV_AMD_shader_ballot")) {
+        if (inst_string_equals(import, 0, AMD_BALLOT_EXTENSION)) {
             return true;
         }
     }

@@ -12,7 +12,7 @@ Insts inspect_all(const Module *module);
 Insts inspect_duplicates(const Module *module, const Inst *inst);
 
 bool inspect_has_op(const Module *module, SpvOp op);
-// An extended instruction of SPV_AMD_shader_ballot: a subgroup op that is no GroupCall.
+// Whether it has an extended instruction of SPV_AMD_shader_ballot, whose MbcntAMD is no GroupCall.
 bool inspect_has_amd_ballot(const Module *module);
 
 bool inst_is_terminator(const Inst *inst);

@@ -84,6 +84,8 @@ bool substitute(Candidate *candidate, Inst *inst, GroupCall call, OperandSource 
                                                : declare_u32(module, 1);
         call.grouping = call.form >= FORM_CLUSTERED ? old.grouping : 0;
         Builder builder = builder_before(module, *duplicate);
+        call.written =
+            call.op == old.op && old.written ? edit_convert(&builder, old.written, call.type) : 0;
         Id result = build_group_call(&builder, &call);
         if (as_output) {
             lane_output(candidate, &builder, result);

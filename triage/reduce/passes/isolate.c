@@ -106,6 +106,7 @@ static bool isolate(Candidate *candidate, Inst *inst, uint32_t alternative) {
     call.value = replay_operand(candidate, &builder, call.value, step);
     call.index = replay_operand(candidate, &builder, call.index, step);
     call.grouping = replay_operand(candidate, &builder, call.grouping, step);
+    call.written = replay_operand(candidate, &builder, call.written, step);
     if (setting == AFTER_DUPLICATE) {
         lane_output(candidate, &builder, build_group_call(&builder, &call));
     }

@@ -205,14 +205,18 @@ static uint64_t choose_subset(Tape *tape, uint64_t set, size_t count) {
 static void choose_ops(Tape *tape, const Target *target, Plan *plan) {
     static const FormSet PARTITIONED = (FormSet)(0xFFU << FORM_PARTITIONED);
     uint64_t ops = 0;
+    uint64_t amd_ops = 0;
     ScalarSet scalars = 0;
     for (GroupOp op = 0; op < GROUP_OP_COUNT; op++) {
         plan->ops[op] = generator_op_support(target, op);
         ops |= (uint64_t)(plan->ops[op].scalars != 0) << op;
+        amd_ops |= (uint64_t)(group_op_info(op)->feature == FEATURE_AMD_BALLOT) << op;
         scalars |= plan->ops[op].scalars;
     }
+    // Few real shaders have AMD's ops, so few programs do, unless there are no others.
+    bool with_amd = tape_chance(tape, 8) || (ops & ~amd_ops) == 0;
     plan->scalars = (ScalarSet)choose_subset(tape, scalars, SCALAR_COUNT);
-    ops = choose_subset(tape, ops, GROUP_OP_COUNT);
+    ops = choose_subset(tape, with_amd ? ops : ops & ~amd_ops, GROUP_OP_COUNT);
     plan->scalars |= SCALAR_BIT(SCALAR_U32);
     bool partitions = tape_chance(tape, 35);
     for (GroupOp op = 0; op < GROUP_OP_COUNT; op++) {

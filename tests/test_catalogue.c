@@ -182,12 +182,13 @@ static void a_sharer_matches_and_a_duplicate_leads_to_its_original(void **state)
     catalogue_close(catalogue);
 }
 
-static void a_pass_on_an_affected_driver_is_no_fix(void **state) {
+static void a_pass_on_an_older_or_affected_driver_is_no_fix(void **state) {
     (void)state;
     const char *route = NEED_DRIVER("vulkan:lavapipe-22.3.6");
     COPY_BUGS("driver", "lavapipe-uniform-load-crash");
     const char *bug = scratch_path("driver/lavapipe-uniform-load-crash");
-    EXPECT_RUN(0, "fixed: 1", "triage", "replay", bug, "-b", route, "--attempts", "1");
+    EXPECT_RUN(0, "this shows no fix: lavapipe 22.3.6 is older", "triage", "replay", bug, "-b",
+               route, "--attempts", "1");
     EXPECT_RUN(0, "", "triage", "rewrite", bug, "--affects", "22.3.6");
     EXPECT_RUN(0, "this shows no fix: lavapipe 22.3.6 has the bug", "triage", "replay", bug, "-b",
                route, "--attempts", "1");
@@ -221,7 +222,7 @@ int main(void) {
         cmocka_unit_test(labels_follow_the_repro),
         cmocka_unit_test(a_crash_diverges_by_its_code_and_a_wrong_result_by_its_run),
         cmocka_unit_test(a_sharer_matches_and_a_duplicate_leads_to_its_original),
-        cmocka_unit_test(a_pass_on_an_affected_driver_is_no_fix),
+        cmocka_unit_test(a_pass_on_an_older_or_affected_driver_is_no_fix),
         cmocka_unit_test(a_pass_of_the_same_translator_with_other_passes_is_no_fix),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -94,6 +94,13 @@ static char *version_on(const Repro *repro, const Route *route, const Device *de
     return version;
 }
 
+// Only plain release numbers have an order: a commit's hash has none.
+static bool is_older(const char *version, const char *than) {
+    static const char RELEASE[] = "0123456789.";
+    return version && !version[strspn(version, RELEASE)] && !than[strspn(than, RELEASE)] &&
+           strverscmp(version, than) < 0;
+}
+
 void unfixed_check(const Repro *repro, const Route *route, const Arguments *affected,
                    const BackendOptions *options, Replay *replay) {
     // A fault of wavefuzz's own is mended without any change to the route.
@@ -116,6 +123,12 @@ void unfixed_check(const Repro *repro, const Route *route, const Arguments *affe
         replay->detail =
             text_format("this shows no fix: %s %s has the bug%s%s", repro->blame.component.name,
                         version, difference ? ", and " : "", difference ? difference : "");
+    } else if (is_older(version, repro->blame.component.version)) {
+        replay->outcome = REPLAY_PASSES;
+        free(replay->detail);
+        replay->detail =
+            text_format("this shows no fix: %s %s is older than the %s that failed",
+                        repro->blame.component.name, version, repro->blame.component.version);
     }
     free(difference);
     free(version);

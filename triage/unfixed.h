@@ -5,8 +5,8 @@
 #include "triage/replay.h"
 
 // Turns REPLAY_FIXED into REPLAY_PASSES, with the reason, where the route has a build that is known
-// to have the bug. `affected` are the versions that do, beside the repro's own. docs/triage.md has
-// the rules.
+// to have the bug, or is older than the repro's. `affected` are the versions that have it, beside
+// the repro's own. docs/triage.md has the rules.
 void unfixed_check(const Repro *repro, const Route *route, const Arguments *affected,
                    const BackendOptions *options, Replay *replay);
 

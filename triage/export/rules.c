@@ -67,10 +67,8 @@ static const char *call_rule(const GroupCall *call) {
         [SHAPE_READ_FIRST] = "gives the value of the lowest lane in the tangle",
         [SHAPE_PARTITION] = "gives the mask of the tangle's lanes whose value equals this lane's",
         [SHAPE_BARRIER] = "of `Subgroup` scope waits only for the other lanes of the tangle",
-        [SHAPE_SWIZZLE] = "takes any scalar or vector, and gives 0 where the lane that it reads is "
-                          "not in the tangle",
-        [SHAPE_WRITE] = "takes any scalar or vector, and gives its input to all of the tangle but "
-                        "the lane that it names",
+        [SHAPE_SWIZZLE] = "takes any scalar or vector, and reads 0 from a lane outside the tangle",
+        [SHAPE_WRITE] = "takes any scalar or vector, and changes it only in the lane that it names",
     };
     OpShape shape = group_op_info(call->op)->shape;
     return shape == SHAPE_READ         ? read_rule(call->op)

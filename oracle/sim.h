@@ -66,6 +66,7 @@ typedef enum {
     X(WRAPPED, "wrap", "wraps around, though NoSignedWrap or NoUnsignedWrap says that it cannot")  \
     X(BAD_CONVERSION, "conversion", "converts a float that the integer type cannot hold")          \
     X(NOT_UNIFORM, "not-uniform", "has an operand that must be uniform and is not")                \
+    X(FALSE_UNIFORM, "false-uniform", "is decorated Uniform, and differs within the subgroup")     \
     X(BAD_CLUSTER, "cluster-size",                                                                 \
       "has a cluster size that is no power of two up to the subgroup's")                           \
     X(BAD_PARTITION, "partition", "is given masks that are not a partition")                       \

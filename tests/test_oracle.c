@@ -377,6 +377,19 @@ static void floats_are_exact_or_held_to_a_bound(void **state) {
     expect(MODE_CORE, "oeeeeeee", "r = floatBitsToUint(subgroupExclusiveMin(float(id + 1u)));");
 }
 
+static void a_result_that_is_decorated_uniform_must_be_so(void **state) {
+    (void)state;
+    const char *bodies[] = {"r = ~(id / 64u);", "if (lane == 3u) r = ~id;", "r = ~id;"};
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+        Case test = shader(MODE_CORE, bodies[i]);
+        decorate_last(&test, SpvOpNot, SpvDecorationUniform);
+        Simulation simulation = finish(&test);
+        assert_int_equal(simulation.outcome, i < 2 ? SIM_FINISHED : SIM_UNDEFINED);
+        assert_true(i < 2 || simulation.stop->kind == NOTE_FALSE_UNIFORM);
+        simulation_free(&simulation);
+    }
+}
+
 static void relaxed_floats_are_held_to_halves(void **state) {
     (void)state;
     const char *cut = "mediump float x = 2049.0; f[id] = subgroupMax(x);";
@@ -467,6 +480,7 @@ int main(void) {
         cmocka_unit_test(atomics_of_one_kind_commute),
         cmocka_unit_test(what_an_atomic_found_is_open_once_another_could_go_first),
         cmocka_unit_test(floats_are_exact_or_held_to_a_bound),
+        cmocka_unit_test(a_result_that_is_decorated_uniform_must_be_so),
         cmocka_unit_test(relaxed_floats_are_held_to_halves),
         cmocka_unit_test(equal_floats_keep_their_own_bounds),
         cmocka_unit_test(only_results_that_reach_exact_words_count),

@@ -77,3 +77,16 @@ void check_descriptors(Decoder *decoder) {
         }
     }
 }
+
+// SPV, the decoration Uniform: all active invocations of the subgroup compute the same result.
+void check_uniform_result(Decoder *decoder) {
+    const IdInfo *info = &decoder->ids[decoder->inst->id];
+    ValueType type;
+    if (!info->uniform || !info->value || decoder->result != DECODE_DONE ||
+        !module_value_type(decoder->code->module, decoder->inst->type, &type)) {
+        return;
+    }
+    for (uint32_t i = 0; i < info->value->count; i++) {
+        emit_collective(decoder, COLLECTIVE_UNIFORM, info->value->slots[i], NOTE_FALSE_UNIFORM);
+    }
+}

@@ -213,6 +213,7 @@ static void decode_block(Decoder *decoder, CodeBlock *block) {
         } else {
             step = decode_inst(decoder);
             relax_result(decoder);
+            check_uniform_result(decoder);
         }
         if (decoder->result != DECODE_DONE) {
             return;
@@ -323,6 +324,7 @@ static void note_decoration(Decoder *decoder, const Inst *inst, uint32_t index) 
     binding->no_signed_wrap |= decoration == SpvDecorationNoSignedWrap;
     binding->no_unsigned_wrap |= decoration == SpvDecorationNoUnsignedWrap;
     binding->no_contraction |= decoration == SpvDecorationNoContraction;
+    binding->uniform |= decoration == SpvDecorationUniform;
     if (decoration == SpvDecorationFPFastMathMode) {
         decoder->code->floats.has_any = binding->has_fast_math = true;
         binding->fast_math = inst_word(inst, index + 1);

@@ -64,6 +64,7 @@ typedef struct {
     bool no_signed_wrap;
     bool no_unsigned_wrap;
     bool no_contraction;
+    bool uniform;
     bool has_fast_math;
     uint32_t fast_math;
 } IdInfo;
@@ -206,6 +207,8 @@ GroupSite *site_new(Decoder *decoder, const GroupCall *call);
 void emit_collective(Decoder *decoder, CollectiveOp code, Slot value, NoteKind kind);
 // Sees to it that the descriptors of the current instruction are uniform where they must be.
 void check_descriptors(Decoder *decoder);
+// Likewise for its result, if that is decorated Uniform.
+void check_uniform_result(Decoder *decoder);
 // addresses.c
 // The pointer's slot, as a load or a store takes it.
 Slot pointer_to_access(Decoder *decoder, const Value *pointer);

@@ -15,6 +15,7 @@ static bool is_optional_decoration(const Inst *inst) {
     case SpvDecorationNonReadable:
     case SpvDecorationNoSignedWrap:
     case SpvDecorationNoUnsignedWrap:
+    case SpvDecorationUniform:
         return true;
     default:
         return false;

@@ -213,6 +213,14 @@ static void a_known_bugs_cause_is_stated(void **state) {
                     "**Cause:** Mine.");
 }
 
+static void a_uniform_decoration_is_quoted_with_the_code(void **state) {
+    (void)state;
+    const char *folder = scratch_path("uniform");
+    EXPECT_RUN(0, "", "cp", "-r", "corpus/bugs/spirv-opt-merge-blocks-uniform", folder);
+    EXPECT_RUN(0, "", "triage", "rewrite", folder);
+    assert_contains(text_of(folder, "issue.md"), "\nOpDecorate %phi Uniform\n%entry = OpLabel");
+}
+
 static void check_citations(const char *issue, const char *assembly) {
     static const char *const MODES[] = {"SignedZeroInfNanPreserve", "MaximallyReconvergesKHR",
                                         "SubgroupUniformControlFlowKHR"};
@@ -259,6 +267,7 @@ int main(void) {
         cmocka_unit_test(paths_are_cut_down_to_their_names),
         cmocka_unit_test(a_rewrite_keeps_what_was_seen_and_what_was_said),
         cmocka_unit_test(a_known_bugs_cause_is_stated),
+        cmocka_unit_test(a_uniform_decoration_is_quoted_with_the_code),
         cmocka_unit_test(the_catalogues_reports_are_fit_to_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

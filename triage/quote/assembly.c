@@ -40,6 +40,12 @@ static void add_globals(Lines *quoted, const Lines *all, const Module *module) {
     FOR_EACH_INST (inst, &module->sections[SECTION_EXECUTION_MODES]) {
         arguments_add(quoted, "%s", all->items[inst->position]);
     }
+    // A compiler may rely on this promise, which the code does not show.
+    FOR_EACH_INST (inst, &module->sections[SECTION_ANNOTATIONS]) {
+        if (inst->op == SpvOpDecorate && inst_word(inst, 1) == SpvDecorationUniform) {
+            arguments_add(quoted, "%s", all->items[inst->position]);
+        }
+    }
     bool *used = mem_zeroed(module->defs.count, sizeof *used);
     FOR_EACH_MODULE_INST (inst, module) {
         mark_operands(module, inst, used);

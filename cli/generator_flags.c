@@ -195,6 +195,7 @@ bool generator_narrow(const GeneratorSettings *settings, Target *target, Error *
             return FAIL(error, ERROR_MACHINE, "it lacks %s%s", feature_name(FEATURE_FRAGMENT),
                         target->subgroup_size < QUAD_SIZE ? " at a subgroup size below 4" : "");
         }
+        target->features &= ~COMPUTE_ONLY_OPS;
     }
     bool any = false;
     for (GroupOp op = 0; op < GROUP_OP_COUNT; op++) {

@@ -46,6 +46,16 @@ bool statement_if(Generator *gen) {
     return true;
 }
 
+// In the arm of a second branch on the condition, the value is as good as any other.
+static void use_where_defined(Generator *gen, Value partial, Value defined) {
+    Selection selection;
+    arm_begin(gen, &selection, defined);
+    partial.facts.poison = false;
+    produce(gen, partial, NULL);
+    fill_arm(gen, &selection, 3);
+    arm_end(gen, &selection);
+}
+
 // A value that only one arm sets, used afterwards in just the lanes that took that arm.
 bool statement_partial_value(Generator *gen) {
     if (!has_trait(gen, TRAIT_UNDEFINED) || !has_trait(gen, TRAIT_IF) || !can_nest(gen) ||
@@ -64,13 +74,19 @@ bool statement_partial_value(Generator *gen) {
 
     construct_enter(gen, &construct, &arm);
     statements(gen, below(gen, 3));
-    Value value = pick(gen, nothing.type, needs_safe(gen));
+    Needs needs = needs_safe(gen);
+    needs.uniformity = chance(gen, 40) ? UNIFORM_IN_TANGLE : VARIES_BY_LANE;
+    Value value = pick(gen, nothing.type, needs);
     lvalue_write(gen, lvalue, value);
     join_branch(gen, &construct.merge);
     construct_end(gen, &construct);
 
     Value partial = lvalue_release(gen);
     partial.facts = facts_merge(partial.facts, value.facts);
-    read_defined_lanes(gen, partial, condition);
+    if (chance(gen, 50)) {
+        use_where_defined(gen, partial, condition);
+    } else {
+        read_defined_lanes(gen, partial, condition);
+    }
     return true;
 }

@@ -107,6 +107,9 @@ typedef struct {
     TraitSet avoided;
 } GeneratorOptions;
 
+// No fragment shader has these ops: AMD's extension does not say whether helpers count as active.
+#define COMPUTE_ONLY_OPS FEATURE_BIT(FEATURE_AMD_BALLOT)
+
 GeneratorOptions generator_defaults(void);
 // What programs for this target can have: 1 << Reconvergence for each mode; an op's types and
 // forms.

@@ -273,12 +273,12 @@ static void loop_end(Generator *gen, Loop *loop) {
     bool keeps_values = has_trait(gen, TRAIT_LOOP_VALUE);
     merge->common_count *= keeps_values;
     construct_end(gen, &loop->construct);
+    Value counter = lvalue_release(gen); // at once, or a later operand could take it for uniform
     if (merge->common_count > 0 && chance(gen, 50)) {
         size_t survivor = merge->first_entry + below(gen, (uint32_t)merge->common_count);
         produce(gen, maybe_chain(gen, gen->frame->entries.items[survivor].value), NULL);
     }
     resume_result(gen, loop->postponed);
-    Value counter = lvalue_release(gen);
     carry_end(gen, loop->partner);
     carry_end(gen, loop->carry);
     if (keeps_values) {

@@ -174,13 +174,12 @@ static void choose_draw(Tape *tape, const Target *target, Plan *plan) {
     plan->full_quads = tape_chance(tape, 40) && controls_quads;
 }
 
-// With the varying flag, the subgroups of one draw could have different sizes. AMD's extension does
-// not say whether helpers count as active.
+// With the varying flag, the subgroups of one draw could have different sizes.
 Target plan_target(const Target *target, ShaderStage stage) {
     Target left = *target;
     if (stage == SHADER_FRAGMENT) {
         left.features &= ~(FEATURE_BIT(FEATURE_SUBGROUP_ID) | FEATURE_BIT(FEATURE_VARYING_SIZE) |
-                           FEATURE_BIT(FEATURE_FULL_SUBGROUPS) | FEATURE_BIT(FEATURE_AMD_BALLOT));
+                           FEATURE_BIT(FEATURE_FULL_SUBGROUPS) | COMPUTE_ONLY_OPS);
         if (!target_has(target, FEATURE_FRAGMENT_REQUIRED_SIZE)) {
             left.features &= ~FEATURE_BIT(FEATURE_REQUIRED_SIZE);
         }

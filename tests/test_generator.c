@@ -390,6 +390,7 @@ static void bad_flags_name_their_fault(void **state) {
         {{"--instructions=500-100", "--count=1"}, ERROR_INPUT, "--instructions"},
         {{"--input-sets=0", "--count=1"}, ERROR_INPUT, "--input-sets"},
         {{"--ops=fadd", "--types=u8"}, ERROR_MACHINE, "no op"},
+        {{"--ops=amd-*", "--shader=fragment"}, ERROR_MACHINE, "no op"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         Ran ran = RUN("wavefuzz", "gen", "-b", "sim", "-o", scratch_path("bad"), CASES[i].flags[0],

@@ -83,7 +83,7 @@ bool statement_partial_value(Generator *gen) {
 
     Value partial = lvalue_release(gen);
     partial.facts = facts_merge(partial.facts, value.facts);
-    if (chance(gen, 50)) {
+    if (chance(gen, 50) && can_nest(gen)) {
         use_where_defined(gen, partial, condition);
     } else {
         read_defined_lanes(gen, partial, condition);

@@ -160,17 +160,6 @@ static void gen_default_only(Generator *gen, Selection *block) {
     join_branch(gen, &block->construct.merge);
 }
 
-// What is left of a switch whose cases were all optimized away.
-static void gen_empty_switch(Generator *gen, Selection *block) {
-    Join *merge = &block->construct.merge;
-    Needs needs = needs_safe(gen);
-    needs.uniformity = UNIFORM_IN_WORKGROUP;
-    Id selector = value_id(gen, pick(gen, TYPE_U32, needs));
-    join_add(gen, merge);
-    gen_selection_merge(gen, &block->construct);
-    EFFECT(gen, SpvOpSwitch, ID(selector), ID(merge->block->label->id));
-}
-
 bool statement_breakable_block(Generator *gen) {
     bool as_switch = trait_chance(gen, TRAIT_SWITCH, 70);
     if (!has_trait(gen, TRAIT_BREAKABLE_BLOCK) || !has_trait(gen, TRAIT_BREAK) || !can_nest(gen) ||
@@ -180,9 +169,7 @@ bool statement_breakable_block(Generator *gen) {
     Selection block;
     selection_begin(gen, &block, as_switch ? CONSTRUCT_SWITCH : CONSTRUCT_LOOP,
                     UNIFORM_IN_WORKGROUP, false);
-    if (as_switch && trait_chance(gen, TRAIT_EMPTY_ARM, 30)) {
-        gen_empty_switch(gen, &block);
-    } else if (as_switch) {
+    if (as_switch) {
         gen_default_only(gen, &block);
     } else {
         gen_single_pass(gen, &block);

@@ -87,9 +87,26 @@ static void gen_switch(Generator *gen, Value selector, Switch *table, Join *merg
     gen_effect(gen, SpvOpSwitch, operands, count);
 }
 
+// What is left of a switch whose cases were all optimized away.
+static void gen_empty_switch(Generator *gen) {
+    Needs needs = needs_safe(gen);
+    needs.uniformity = UNIFORM_IN_WORKGROUP;
+    Id selector = value_id(gen, pick(gen, TYPE_U32, needs));
+    Construct construct;
+    construct_begin(gen, &construct, CONSTRUCT_SWITCH, UNIFORM_IN_WORKGROUP);
+    join_add(gen, &construct.merge);
+    gen_selection_merge(gen, &construct);
+    EFFECT(gen, SpvOpSwitch, ID(selector), ID(construct.merge.block->label->id));
+    construct_end(gen, &construct);
+}
+
 bool statement_switch(Generator *gen) {
     if (!has_trait(gen, TRAIT_SWITCH) || !can_nest(gen)) {
         return false;
+    }
+    if (trait_chance(gen, TRAIT_EMPTY_ARM, 12)) {
+        gen_empty_switch(gen);
+        return true;
     }
     Switch table = {0};
     plan_cases(gen, &table);

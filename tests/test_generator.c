@@ -204,6 +204,9 @@ static void a_shape_comes_with_its_trait_and_only_with_it(void **state) {
         {TRAIT_MIXED_INTEGERS, extracts_by_odd_index},
     };
     Target target = target_everything();
+    for (GroupOp op = GROUP_BIT_EXTRACT + 1; op < GROUP_OP_COUNT; op++) {
+        target.ops[op].scalars = 0; // so that bit-extract is common
+    }
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         size_t seen[2] = {0};
         for (uint32_t index = 0; index < 1200; index++) {

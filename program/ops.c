@@ -60,7 +60,8 @@ bool group_op_takes_vectors(GroupOp op) {
     const GroupOpInfo *info = &OPS[op];
     bool generic = info->shape == SHAPE_ALL_EQUAL || info->shape == SHAPE_READ_FIRST ||
                    info->shape == SHAPE_READ || info->shape == SHAPE_ARITHMETIC ||
-                   info->shape == SHAPE_PARTITION || info->feature == FEATURE_AMD_BALLOT;
+                   info->shape == SHAPE_PARTITION || info->shape == SHAPE_SWIZZLE ||
+                   info->shape == SHAPE_WRITE;
     return generic && info->feature != FEATURE_KHR_BALLOT && info->feature != FEATURE_KHR_VOTE;
 }
 

@@ -117,19 +117,20 @@ void unfixed_check(const Repro *repro, const Route *route, const Arguments *affe
     char *difference = is_affected ? find_difference(repro, route, &replay->device) : NULL;
     bool may_be_patched =
         is_own_version && !difference && may_be_rebuilt(repro, route, &replay->device);
+    const Component *blamed = &repro->blame.component;
+    char *why = NULL;
     if (is_affected && !may_be_patched) {
-        replay->outcome = REPLAY_PASSES;
-        free(replay->detail);
-        replay->detail =
-            text_format("this shows no fix: %s %s has the bug%s%s", repro->blame.component.name,
-                        version, difference ? ", and " : "", difference ? difference : "");
-    } else if (is_older(version, repro->blame.component.version)) {
-        replay->outcome = REPLAY_PASSES;
-        free(replay->detail);
-        replay->detail =
-            text_format("this shows no fix: %s %s is older than the %s that failed",
-                        repro->blame.component.name, version, repro->blame.component.version);
+        why = text_format("has the bug%s%s", difference ? ", and " : "",
+                          difference ? difference : "");
+    } else if (is_older(version, blamed->version)) {
+        why = text_format("is older than the %s that failed", blamed->version);
     }
+    if (why) {
+        replay->outcome = REPLAY_PASSES;
+        free(replay->detail);
+        replay->detail = text_format("this shows no fix: %s %s %s", blamed->name, version, why);
+    }
+    free(why);
     free(difference);
     free(version);
 }

@@ -2,12 +2,10 @@
 // SPV_AMD_shader_trinary_minmax and the shader clock. Each is built from subgroup ops and formulas.
 #include "oracle/code/formula.h"
 
-// The instructions of the three sets.
+#include <spirv/unified1/AMD_shader_ballot.h>
+
+// The instructions of the other two sets.
 enum {
-    SWIZZLE = 1,
-    SWIZZLE_MASKED,
-    WRITE_INVOCATION,
-    MASKED_BIT_COUNT,
     CUBE_FACE_INDEX = 1,
     CUBE_FACE_COORDINATE,
     TIME,
@@ -245,11 +243,12 @@ bool decode_amd_extended(Decoder *decoder, const char *set) {
     uint32_t number = inst_word(decoder->inst, 1);
     bool ballot = strcmp(set, AMD_BALLOT_EXTENSION) == 0;
     bool gcn = strcmp(set, "SPV_AMD_gcn_shader") == 0;
-    if (ballot && (number == SWIZZLE || number == SWIZZLE_MASKED)) {
-        decode_swizzle(decoder, number == SWIZZLE_MASKED);
-    } else if (ballot && number == WRITE_INVOCATION) {
+    bool masked = number == AMD_shader_ballotSwizzleInvocationsMaskedAMD;
+    if (ballot && (number == AMD_shader_ballotSwizzleInvocationsAMD || masked)) {
+        decode_swizzle(decoder, masked);
+    } else if (ballot && number == AMD_shader_ballotWriteInvocationAMD) {
         decode_write_invocation(decoder);
-    } else if (ballot && number == MASKED_BIT_COUNT) {
+    } else if (ballot && number == AMD_shader_ballotMbcntAMD) {
         decode_masked_bit_count(decoder);
     } else if (gcn && (number == CUBE_FACE_INDEX || number == CUBE_FACE_COORDINATE)) {
         decode_cube_face(decoder, number == CUBE_FACE_COORDINATE);

@@ -24,7 +24,9 @@ static bool needs_subgroup_op(const Finding *finding, const Case *test, const Mo
     Trigger trigger;
     bool is_cleared = trigger_from_json(finding->hints, &trigger) ? trigger.breadth == BREADTH_NO_OP
                                                                   : records_layout(test);
-    return (!is_cleared && trigger_inst(module) != NULL) || inspect_has_amd_ballot(module);
+    // MbcntAMD is a subgroup op, but no GroupCall.
+    return (!is_cleared && trigger_inst(module) != NULL) ||
+           inspect_has_import(module, AMD_BALLOT_EXTENSION);
 }
 
 static bool is_choice(SpvOp op) {

@@ -180,9 +180,9 @@ bool operand_selects_group_op(const Module *module, const Inst *inst, uint32_t o
            operand > 0 && comes_from_group_op(module, inst->block, inst_word(inst, operand), DEPTH);
 }
 
-bool inspect_has_amd_ballot(const Module *module) {
+bool inspect_has_import(const Module *module, const char *name) {
     FOR_EACH_INST (import, &module->sections[SECTION_IMPORTS]) {
-        if (inst_string_equals(import, 0, AMD_BALLOT_EXTENSION)) {
+        if (inst_string_equals(import, 0, name)) {
             return true;
         }
     }

@@ -12,8 +12,8 @@ Insts inspect_all(const Module *module);
 Insts inspect_duplicates(const Module *module, const Inst *inst);
 
 bool inspect_has_op(const Module *module, SpvOp op);
-// Whether it has an extended instruction of SPV_AMD_shader_ballot, whose MbcntAMD is no GroupCall.
-bool inspect_has_amd_ballot(const Module *module);
+// Whether it imports the set of extended instructions of that name.
+bool inspect_has_import(const Module *module, const char *name);
 
 bool inst_is_terminator(const Inst *inst);
 bool inst_is_merge(const Inst *inst);

@@ -52,10 +52,7 @@ static bool must_stay(const Module *module, const Inst *inst) {
         return inst->op == SpvOpCapability && inst_word(inst, 0) == SpvCapabilityShader;
     }
     char *name = inst_string(inst, 0);
-    bool imported = false;
-    FOR_EACH_INST (import, &module->sections[SECTION_IMPORTS]) {
-        imported |= inst_string_equals(import, 0, name);
-    }
+    bool imported = inspect_has_import(module, name);
     free(name);
     return imported;
 }
